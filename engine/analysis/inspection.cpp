@@ -1,0 +1,35 @@
+#include "engine/analysis/inspection.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace cellglass {
+
+Inspection inspect_arrays(const Search& search) {
+  using enum NamedArray::Meaning;
+  const Particles& particles = search.particles();
+  const auto start_of = [&](const auto* data, std::size_t size) {
+    return download(particles.device(), data, std::min(size, Inspection::most_entries));
+  };
+  Inspection inspection{start_of(particles.positions().staged, particles.size()),
+                        start_of(particles.positions().current, particles.size())};
+  const auto add = [&](Inspection::Array array, const auto& elements, auto number_of) {
+    for (const auto& element : elements) array.values.push_back(std::invoke(number_of, element));
+    inspection.arrays.push_back(std::move(array));
+  };
+
+  add({"moved ids", staged_particle, number, particles.size()}, inspection.staged, &Position::id);
+  for (const NamedArray& array : search.arrays()) {
+    const Inspection::Array copy{array.name, array.place, array.value, array.size};
+    if (array.width == sizeof(std::uint32_t)) {
+      add(copy, start_of(static_cast<const std::uint32_t*>(array.data), array.size), std::identity());
+    } else {
+      add(copy, start_of(static_cast<const std::uint64_t*>(array.data), array.size), std::identity());
+    }
+  }
+  add({"ordered ids", current_particle, number, particles.size()}, inspection.current, &Position::id);
+  add({"neighbours", current_particle, number, particles.size()}, start_of(search.tallies(), particles.size()), &Tally::neighbours);
+  return inspection;
+}
+
+}  // namespace cellglass

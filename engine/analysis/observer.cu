@@ -1,0 +1,235 @@
+#include "engine/analysis/observer.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/device/launch.hpp"
+
+namespace cellglass {
+namespace {
+
+constexpr int bins_shown = 64;
+
+struct ClearSummary {
+  Summary* summary;
+
+  CELLGLASS_HD void operator()(Index /*i*/) const {
+    summary->fullest = 0;
+    summary->fullest_cell = {};
+    summary->selection = {};
+    summary->warps = {};
+    summary->block.mask = 0;
+    for (float& largest : summary->block.largest) largest = 0;
+  }
+};
+
+/// Whether an axis that ends at `top` still suits the largest value. The margins keep it from flickering.
+bool suits(double top, double largest, double least) { return largest < top && (top <= least || largest > top / 2); }
+
+Edges<std::int32_t> following(const Edges<std::int32_t>& edges, std::int64_t largest) {
+  const std::int32_t low = edges.levels().front();
+  if (suits(edges.levels().back(), static_cast<double>(largest), 8 + low)) return edges;
+  const std::int64_t range = std::max<std::int64_t>(largest + largest / 5 + 2 - low, 8);
+  const std::int64_t width = (range + bins_shown - 1) / bins_shown;
+  const std::int64_t bins = (range + width - 1) / width;
+  return Edges<std::int32_t>::even(low, static_cast<std::int32_t>(low + bins * width), static_cast<Index>(bins));
+}
+
+Edges<float> following(const Edges<float>& edges, float largest) {
+  if (!std::isfinite(largest) || suits(edges.levels().back(), largest, 0.5)) return edges;
+  const float step = std::exp2(std::floor(std::log2(std::max(largest, 0.3F))) - 1);
+  return Edges<float>::even(0, std::max(std::ceil(1.15F * largest / step) * step, 0.5F), bins_shown);
+}
+
+template <class Sample>
+void use_edges(Histogram<Sample>& histogram, std::vector<Edges<Sample>> edges) {
+  if (edges != histogram.edges()) histogram.set_edges(std::move(edges));
+}
+
+Edges<std::int32_t> first_edges(std::int32_t low) { return Edges<std::int32_t>::even(low, low + bins_shown, bins_shown); }
+
+}  // namespace
+
+std::uint64_t Distribution::inside() const { return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}); }
+
+double Snapshot::share_empty() const {
+  return 1 - static_cast<double>(occupancy.inside() + occupancy.above) / static_cast<double>(grid.cell_count());
+}
+
+Observer::Observer(Device& device)
+    : device_(device),
+      summary_(device, "summary", 1),
+      occupancy_(device, {first_edges(1)}),
+      tallies_(device, {first_edges(0), first_edges(0)}),
+      speed_(device, {Edges<float>::even(0, 1, bins_shown)}),
+      channels_(device, speed_.edges()) {
+  for (Delivery* delivery : {&newer_, &older_}) {
+    delivery->mail = {device, "mail", 1, Memory::pinned};
+    delivery->arrived = device.backend().make_marker();
+  }
+}
+
+void Observer::observe(const Subject& subject, const Request& request, const Canvas& canvas) {
+  std::swap(newer_, older_);
+  const Search& search = subject.search;
+  follow_ranges();
+  newer_.box = search.particles().box();
+  newer_.grid = search.grid();
+  newer_.slice = Slice(newer_.grid, newer_.box.dimensions, request.slice_axis, request.slice);
+
+  launch(device_, {"summary"}, 1, ClearSummary{summary_.data()});
+  device_.labelled("summary", [&] { sum_totals(search.particles(), &summary_.data()->totals); });
+  if (canvas.spheres != nullptr) draw_spheres(search, request.colour, subject.radii, canvas);
+  count_particles(search, request, canvas, newer_);
+  look_at_structure(search, request, canvas, newer_);
+  post_summary(subject, newer_);
+  receive(older_);
+}
+
+void Observer::catch_up() { receive(newer_); }
+
+void Observer::follow_ranges() {
+  const Totals& totals = snapshot_.summary.totals;
+  use_edges(occupancy_, {following(occupancy_.edges()[0], snapshot_.fullest())});
+  use_edges(tallies_, {following(tallies_.edges()[0], totals.most_neighbours), following(tallies_.edges()[1], totals.most_candidates)});
+  use_edges(speed_, {following(speed_.edges()[0], totals.top_speed)});
+}
+
+void Observer::count_particles(const Search& search, const Request& request, const Canvas& canvas, Delivery& delivery) {
+  const Index count = search.particles().size();
+  tallies_.count("histograms", {reinterpret_cast<const std::int32_t*>(search.tallies()), count}, request.method);
+  post(tallies_, delivery.tallies);
+
+  Quantities chosen;
+  std::vector<Edges<float>> edges;
+  for (const Channel& channel : request.channels) edges.push_back(channel.edges);
+  if (!edges.empty()) use_edges(channels_, std::move(edges));
+  for (const Channel& channel : request.channels) chosen.kinds[chosen.count++] = channel.quantity;
+
+  const auto samples = device_.workspace().borrow<float>("samples", std::size_t{count} * greater(chosen.count, 1));
+  sample_quantities(search, {{Quantity::speed}, 1}, samples.data());
+  speed_.count("histograms", {samples.data(), count}, request.method);
+  post(speed_, delivery.speed);
+
+  delivery.channels.edges.clear();
+  if (chosen.count > 0) {
+    sample_quantities(search, chosen, samples.data());
+    channels_.count("histograms", {samples.data(), count}, request.method);
+    post(channels_, delivery.channels);
+  }
+  if (request.selected) trace_selection(search, *request.selected, samples.data(), chosen.count, summary_.data(), canvas);
+
+  delivery.distances.edges.clear();
+  if (!request.pair_distribution || distribution_box_ != delivery.box) {
+    pair_distribution_.reset();
+    older_.distances.edges.clear();
+  }
+  if (request.pair_distribution) {
+    if (!pair_distribution_) pair_distribution_.emplace(search, 1.5 * search.options().cutoff);
+    distribution_box_ = delivery.box;
+    pair_distribution_->count(search, device_.is_gpu() ? 8192 : 512);
+    post(pair_distribution_->histogram(), delivery.distances);
+  }
+}
+
+void Observer::look_at_structure(const Search& search, const Request& request, const Canvas& canvas, Delivery& delivery) {
+  Summary* summary = summary_.data();
+  {
+    const auto occupancies = device_.workspace().borrow<std::int32_t>("occupancies", stored_cells(search));
+    survey_cells(search, delivery.slice, occupancies.data(), summary, canvas);
+    occupancy_.count("histograms", {occupancies.data(), static_cast<Index>(occupancies.size())}, request.method);
+    post(occupancy_, delivery.occupancy);
+  }
+  copy_strip(search, request.strip_start, summary);
+  if (request.warps) count_warps(search, &summary->warps);
+  if (canvas.marks != nullptr && request.overlay == Overlay::curve) draw_curve(search, summary, canvas.marks);
+  if (canvas.marks != nullptr && request.overlay == Overlay::blocks) draw_blocks(search, canvas.marks);
+  if (search.as<Sparse>() != nullptr && (request.fields || request.overlay >= Overlay::density)) {
+    fields_.show(search, request.overlay, delivery.slice, summary, canvas);
+  }
+}
+
+void Observer::post_summary(const Subject& subject, Delivery& delivery) {
+  Mail& mail = *delivery.mail.data();
+  const auto send = [&]<class T>(T* to, const T* from, std::size_t count = 1) { device_.backend().copy(to, from, count * sizeof(T)); };
+  send(&mail.summary, summary_.data());
+  send(&mail.fault, device_.fault_address());
+  send(&mail.clock, subject.clock);
+  if (const auto* verlet = subject.search.as<Verlet>()) send(&mail.verlet, verlet->state());
+  if (const auto* sparse = subject.search.as<Sparse>()) send(&mail.blocks, sparse->view().table.count);
+  delivery.ranks = subject.partition != nullptr ? subject.partition->ranks() : 0;
+  if (subject.partition != nullptr) {
+    send(&mail.loads, subject.partition->loads());
+    send(mail.send_offsets, subject.partition->moved().offsets, 2 * delivery.ranks * delivery.ranks + 1);
+  }
+  delivery.arrived->place();
+  delivery.pending = true;
+}
+
+template <class Sample>
+void Observer::post(const Histogram<Sample>& histogram, Parcel& parcel) {
+  const Index count = histogram.view().counter_count();
+  if (parcel.counters.size() < count) parcel.counters = {device_, "mail", greater<Index>(count, 1024), Memory::pinned};
+  device_.backend().copy(parcel.counters.data(), histogram.view().counters, count * sizeof(std::uint32_t));
+  parcel.edges.resize(histogram.edges().size());
+  for (std::size_t c = 0; c < parcel.edges.size(); ++c) {
+    parcel.edges[c].assign(histogram.edges()[c].levels().begin(), histogram.edges()[c].levels().end());
+  }
+}
+
+void Observer::unpack(const Parcel& parcel, std::span<Distribution* const> distributions) {
+  const std::uint32_t* counter = parcel.counters.data();
+  for (std::size_t c = 0; c < parcel.edges.size(); ++c) {
+    Distribution& distribution = *distributions[c];
+    distribution.edges = parcel.edges[c];
+    distribution.counts.assign(counter, counter + distribution.edges.size() - 1);
+    counter += distribution.counts.size();
+    for (std::uint32_t* outliers : {&distribution.below, &distribution.above, &distribution.nan}) *outliers = *counter++;
+  }
+}
+
+void Observer::receive(Delivery& delivery) {
+  if (!std::exchange(delivery.pending, false)) return;
+  delivery.arrived->wait();
+  const Mail& mail = *delivery.mail.data();
+  Snapshot& s = snapshot_;
+  s.fault = mail.fault;
+  if (mail.fault) return;
+
+  s.clock = mail.clock;
+  s.summary = mail.summary;
+  s.verlet = mail.verlet;
+  s.blocks = mail.blocks;
+  s.box = delivery.box;
+  s.grid = delivery.grid;
+  s.slice = delivery.slice;
+  unpack(delivery.occupancy, std::array{&s.occupancy});
+  unpack(delivery.tallies, std::array{&s.neighbours, &s.candidates});
+  unpack(delivery.speed, std::array{&s.speed});
+  s.channels.resize(delivery.channels.edges.size());
+  std::array<Distribution*, most_channels> channels{};
+  for (std::size_t c = 0; c < s.channels.size(); ++c) channels[c] = &s.channels[c];
+  unpack(delivery.channels, channels);
+
+  s.r.clear();
+  s.g.clear();
+  if (pair_distribution_ && !delivery.distances.edges.empty()) {
+    pair_distribution_->add({delivery.distances.counters.data(), PairDistribution::bins}, 0.97);
+    for (Index bin = 0; bin < PairDistribution::bins; ++bin) {
+      s.r.push_back(pair_distribution_->r(bin));
+      s.g.push_back(pair_distribution_->g(bin));
+    }
+  }
+
+  s.ranks = delivery.ranks;
+  s.loads = mail.loads;
+  const std::size_t pairs = static_cast<std::size_t>(s.ranks) * s.ranks;
+  s.moved.resize(pairs);
+  s.halo.resize(pairs);
+  for (std::size_t k = 0; k < pairs; ++k) {
+    s.moved[k] = mail.send_offsets[k + 1] - mail.send_offsets[k];
+    s.halo[k] = mail.send_offsets[pairs + k + 1] - mail.send_offsets[pairs + k];
+  }
+}
+
+}  // namespace cellglass

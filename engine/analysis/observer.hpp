@@ -1,0 +1,72 @@
+// Looks at a simulation once a frame without waiting for it: histograms, summaries, and the buffers that are drawn.
+#pragma once
+
+#include "engine/analysis/cell_fields.hpp"
+#include "engine/analysis/pair_distribution.hpp"
+#include "engine/analysis/snapshot.hpp"
+#include "engine/analysis/subject.hpp"
+
+namespace cellglass {
+
+class Observer {
+ public:
+  explicit Observer(Device& device);
+
+  /// Queues this frame's kernels and copies, then takes in the last frame's, waiting only if they are still not done.
+  void observe(const Subject& subject, const Request& request, const Canvas& canvas = {});
+  /// Waits, and takes in the frame just observed.
+  void catch_up();
+
+  const Snapshot& snapshot() const { return snapshot_; }
+
+ private:
+  /// In pinned memory.
+  struct Mail {
+    Fault fault;
+    Clock clock;
+    Summary summary;
+    Verlet::State verlet;
+    Index blocks;
+    RankLoads loads;
+    Index send_offsets[2 * most_ranks * most_ranks + 1];
+  };
+
+  /// Where one histogram's counters land.
+  struct Parcel {
+    Buffer<std::uint32_t> counters;
+    std::vector<std::vector<double>> edges;  ///< empty if it was not counted
+  };
+
+  /// One frame's results on their way to the host.
+  struct Delivery {
+    Buffer<Mail> mail;
+    Parcel occupancy, tallies, speed, channels, distances;
+    Box box;
+    Grid grid;
+    Slice slice;
+    int ranks = 0;
+    std::unique_ptr<Marker> arrived;
+    bool pending = false;
+  };
+
+  void follow_ranges();
+  void count_particles(const Search& search, const Request& request, const Canvas& canvas, Delivery& delivery);
+  void look_at_structure(const Search& search, const Request& request, const Canvas& canvas, Delivery& delivery);
+  void post_summary(const Subject& subject, Delivery& delivery);
+  template <class Sample>
+  void post(const Histogram<Sample>& histogram, Parcel& parcel);
+  void receive(Delivery& delivery);
+  static void unpack(const Parcel& parcel, std::span<Distribution* const> distributions);
+
+  Device& device_;
+  Buffer<Summary> summary_;
+  Histogram<std::int32_t> occupancy_, tallies_;
+  Histogram<float> speed_, channels_;
+  CellFields fields_;
+  std::optional<PairDistribution> pair_distribution_;
+  Box distribution_box_;
+  Delivery newer_, older_;
+  Snapshot snapshot_;
+};
+
+}  // namespace cellglass

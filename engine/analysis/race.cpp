@@ -1,0 +1,155 @@
+#include "engine/analysis/race.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "engine/analysis/oracle.hpp"
+#include "engine/physics/totals.hpp"
+
+namespace cellglass {
+namespace {
+
+/// Slow work gets fewer runs, but never under three.
+Lap time_laps(Device& device, const std::function<void()>& prepare, const std::function<void()>& work) {
+  const auto start = device.backend().make_marker();
+  const auto stop = device.backend().make_marker();
+  std::vector<double> times;
+  for (double spent = 0; times.size() < 4 || (times.size() < 16 && spent < 2e5); spent += times.back()) {
+    prepare();
+    start->place();
+    work();
+    stop->place();
+    stop->wait();
+    times.push_back(stop->microseconds_since(*start));
+  }
+  times.erase(times.begin());
+  std::ranges::sort(times);
+  return {times[times.size() / 2], times.front(), times.back()};
+}
+
+void measure(const Course& course, const SearchOptions& options, const Oracle* oracle, RaceRow& row) {
+  Device device(course.device);
+  Particles particles(device, course.box, course.points);
+  particles.annotate<Tally>("tally");
+  const std::size_t bytes_before = device.allocator().bytes_in_use();
+  Search search(particles, options);
+  row.structure = search.structure_name();
+  search.build();
+  const Buffer<Position> in_order(device, "race", particles.size());
+  device.copy_now(in_order.data(), particles.positions().current, in_order.bytes());
+
+  const auto time_builds = [&] { return time_laps(device, [&] { search.invalidate(); }, [&] { search.rebuild(); }); };
+  row.build = time_builds();
+  device.copy_now(particles.positions().staged, in_order.data(), in_order.bytes());
+  row.sorted_build = time_builds();
+  row.bytes = device.allocator().bytes_in_use() - bytes_before - in_order.bytes();
+  row.query = time_laps(device, [] {}, [&] { search.count_neighbours(); });
+
+  const Totals totals = totals_of(particles);
+  row.pairs = totals.neighbours / 2;
+  row.candidates_per_pair = row.pairs > 0 ? static_cast<double>(totals.candidates) / static_cast<double>(totals.neighbours) : 0;
+  row.verified = oracle != nullptr && totals.neighbours % 2 == 0 && oracle->agrees_with(search);
+}
+
+RaceRow run_one(const Course& course, const SearchOptions& options, const Oracle* oracle) {
+  RaceRow row{.structure = options.structure, .cell_size = options.cell_size};
+  try {
+    measure(course, options, oracle, row);
+  } catch (const CapacityError& error) {
+    row = {.structure = options.structure, .cell_size = options.cell_size, .excuse = error.what()};
+  }
+  return row;
+}
+
+/// Where the lines build + k * query of `verlet` and of its last remaining rival cross.
+std::optional<double> break_even(const std::vector<RaceRow>& rows) {
+  const auto verlet = std::ranges::find(rows, Verlet::name, &RaceRow::structure);
+  if (verlet == rows.end() || !verlet->verified) return std::nullopt;
+  double queries = 0;
+  for (const RaceRow& rival : rows) {
+    if (&rival == &*verlet || !rival.verified) continue;
+    if (rival.query.median <= verlet->query.median) return std::nullopt;
+    queries = std::max(queries, (verlet->build.median - rival.build.median) / (rival.query.median - verlet->query.median));
+  }
+  return queries;
+}
+
+std::vector<Vec3d> corner_of(const Course& course, std::size_t count) {
+  std::vector<std::pair<double, Index>> reaches;
+  for (const Vec3d& point : course.points) {
+    const Vec3d f = course.box.fractions(point);
+    reaches.emplace_back(std::max({f.x, f.y, f.z}), reaches.size());
+  }
+  std::ranges::nth_element(reaches, reaches.begin() + static_cast<std::ptrdiff_t>(count));
+  reaches.resize(count);
+  std::ranges::sort(reaches, {}, &std::pair<double, Index>::second);
+  std::vector<Vec3d> points(count);
+  std::ranges::transform(reaches, points.begin(), [&](const auto& reach) { return course.points[reach.second]; });
+  return points;
+}
+
+}  // namespace
+
+RaceResult race(const Course& course, double queries_per_build, const Progress& progress) {
+  course.box.check_cutoff(course.search.cutoff);
+  Device device(course.device);
+  progress(0, "brute force in float64");
+  const Oracle oracle(course.points, course.box, course.search.cutoff);
+  RaceResult result{.particles_checked = oracle.particles_checked(), .device = device.backend().name()};
+
+  const auto rank = [&](const RaceRow& row) { return std::tuple(!row.excuse.empty(), !row.verified, row.cost(queries_per_build)); };
+  const std::vector<std::string> names = structure_names();
+  constexpr std::array cell_sizes{1.0, 0.5, 1.5};
+  const std::size_t brute_limit = device.is_gpu() ? Brute::most_particles : 20'000;
+  double done = 0;
+  for (const std::string& name : names) {
+    std::vector<RaceRow> tries;
+    for (const double cell_size : cell_sizes) {
+      progress(++done / static_cast<double>(names.size() * cell_sizes.size() + 1), name);
+      SearchOptions options = course.search;
+      options.structure = name;
+      options.cell_size = cell_size;
+      if (name == Brute::name && course.points.size() > brute_limit) {
+        tries.push_back({.structure = name, .excuse = std::format("brute force races up to {} particles here", brute_limit)});
+      } else if (name != Brute::name || tries.empty()) {
+        tries.push_back(run_one(course, options, &oracle));
+      }
+    }
+    result.rows.push_back(std::ranges::min(tries, {}, rank));
+  }
+  std::ranges::stable_sort(result.rows, {}, rank);
+  // The sample vouches for the first; every other must find the same number of pairs as well.
+  for (RaceRow& row : result.rows) row.verified &= row.pairs == result.rows[0].pairs;
+  result.verlet_break_even = break_even(result.rows);
+  return result;
+}
+
+std::vector<SweepPoint> sweep(const Course& course, SweepOver variable, const Progress& progress) {
+  std::vector<double> values;
+  if (variable == SweepOver::cell_size) values = {0.33, 0.4, 0.5, 0.67, 0.8, 1, 1.25, 1.5, 2};
+  if (variable == SweepOver::skin) values = {0, 0.04, 0.08, 0.12, 0.16, 0.2, 0.3, 0.4, 0.5};
+  for (std::size_t n = course.points.size(); variable == SweepOver::particles && n >= 100 && values.size() < 10; n /= 2) {
+    values.insert(values.begin(), static_cast<double>(n));
+  }
+
+  std::vector<SweepPoint> points;
+  for (const double value : values) {
+    progress(static_cast<double>(points.size()) / static_cast<double>(values.size()), std::format("{}", value));
+    Course varied = course;
+    std::vector<Vec3d> corner;
+    if (variable == SweepOver::cell_size) varied.search.cell_size = value;
+    if (variable == SweepOver::skin) {
+      varied.search.structure = Verlet::name;
+      varied.search.skin = value;
+    }
+    if (variable == SweepOver::particles) {
+      corner = corner_of(course, static_cast<std::size_t>(value));
+      varied.points = corner;
+      varied.box = Box::open(course.box.dimensions).enclosing(corner, course.search.cutoff / 4);
+    }
+    points.push_back({value, run_one(varied, varied.search, nullptr)});
+  }
+  return points;
+}
+
+}  // namespace cellglass

@@ -1,0 +1,118 @@
+// The selected particle's neighbour loop, and its place in the structure's arrays.
+#include "engine/analysis/summary.hpp"
+#include "engine/device/launch.hpp"
+
+namespace cellglass {
+namespace {
+
+struct FindSelected {
+  const Position* positions;
+  ParticleId id;
+  Selection* selection;
+
+  CELLGLASS_HD void operator()(Index i) const {
+    if (positions[i].id == id) selection->index = i;
+  }
+};
+
+template <class View, class Cells>
+struct TraceSelected {
+  Neighbours<View> neighbours;
+  Cells cells;
+  const float* samples;
+  int channels;
+  const std::uint64_t* curve_keys;  ///< only in `sorted`
+  const Position* anchors;          ///< only in `verlet`, whose loop visits no cells
+  Selection* selection;
+  Canvas canvas;
+
+  CELLGLASS_HD void operator()(Index /*thread*/) const {
+    const Index i = selection->index;
+    if (i == no_index) return;
+    const Space& space = neighbours.space;
+    const Position position = neighbours.positions[i];
+    const Position binned = anchors != nullptr ? anchors[i] : position;
+    Selection found{.index = i,
+                    .id = position.id,
+                    .offset = space.offset(position),
+                    .cell = cells.grid.cell_of(binned),
+                    .key = neighbours.view.key_of(i, position),
+                    .strayed = length(space.separation(position, binned))};
+
+    Index slot = 0;
+    cells.for_each_member(cells.key_of(i, binned), [&](Index j) {
+      if (j == i) found.slot = slot;
+      ++slot;
+    });
+    if (curve_keys != nullptr) found.curve_key = curve_keys[cells.row(found.key).first - cells.content() + found.slot];
+    for (int c = 0; c < channels; ++c) found.samples[c] = samples[std::size_t{i} * channels + c];
+
+    neighbours.view.for_each_candidate(i, position, [&](Index j) { cast(j, Role::rejected); });
+    found.tally = neighbours.for_each(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) { cast(j, Role::neighbour); });
+    cast(i, Role::selected);
+    if (anchors == nullptr) {
+      cells.grid.for_each_cell(position, [&](Cell cell) {
+        ++found.cells_visited;
+        if (canvas.marks == nullptr) return;
+        canvas.marks->add_box(cells.grid, space.dimensions(), cell, cell + Cell{1, 1, 1}, cell == found.cell ? Stroke::bold : Stroke::faint);
+      });
+    }
+    *selection = found;
+    if (canvas.marks == nullptr) return;
+    canvas.marks->selected = {found.offset, 1};
+    canvas.marks->anchor = {found.offset - space.separation(position, binned), anchors != nullptr ? 1.0F : 0.0F};
+  }
+
+  CELLGLASS_HD void cast(Index j, Role role) const {
+    if (canvas.spheres != nullptr) canvas.spheres[j].tag = neighbours.positions[j].id * 4 + static_cast<Index>(role);
+  }
+};
+
+template <class View>
+struct CopyStrip {
+  View view;
+  Index first_key;
+  Summary* summary;
+
+  CELLGLASS_HD void operator()(Index r) const {
+    const Index selected = summary->selection.key;
+    const Index wanted = first_key != no_index ? first_key : selected - lesser<Index>(selected, 2);
+    const Index first = lesser(wanted, greater<Index>(view.keys(), 1) - 1);
+    if (r == 0) {
+      summary->strip.first_key = first;
+      summary->strip.keys = view.keys();
+    }
+    if (first + r >= view.keys()) return;
+    const Run<Index> row = view.row(first + r);
+    Strip::Row& copy = summary->strip.row[r];
+    copy.first = row.first - view.content();
+    copy.count = static_cast<Index>(row.size());
+    for (Index k = 0; k < lesser(copy.count, Strip::entries_per_row); ++k) copy.entries[k] = row.first != nullptr ? row[k] : k;
+  }
+};
+
+}  // namespace
+
+void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary, const Canvas& canvas) {
+  const Particles& particles = search.particles();
+  const Position* positions = particles.positions().current;
+  const std::uint64_t* curve_keys = search.as<Sorted>() != nullptr ? search.as<Sorted>()->sorted_keys() : nullptr;
+  const Position* anchors = search.as<Verlet>() != nullptr ? search.as<Verlet>()->anchors() : nullptr;
+  launch(particles.device(), {"selection"}, particles.size(), FindSelected{positions, id, &summary->selection});
+  std::visit(
+      [&](const auto& structure) {
+        using Trace = TraceSelected<decltype(structure.view()), decltype(structure.cells())>;
+        launch(particles.device(), {"selection"}, 1,
+               Trace{{structure.view(), Space(particles.box()), Cutoff(search.options().cutoff), positions},
+                     structure.cells(), samples, channels, curve_keys, anchors, &summary->selection, canvas});
+      },
+      search.structure());
+}
+
+void copy_strip(const Search& search, Index first_key, Summary* summary) {
+  search.with_neighbours([&]<class View>(const Neighbours<View>& neighbours) {
+    launch(search.particles().device(), {"summary"}, Strip::rows, CopyStrip<View>{neighbours.view, first_key, summary});
+  });
+}
+
+}  // namespace cellglass

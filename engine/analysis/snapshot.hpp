@@ -1,0 +1,67 @@
+// What the panels ask for, and the plain host data that they get back a frame later.
+#pragma once
+
+#include <optional>
+
+#include "engine/analysis/summary.hpp"
+#include "engine/space/partition.hpp"
+
+namespace cellglass {
+
+struct Channel {
+  Quantity quantity;
+  Edges<float> edges;
+};
+
+struct Request {
+  ColourBy colour = ColourBy::speed;
+  Overlay overlay = Overlay::occupancy;
+  int slice_axis = 2;
+  double slice = 0.5;
+  std::optional<ParticleId> selected;
+  Index strip_start = 0;  ///< no_index follows the selection
+  HistogramMethod method = HistogramMethod::tuned;
+
+  // What only some panels need.
+  std::vector<Channel> channels;
+  bool fields = false;
+  bool warps = false;
+  bool pair_distribution = false;
+};
+
+/// A histogram with the edges that it was counted with.
+struct Distribution {
+  std::vector<double> edges;
+  std::vector<std::uint32_t> counts;
+  std::uint32_t below = 0, above = 0, nan = 0;
+
+  std::uint64_t inside() const;
+  double top() const { return edges.empty() ? 1 : edges.back(); }
+};
+
+struct Snapshot {
+  Fault fault;  ///< if one was raised, everything else is from the last frame without one
+  Clock clock;
+  Summary summary{};
+  Box box;
+  Grid grid;
+  Slice slice;
+
+  Distribution occupancy;  ///< of the occupied cells; `below` is the stored cells that are empty
+  Distribution neighbours, candidates, speed;
+  std::vector<Distribution> channels;
+  std::vector<double> r, g;
+
+  Verlet::State verlet;
+  Index blocks = 0;
+
+  int ranks = 0;
+  RankLoads loads{};
+  std::vector<Index> moved, halo;  ///< ranks x ranks, with a row for each sender
+
+  Index fullest() const { return static_cast<Index>(summary.fullest >> 32); }
+  double share_empty() const;
+  std::uint64_t pairs() const { return summary.totals.neighbours / 2; }
+};
+
+}  // namespace cellglass

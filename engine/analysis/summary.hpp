@@ -1,0 +1,93 @@
+// The few numbers that come back from the device each frame, and the kernels that gather them.
+#pragma once
+
+#include "engine/analysis/drawing.hpp"
+#include "engine/containers/histogram.hpp"
+#include "engine/physics/model.hpp"
+
+namespace cellglass {
+
+enum class Quantity : std::uint8_t { speed, velocity_x, potential_energy, neighbours, candidates, x, y, z };
+
+/// One to four quantities, to be sampled side by side.
+struct Quantities {
+  Quantity kinds[most_channels] = {};
+  int count = 0;
+};
+
+struct Selection {
+  Index index = no_index;  ///< in memory; no_index if nothing is selected
+  ParticleId id = 0;
+  Vec3 offset;  ///< from the box's origin
+  Cell cell;
+  Index slot = 0;  ///< its place among its cell's members
+  Index key = 0;   ///< the row of the structure's arrays that it belongs to
+  Index cells_visited = 0;
+  Tally tally;
+  std::uint64_t curve_key = 0;  ///< in `sorted`
+  float strayed = 0;            ///< in `verlet`: how far it has moved since the list was built
+  float samples[most_channels] = {};
+};
+
+/// A window on the structure's arrays.
+struct Strip {
+  static constexpr Index rows = 24;
+  static constexpr Index entries_per_row = 64;
+
+  struct Row {
+    std::uint64_t first;  ///< its offset in the content
+    Index count;
+    Index entries[entries_per_row];
+  };
+  Index first_key, keys;
+  Row row[rows];
+};
+
+/// Over a sample of warps, taking the k-th candidate of all 32 lanes as one load.
+struct WarpCounts {
+  std::uint64_t warps, loads, busy_lanes;
+  std::uint64_t position_sectors, index_sectors;  ///< of 32 bytes
+};
+
+/// The density, mean velocity and velocity covariance of one block, as they lie in memory.
+struct BlockSample {
+  static constexpr Index components = 13;
+  Index block;
+  Cell corner;
+  std::uint64_t mask;
+  float values[components][cells_per_block];
+  float largest[3];  ///< over all cells: density, mean speed and the covariance's trace
+};
+
+struct Summary {
+  Totals totals;
+  std::uint64_t fullest;  ///< the occupancy of the fullest cell, times 2^32, plus its key
+  Cell fullest_cell;
+  Selection selection;
+  Strip strip;
+  WarpCounts warps;
+  BlockSample block;
+};
+
+// Each of these queues its kernels. Addresses are in device memory.
+
+/// Interleaved samples of the quantities, one item for each particle.
+void sample_quantities(const Search& search, Quantities quantities, float* samples);
+/// The occupancy of every stored cell, the fullest of them, and the slice if there is a canvas.
+void survey_cells(const Search& search, const Slice& slice, std::int32_t* occupancies, Summary* summary, const Canvas& canvas);
+Index stored_cells(const Search& search);
+
+/// Writes every sphere, and empties the marks. Between a move and its reorder, the `staged` positions are the newer.
+/// It reads none of the structure's arrays, so it is safe in the middle of a step.
+void draw_spheres(const Search& search, ColourBy colour, Radii radii, const Canvas& canvas, bool staged = false);
+/// Follows one particle's neighbour loop through the real structure, and marks what it meets on the canvas.
+void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary, const Canvas& canvas);
+/// From `first_key` or, given no_index, from just before the selection's row.
+void copy_strip(const Search& search, Index first_key, Summary* summary);
+void count_warps(const Search& search, WarpCounts* counts);
+
+/// The curve through the cells of `sorted`, or the blocks of `sparse`.
+void draw_curve(const Search& search, const Summary* summary, Marks* marks);
+void draw_blocks(const Search& search, Marks* marks);
+
+}  // namespace cellglass

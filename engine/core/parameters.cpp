@@ -1,0 +1,78 @@
+#include "engine/core/parameters.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
+
+namespace cellglass {
+
+std::string Parameter::text() const {
+  switch (kind) {
+    case Kind::flag: return value != 0 ? "true" : "false";
+    case Kind::choice: return choices[static_cast<std::size_t>(value)];
+    case Kind::integer: return std::format("{:.0f}", value);
+    case Kind::real: break;
+  }
+  return std::format("{}", value);
+}
+
+void Settings::declare(Parameter parameter) {
+  if (parameter.kind == Parameter::Kind::flag) parameter.allowed = {0, 1};
+  if (parameter.kind == Parameter::Kind::choice) {
+    parameter.allowed = {0, static_cast<double>(parameter.choices.size() - 1)};
+  }
+  if (parameter.slider.low == parameter.slider.high) parameter.slider = parameter.allowed;
+  parameters_.push_back(std::move(parameter));
+}
+
+void Settings::set(std::string_view name, double value) {
+  Parameter& parameter = at(name);
+  const auto [low, high] = parameter.allowed;
+  if (std::isnan(value) || value < low || value > high) {
+    throw InputError(std::format("{} must be from {:.10g} to {:.10g}, not {:.10g}", name, low, high, value));
+  }
+  if (parameter.kind != Parameter::Kind::real && value != std::floor(value)) {
+    throw InputError(std::format("{} must be a whole number, not {}", name, value));
+  }
+  parameter.value = value;
+}
+
+void Settings::set(std::string_view name, std::string_view text) {
+  const Parameter& parameter = at(name);
+  const std::string word = lower_case(trimmed(text));
+  if (parameter.kind == Parameter::Kind::choice) {
+    const auto found = std::ranges::find(parameter.choices, word);
+    if (found == parameter.choices.end()) throw InputError(unknown_name(name, text, parameter.choices));
+    set(name, static_cast<double>(found - parameter.choices.begin()));
+  } else if (parameter.kind == Parameter::Kind::flag) {
+    const bool yes = word == "true" || word == "on" || word == "yes" || word == "1";
+    const bool no = word == "false" || word == "off" || word == "no" || word == "0";
+    if (!yes && !no) throw InputError(std::format("{} must be true or false, not '{:.80}'", name, text));
+    set(name, yes ? 1.0 : 0.0);
+  } else if (const auto number = parse_number(word)) {
+    set(name, *number);
+  } else {
+    throw InputError(std::format("{} must be a number such as {}, not '{:.80}'", name, parameter.text(), text));
+  }
+}
+
+bool Settings::has(std::string_view name) const {
+  return std::ranges::find(parameters_, name, &Parameter::name) != parameters_.end();
+}
+
+const Parameter& Settings::at(std::string_view name) const { return parameters_[index_of(name)]; }
+
+Parameter& Settings::at(std::string_view name) { return parameters_[index_of(name)]; }
+
+std::size_t Settings::index_of(std::string_view name) const {
+  const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+  if (found != parameters_.end()) return found - parameters_.begin();
+  std::vector<std::string> names(parameters_.size());
+  std::ranges::transform(parameters_, names.begin(), &Parameter::name);
+  throw InputError(unknown_name("parameter", name, names));
+}
+
+}  // namespace cellglass

@@ -1,0 +1,66 @@
+// The marks and index types of code that compiles for both the CPU and the GPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define CELLGLASS_HD __host__ __device__ __forceinline__
+#else
+#define CELLGLASS_HD inline __attribute__((always_inline))
+#endif
+
+namespace cellglass {
+
+/// A place in an array. A particle's index changes whenever memory is reordered.
+using Index = std::uint32_t;
+/// A particle's lasting name, from 0 to the number of particles.
+using ParticleId = std::uint32_t;
+
+inline constexpr Index no_index = ~Index{0};
+
+/// A run of elements that kernels can loop over.
+template <class T>
+struct Run {
+  T* first = nullptr;
+  std::size_t count = 0;
+  std::size_t stride = 1;
+
+  CELLGLASS_HD T& operator[](std::size_t k) const { return first[k * stride]; }
+  CELLGLASS_HD std::size_t size() const { return count; }
+};
+
+// By value, because device code cannot take a reference to a host constant as std::min does.
+template <class T>
+CELLGLASS_HD constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+template <class T>
+CELLGLASS_HD constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+template <class T>
+CELLGLASS_HD constexpr T clamped(T value, T low, T high) {
+  return lesser(greater(value, low), high);
+}
+
+CELLGLASS_HD int count_bits(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
+/// 1 / x, within two units in the last place.
+CELLGLASS_HD float reciprocal(float x) {
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+#else
+  return 1 / x;
+#endif
+}
+
+}  // namespace cellglass

@@ -1,0 +1,42 @@
+#include "engine/device/allocator.hpp"
+
+#include <algorithm>
+#include <format>
+#include <string_view>
+
+#include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
+
+namespace cellglass {
+
+MemoryUse& entry_for(std::vector<MemoryUse>& uses, const char* label) {
+  const auto found = std::ranges::find(uses, std::string_view(label), &MemoryUse::label);
+  return found != uses.end() ? *found : uses.emplace_back(MemoryUse{label, 0});
+}
+
+void Allocator::Release::operator()(void* memory) const noexcept {
+  allocator->backend_.release(memory, bytes, where);
+  if (where == Memory::device) entry_for(allocator->uses_, label).bytes -= bytes;
+}
+
+Allocator::Allocation Allocator::allocate(const char* label, std::size_t count, std::size_t element_bytes,
+                                          Memory where) {
+  const double wanted = static_cast<double>(count) * static_cast<double>(element_bytes);
+  const std::size_t bytes = std::max<std::size_t>(count, 1) * element_bytes;
+  void* memory = wanted < 0x1p62 ? backend_.allocate(bytes, where) : nullptr;
+  if (memory == nullptr) {
+    throw CapacityError(std::format("out of memory: '{}' needs {}, and {} is free ({})", label, as_bytes(wanted),
+                                    as_bytes(static_cast<double>(backend_.free_bytes())), backend_.name()));
+  }
+  ++allocations_;
+  if (where == Memory::device) entry_for(uses_, label).bytes += bytes;
+  return {memory, Release{this, label, bytes, where}};
+}
+
+std::size_t Allocator::bytes_in_use() const {
+  std::size_t total = 0;
+  for (const MemoryUse& use : uses_) total += use.bytes;
+  return total;
+}
+
+}  // namespace cellglass

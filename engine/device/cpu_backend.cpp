@@ -1,0 +1,116 @@
+// The CPU back end. Its queue is the calling thread: work is done by the time it has been submitted.
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <numeric>
+
+#include "engine/core/errors.hpp"
+#include "engine/device/backend.hpp"
+#include "engine/device/workspace.hpp"
+
+namespace cellglass {
+namespace {
+
+class CpuMarker final : public Marker {
+ public:
+  void place() override { time_ = std::chrono::steady_clock::now(); }
+  bool passed() const override { return true; }
+  void wait() const override {}
+  double microseconds_since(const Marker& earlier) const override {
+    return std::chrono::duration<double, std::micro>(time_ - dynamic_cast<const CpuMarker&>(earlier).time_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point time_;
+};
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(int threads) : threads_(threads) {}
+
+  std::string name() const override {
+    return "CPU, " + std::to_string(threads_) + (threads_ == 1 ? " thread" : " threads");
+  }
+  Stream stream() const override { return nullptr; }
+
+  void* allocate(std::size_t bytes, Memory /*where*/) override {
+    void* memory = bytes <= free_bytes() ? std::calloc(bytes, 1) : nullptr;
+    if (memory != nullptr) allocated_ += bytes;
+    return memory;
+  }
+
+  void release(void* memory, std::size_t bytes, Memory /*where*/) noexcept override {
+    std::free(memory);
+    allocated_ -= bytes;
+  }
+
+  // Linux grants more than it has and kills the process later, so the budget is half the machine's memory.
+  std::size_t free_bytes() const override {
+    return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 2 - allocated_;
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    if (bytes > 0) std::memcpy(to, from, bytes);
+  }
+  void wait() override {}
+  std::unique_ptr<Marker> make_marker() override { return std::make_unique<CpuMarker>(); }
+  std::function<void()> capture(std::function<void()> enqueue) override { return enqueue; }
+  void enter_range(const char* /*label*/) override {}
+  void leave_range() override {}
+
+  void scan(Workspace& /*workspace*/, Gate gate, std::uint32_t* values, std::size_t count) override {
+    if (gate.admits(true)) std::inclusive_scan(values, values + count, values);
+  }
+  void scan(Workspace& /*workspace*/, Gate gate, std::uint64_t* values, std::size_t count) override {
+    if (gate.admits(true)) std::inclusive_scan(values, values + count, values);
+  }
+
+  void sort(Workspace& workspace, const SortArrays& arrays) override {
+    const auto spare_keys = workspace.borrow<std::uint64_t>("sort", arrays.count);
+    const auto spare_values = workspace.borrow<Index>("sort", arrays.count);
+    const int passes = std::max(1, (arrays.bits + digit_bits - 1) / digit_bits);
+    SortArrays pass = arrays;
+    for (int done = 0; done < passes; ++done) {
+      const bool to_output = (passes - done) % 2 == 1;  // so that the last pass lands there
+      pass.sorted_keys = to_output ? arrays.sorted_keys : spare_keys.data();
+      pass.sorted_values = to_output ? arrays.sorted_values : spare_values.data();
+      sort_by_digit(pass, done * digit_bits);
+      pass.keys = pass.sorted_keys;
+      pass.values = pass.sorted_values;
+    }
+  }
+
+ private:
+  static constexpr int digit_bits = 11;
+
+  static void sort_by_digit(const SortArrays& arrays, int shift) {
+    std::array<Index, 1U << digit_bits> next{};
+    const auto digit = [&](Index i) { return (arrays.keys[i] >> shift) % next.size(); };
+    for (Index i = 0; i < arrays.count; ++i) ++next[digit(i)];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), Index{0});
+    for (Index i = 0; i < arrays.count; ++i) {
+      const Index to = next[digit(i)]++;
+      arrays.sorted_keys[to] = arrays.keys[i];
+      arrays.sorted_values[to] = arrays.values[i];
+    }
+  }
+
+  int threads_;
+  std::size_t allocated_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend(int threads) { return std::make_unique<CpuBackend>(threads); }
+
+#ifndef CELLGLASS_CUDA
+std::unique_ptr<Backend> make_cuda_backend(Stream /*stream*/) {
+  throw DeviceError("this build has no CUDA; with an NVIDIA driver installed, rebuild with CELLGLASS_CUDA=1 ./run");
+}
+#endif
+
+}  // namespace cellglass

@@ -1,0 +1,161 @@
+// The CUDA back end: one stream, events for clocks, graphs for replay, and NVTX ranges for profilers.
+#include <nvtx3/nvToolsExt.h>
+
+#include <format>
+
+#include "engine/device/backend.hpp"
+#include "engine/device/cub_algorithms.hpp"
+#include "engine/device/cuda_check.hpp"
+
+namespace cellglass {
+namespace {
+
+template <auto destroy>
+struct Destroy {
+  void operator()(auto* handle) const { destroy(handle); }
+};
+
+template <class Handle, auto destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy<destroy>>;
+
+class CudaMarker final : public Marker {
+ public:
+  explicit CudaMarker(Stream stream) : stream_(stream) {
+    cudaEvent_t event = nullptr;
+    check_cuda(cudaEventCreate(&event), "create event");
+    event_.reset(event);
+  }
+
+  void place() override { check_cuda(cudaEventRecord(event_.get(), stream_), "record event"); }
+
+  bool passed() const override {
+    const cudaError_t status = cudaEventQuery(event_.get());
+    if (status != cudaErrorNotReady) check_cuda(status, "query event");
+    return status == cudaSuccess;
+  }
+
+  void wait() const override { check_cuda(cudaEventSynchronize(event_.get()), "wait for event"); }
+
+  double microseconds_since(const Marker& earlier) const override {
+    float milliseconds = 0;
+    cudaEvent_t start = dynamic_cast<const CudaMarker&>(earlier).event_.get();
+    check_cuda(cudaEventElapsedTime(&milliseconds, start, event_.get()), "read event");
+    return milliseconds * 1e3;
+  }
+
+ private:
+  Stream stream_;
+  Owned<cudaEvent_t, cudaEventDestroy> event_;
+};
+
+/// The name of the current GPU, or the reason that it cannot be used.
+std::string find_usable_gpu() {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) throw DeviceError("no NVIDIA driver is installed; CUDA needs an NVIDIA GPU and driver 580 or later");
+  int device = 0;
+  const cudaError_t status = cudaGetDevice(&device);
+  cudaGetLastError();
+  if (status == cudaErrorInsufficientDriver) {
+    throw DeviceError(std::format("the NVIDIA driver supports only CUDA {}.{}; install driver 580 or later",
+                                  driver / 1000, driver % 1000 / 10));
+  }
+  if (status != cudaSuccess) {
+    throw DeviceError(std::format("{}; see whether nvidia-smi lists a GPU, and CUDA_VISIBLE_DEVICES hides it",
+                                  cudaGetErrorString(status)));
+  }
+  cudaDeviceProp properties{};
+  check_cuda(cudaGetDeviceProperties(&properties, device), "read GPU properties");
+  std::string name = static_cast<const char*>(properties.name);
+  const int architecture = properties.major * 10 + properties.minor;
+  if (architecture < 75) throw DeviceError(name + " is too old; CUDA 13 needs a Turing card (2018) or later");
+  check_cuda(cudaSetDevice(device), "start the GPU");
+  if (!has_code_for_this_gpu()) {
+    throw DeviceError(std::format("this build has no code for {}; rebuild with CUDAARCHS={}", name, architecture));
+  }
+  return name;
+}
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(Stream stream) : name_(find_usable_gpu()), stream_(stream) {
+    if (stream_ != nullptr) return;
+    check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "create stream");
+    own_stream_.reset(stream_);
+  }
+
+  std::string name() const override { return name_; }
+  Stream stream() const override { return stream_; }
+
+  void* allocate(std::size_t bytes, Memory where) override {
+    void* memory = nullptr;
+    const cudaError_t status = where == Memory::device ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+      cudaGetLastError();
+      return nullptr;
+    }
+    check_cuda(status, "allocate");
+    check_cuda(cudaMemsetAsync(memory, 0, bytes, stream_), "clear new memory");
+    if (where == Memory::pinned) wait();
+    return memory;
+  }
+
+  void release(void* memory, std::size_t /*bytes*/, Memory where) noexcept override {
+    cudaStreamSynchronize(stream_);
+    where == Memory::device ? cudaFree(memory) : cudaFreeHost(memory);
+  }
+
+  std::size_t free_bytes() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check_cuda(cudaMemGetInfo(&free, &total), "read free memory");
+    return free;
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    if (bytes > 0) check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copy");
+  }
+
+  void wait() override { check_cuda(cudaStreamSynchronize(stream_), "wait for the GPU"); }
+  std::unique_ptr<Marker> make_marker() override { return std::make_unique<CudaMarker>(stream_); }
+
+  std::function<void()> capture(std::function<void()> enqueue) override {
+    check_cuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "begin graph");
+    cudaGraph_t graph = nullptr;
+    try {
+      enqueue();
+    } catch (...) {
+      if (cudaStreamEndCapture(stream_, &graph) == cudaSuccess) cudaGraphDestroy(graph);
+      throw;
+    }
+    check_cuda(cudaStreamEndCapture(stream_, &graph), "end graph");
+    const Owned<cudaGraph_t, cudaGraphDestroy> owned_graph(graph);
+    cudaGraphExec_t executable = nullptr;
+    check_cuda(cudaGraphInstantiate(&executable, graph), "instantiate graph");
+    return [owned = std::shared_ptr<CUgraphExec_st>(executable, cudaGraphExecDestroy), stream = stream_] {
+      check_cuda(cudaGraphLaunch(owned.get(), stream), "launch graph");
+    };
+  }
+
+  void enter_range(const char* label) override { nvtxRangePushA(label); }
+  void leave_range() override { nvtxRangePop(); }
+
+  void scan(Workspace& workspace, Gate gate, std::uint32_t* values, std::size_t count) override {
+    cub_scan(workspace, stream_, gate, values, count);
+  }
+  void scan(Workspace& workspace, Gate gate, std::uint64_t* values, std::size_t count) override {
+    cub_scan(workspace, stream_, gate, values, count);
+  }
+  void sort(Workspace& workspace, const SortArrays& arrays) override { cub_sort(workspace, stream_, arrays); }
+
+ private:
+  std::string name_;
+  Stream stream_;
+  Owned<cudaStream_t, cudaStreamDestroy> own_stream_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cuda_backend(Stream stream) { return std::make_unique<CudaBackend>(stream); }
+
+}  // namespace cellglass

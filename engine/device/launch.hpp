@@ -1,0 +1,100 @@
+// Labelled launch: one body, run for every index by GPU threads or by CPU threads. Include it from .cu files.
+#pragma once
+
+#include <type_traits>
+
+#include "engine/device/device.hpp"
+
+#ifdef __CUDACC__
+#include "engine/device/cuda_check.hpp"
+#elif defined(CELLGLASS_CUDA)
+#error "This file launches kernels, so in a CUDA build nvcc must compile it: name it .cu"
+#endif
+
+namespace cellglass {
+namespace detail {
+
+template <class Body>
+CELLGLASS_HD void run_body(const Body& body, Index i, const Gate& gate) {
+  if constexpr (std::is_invocable_v<Body, Index, Alarm>) {
+    body(i, gate.alarm());
+  } else {
+    body(i);
+  }
+}
+
+#ifdef __CUDACC__
+inline constexpr Index threads_per_block = 256;
+
+template <class Body>
+__global__ void __launch_bounds__(threads_per_block) kernel(Gate gate, Index count, const __grid_constant__ Body body) {
+  const Index i = blockIdx.x * threads_per_block + threadIdx.x;
+  if (i < count && gate.admits(i == 0)) run_body(body, i, gate);
+}
+#endif
+
+// A function of its own, so that the compiler can keep the body's members in registers.
+template <class Body>
+__attribute__((flatten)) void run_range(const Body body, Index first, Index last, const Gate gate) {
+  for (Index i = first; i < last; ++i) run_body(body, i, gate);
+}
+
+template <class Body>
+void run_on_threads(int threads, Gate gate, Index count, const Body& body) {
+  if (!gate.admits(true)) return;
+  const Index chunk = greater<Index>(256, count / (16 * threads));
+  const Index chunks = (count + chunk - 1) / chunk;
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (chunks > 1)
+  for (Index k = 0; k < chunks; ++k) run_range(body, k * chunk, lesser(count, (k + 1) * chunk), gate);
+}
+
+/// "zero": each thread resets one counter.
+template <class T>
+struct Fill {
+  T* values;
+  T value;
+  CELLGLASS_HD void operator()(Index i) const { values[i] = value; }
+};
+
+}  // namespace detail
+
+/// Queues `body(i)`, or `body(i, alarm)`, for each i below `count`, which must be under 2^31.
+/// A body is a small struct of views and values with a CELLGLASS_HD call operator.
+template <class Body>
+void launch(Device& device, Label label, std::size_t count, const Body& body) {
+  static_assert(std::is_trivially_copyable_v<Body>, "a kernel holds views, not owners");
+  if (count == 0) return;
+  device.submit(label, [&device, label, size = static_cast<Index>(count), body](Gate gate) {
+#ifdef __CUDACC__
+    if (device.is_gpu()) {
+      const Index blocks = (size + detail::threads_per_block - 1) / detail::threads_per_block;
+      detail::kernel<<<blocks, detail::threads_per_block, 0, device.backend().stream()>>>(gate, size, body);
+      check_cuda(cudaGetLastError(), label.name);
+      return;
+    }
+#endif
+    detail::run_on_threads(device.options().threads, gate, size, body);
+  });
+}
+
+template <class T>
+void fill(Device& device, const char* label, T* values, std::size_t count, std::type_identity_t<T> value) {
+  launch(device, {label, count * sizeof(T)}, count, detail::Fill<T>{values, value});
+}
+
+/// "scan": each count becomes the sum of itself and all before it, which is where its row will end.
+/// On the GPU this is CUB's DeviceScan::InclusiveSum.
+template <class Counter>
+void scan(Device& device, const char* label, Counter* values, std::size_t count) {
+  device.submit({label, 2 * count * sizeof(Counter)},
+                [&device, values, count](Gate gate) { device.backend().scan(device.workspace(), gate, values, count); });
+}
+
+/// "sort": a stable radix sort, which on the GPU is CUB's DeviceRadixSort::SortPairs.
+/// It writes only its outputs, so it may run on after a fault.
+inline void sort(Device& device, const char* label, const SortArrays& arrays) {
+  device.submit({label, 2 * (sizeof(std::uint64_t) + sizeof(Index)) * arrays.count},
+                [&device, arrays](Gate /*gate*/) { device.backend().sort(device.workspace(), arrays); });
+}
+
+}  // namespace cellglass

@@ -1,0 +1,142 @@
+#include "engine/io/checkpoint.hpp"
+
+#include <zlib.h>
+
+#include <bit>
+#include <cstring>
+#include <format>
+#include <fstream>
+
+#include "engine/core/errors.hpp"
+
+namespace cellglass {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+constexpr std::string_view magic = "CELLGLASS STATE\n";
+
+std::uint64_t add_to_checksum(std::uint64_t checksum, const void* bytes, std::size_t size) {
+  return size == 0 ? checksum : crc32_z(checksum, static_cast<const Bytef*>(bytes), size);
+}
+
+class Writer {
+ public:
+  Writer(const Path& path, Overwrite overwrite) : file_(path, overwrite) { file_.write(magic); }
+
+  template <class T>
+  void word(const T& value) {
+    static_assert(sizeof(T) == 8);
+    raw(&value, sizeof value);
+  }
+  void block(const auto& bytes) {
+    word(bytes.size());
+    raw(bytes.data(), bytes.size());
+  }
+  void finish() {
+    word(std::uint64_t{checksum_});
+    file_.commit();
+  }
+
+ private:
+  void raw(const void* bytes, std::size_t size) {
+    file_.write({static_cast<const char*>(bytes), size});
+    checksum_ = add_to_checksum(checksum_, bytes, size);
+  }
+
+  AtomicFile file_;
+  std::uint64_t checksum_ = 0;
+};
+
+class Reader {
+ public:
+  explicit Reader(const Path& path) : path_(path), file_(path, std::ios::binary), left_(file_size(path) - magic.size()) {
+    file_.seekg(magic.size());
+  }
+
+  template <class T = std::uint64_t>
+  T word() {
+    T value{};
+    raw(&value, sizeof value);
+    return value;
+  }
+  template <class Bytes>
+  Bytes block() {
+    const std::uint64_t size = word();
+    if (size > left_) fail("it is cut short");
+    Bytes bytes(size, {});
+    raw(bytes.data(), size);
+    return bytes;
+  }
+  void finish() {
+    const std::uint64_t expected = checksum_;
+    if (word() != expected || left_ != 0) fail("its checksum does not match");
+  }
+  [[noreturn]] void fail(std::string_view problem) const {
+    throw InputError(std::format("{}: the checkpoint is damaged: {}", path_.string(), problem));
+  }
+
+ private:
+  void raw(void* bytes, std::size_t size) {
+    if (!file_.read(static_cast<char*>(bytes), static_cast<std::streamsize>(size))) fail("it is cut short");
+    left_ -= size;
+    checksum_ = add_to_checksum(checksum_, bytes, size);
+  }
+
+  Path path_;
+  std::ifstream file_;
+  std::uint64_t left_;
+  std::uint64_t checksum_ = 0;
+};
+
+/// The real numbers of a state, in the order that they are stored.
+auto reals_of(auto& state) {
+  auto& box = state.box;
+  return std::array{&state.clock.time, &box.lengths.x, &box.lengths.y, &box.lengths.z, &box.xy,
+                    &box.xz,           &box.yz,        &box.origin.x,  &box.origin.y,  &box.origin.z};
+}
+
+}  // namespace
+
+void write_checkpoint(const Path& path, const Scene& scene, const State& state, Overwrite overwrite) {
+  if (scene.file) throw InputError("a particle file does not move, so it has no state to save");
+  Writer writer(path, overwrite);
+  writer.word(checkpoint_version);
+  writer.block(format_scene(scene));
+  writer.word(state.clock.step);
+  for (const double* real : reals_of(state)) writer.word(*real);
+  writer.word(state.attributes.size());
+  for (const auto& [name, values] : state.attributes) {
+    writer.block(name);
+    writer.block(values);
+  }
+  writer.finish();
+}
+
+bool is_checkpoint(const Path& path) { return read_start(path, magic.size()) == magic; }
+
+Scene read_checkpoint(const Path& path) {
+  if (!is_checkpoint(path)) throw InputError(path.string() + " is not a checkpoint");
+  Reader reader(path);
+  if (const std::uint64_t version = reader.word(); version != checkpoint_version) {
+    throw InputError(std::format("{}: the checkpoint is in format version {}, and this Cellglass reads up to {}", path.string(),
+                                 version, checkpoint_version));
+  }
+  const auto toml = reader.block<std::string>();
+  State state;
+  state.clock.step = reader.word();
+  for (double* real : reals_of(state)) *real = reader.word<double>();
+  const std::uint64_t attributes = reader.word();
+  if (attributes > 64) reader.fail("it claims too many attributes");
+  for (std::uint64_t k = 0; k < attributes; ++k) {
+    state.attributes.push_back({reader.block<std::string>(), reader.block<std::vector<std::byte>>()});
+  }
+  reader.finish();
+
+  Scene scene = parse_scene(toml, path);
+  state.box.boundaries = scene.recipe.box.boundaries;
+  state.box.dimensions = scene.recipe.box.dimensions;
+  scene.state = std::make_shared<const State>(std::move(state));
+  return scene;
+}
+
+}  // namespace cellglass

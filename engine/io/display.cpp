@@ -1,0 +1,112 @@
+#include "engine/io/display.hpp"
+
+#include "engine/space/particles.hpp"
+
+namespace cellglass {
+namespace {
+
+using enum Parameter::Kind;
+using Group = Parameter::Group;
+
+void declare_picture(Settings& display) {
+  const auto declare = [&](Parameter parameter) {
+    parameter.group = Group::display;
+    display.declare(std::move(parameter));
+  };
+  declare({.name = "steps_per_frame",
+           .help = "Steps between pictures. A live window takes fewer if it would otherwise stutter.",
+           .kind = integer,
+           .value = 4,
+           .allowed = {1, 1000},
+           .slider = {1, 200}});
+  declare({.name = "colour_by",
+           .help = "What a particle's colour shows. A warp is 32 particles that are adjacent in memory.",
+           .kind = choice,
+           .choices = {"speed", "neighbours", "cell", "index", "warp", "rank"}});
+  declare({.name = "overlay",
+           .help = "What is drawn over the particles. curve needs the structure sorted; blocks and the fields need sparse.",
+           .kind = choice,
+           .value = 1,
+           .choices = {"none", "occupancy", "curve", "blocks", "density", "velocity", "covariance"}});
+  declare({.name = "slice_axis",
+           .help = "The axis that the slice of cells lies across. A 2D scene is one slice.",
+           .kind = choice,
+           .value = 1,
+           .choices = {"x", "y", "z"}});
+  declare({.name = "slice", .help = "How far along its axis the slice lies.", .value = 0.7, .allowed = {0, 1}});
+  declare({.name = "cut_away", .help = "Hide the particles between the camera and the slice.", .kind = flag, .value = 1});
+  declare({.name = "particle_size",
+           .help = "Draws the particles smaller or larger than they are.",
+           .value = 1,
+           .allowed = {0.1, 3},
+           .slider = {0.2, 1.6}});
+  declare({.name = "follow", .help = "Fly to the selected particle, and stay with it.", .kind = flag, .value = 1});
+}
+
+void declare_camera(Settings& display) {
+  const auto declare = [&](Parameter parameter) {
+    parameter.group = Group::camera;
+    display.declare(std::move(parameter));
+  };
+  declare({.name = "yaw", .unit = "°", .help = "The camera's turn about the y axis.", .value = 32, .allowed = {-3600, 3600}});
+  declare({.name = "pitch", .unit = "°", .help = "The camera's height above the horizon.", .value = 24, .allowed = {-89, 89}});
+  declare({.name = "zoom", .help = "At 1, the whole box is in view.", .value = 1, .allowed = {0.05, 1e7}});
+  declare({.name = "selected",
+           .help = "The id of the selected particle, or -1 for none.",
+           .kind = integer,
+           .value = -1,
+           .allowed = {-1, most_particles}});
+  for (const std::string axis : {"x", "y", "z"}) {
+    declare({.name = "pan_" + axis,
+             .unit = "diagonals",
+             .help = "How far along " + axis + " the camera looks from the middle of the box.",
+             .allowed = {-100, 100}});
+  }
+}
+
+void declare_histograms(Settings& display) {
+  const auto declare = [&](Parameter parameter) {
+    parameter.group = Group::hidden;
+    display.declare(std::move(parameter));
+  };
+  declare({.name = "method",
+           .help = "How the GPU counts every histogram: in shared memory, with plain atomics, or with CUB.",
+           .kind = choice,
+           .choices = {"tuned", "plain", "cub"}});
+  declare({.name = "bins", .help = "Bins in each chosen histogram.", .kind = integer, .value = 24, .allowed = {1, 4096}, .slider = {4, 128}});
+  for (const std::string channel : {"1", "2", "3", "4"}) {
+    declare({.name = "quantity_" + channel,
+             .help = "What chosen histogram " + channel + " counts. A quantity that the model lacks is NaN.",
+             .kind = choice,
+             .value = channel == "1" ? 1.0 : 0.0,
+             .choices = {"none", "speed", "velocity-x", "potential-energy", "neighbours", "candidates", "x", "y", "z"}});
+    declare({.name = "edges_" + channel,
+             .help = "How the edges of histogram " + channel + " are spaced. Quantile edges follow the samples.",
+             .kind = choice,
+             .choices = {"even", "log", "quantile", "by-hand"}});
+  }
+}
+
+}  // namespace
+
+Settings default_display() {
+  Settings display;
+  declare_picture(display);
+  declare_camera(display);
+  declare_histograms(display);
+  display.declare({.name = "reference",
+                   .help = "Published figures to lay over the plots.",
+                   .group = Group::hidden,
+                   .kind = choice,
+                   .choices = {"none", "yarnell", "martin-moyce"}});
+  for (const std::string backend : {"cpu", "gpu"}) {
+    display.declare({.name = backend + "_particles",
+                     .help = "What the viewer sets particles to on a modest " + backend + ". With 0, it leaves them alone.",
+                     .group = Group::hidden,
+                     .kind = integer,
+                     .allowed = {0, most_particles}});
+  }
+  return display;
+}
+
+}  // namespace cellglass

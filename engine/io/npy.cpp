@@ -1,0 +1,124 @@
+// NumPy's .npy: an array of shape (N, 2) or (N, 3), or (frames, N, 2 or 3).
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstring>
+#include <format>
+
+#include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/line_reader.hpp"
+#include "engine/io/trajectory.hpp"
+#include "engine/space/particles.hpp"
+
+namespace cellglass {
+namespace {
+
+template <class T>
+double load(const char* bytes) {
+  T value{};
+  std::memcpy(&value, bytes, sizeof value);
+  return static_cast<double>(value);
+}
+
+struct Element {
+  std::string_view code;
+  std::size_t bytes;
+  double (*load)(const char*);
+};
+
+constexpr std::array elements{Element{"f4", 4, load<float>},        Element{"f8", 8, load<double>},
+                              Element{"i2", 2, load<std::int16_t>}, Element{"u2", 2, load<std::uint16_t>},
+                              Element{"i4", 4, load<std::int32_t>}, Element{"u4", 4, load<std::uint32_t>},
+                              Element{"i8", 8, load<std::int64_t>}, Element{"u8", 8, load<std::uint64_t>}};
+
+class Npy final : public Trajectory {
+ public:
+  explicit Npy(const Path& path) : Trajectory(path), file_(gzopen(path.c_str(), "rbe"), gzclose) {
+    if (!file_) fail("it cannot be opened");
+    const std::string magic = take(8);
+    if (!magic.starts_with("\x93NUMPY")) fail("it does not start as a NumPy array does");
+    const double size = magic[6] == 1 ? load<std::uint16_t>(take(2).data()) : load<std::uint32_t>(take(4).data());
+    if (size > 1e6) fail("its header is damaged");
+    const std::string header = take(static_cast<std::size_t>(size));
+    start_ = gztell(file_.get());
+    read_type(value_of(header, "'descr'", '\'', '\''));
+    read_shape(std::string(value_of(header, "'shape'", '(', ')')));
+    by_column_ = value_of(header, "'fortran_order'", ':', ',').find("True") != std::string_view::npos;
+    if (by_column_ && frames_ > 1) fail("frames in Fortran order cannot be read one at a time; use numpy.ascontiguousarray");
+  }
+
+  std::size_t frames() override { return frames_; }
+
+ private:
+  std::optional<Frame> try_read(std::size_t index) override {
+    if (index >= frames_) return std::nullopt;
+    Frame frame{.box = Box::open(static_cast<int>(axes_))};
+    const std::size_t values = count_ * axes_;
+    gzseek(file_.get(), start_ + static_cast<z_off_t>(index * values * element_->bytes), SEEK_SET);
+    // Memory grows with what has been read, so a shape that lies costs nothing.
+    for (std::size_t done = 0; done < values;) {
+      std::string chunk = take(std::min<std::size_t>(values - done, 1 << 16) * element_->bytes);
+      for (std::size_t at = 0; at < chunk.size(); at += element_->bytes, ++done) {
+        if (big_endian_) std::reverse(&chunk[at], &chunk[at] + element_->bytes);
+        const std::size_t particle = by_column_ ? done % count_ : done / axes_;
+        if (particle == frame.points.size()) frame.points.emplace_back();
+        frame.points[particle][static_cast<int>(by_column_ ? done / count_ : done % axes_)] = element_->load(&chunk[at]);
+      }
+    }
+    return frame;
+  }
+
+  std::string_view value_of(std::string_view header, std::string_view key, char open, char close) const {
+    const std::size_t at = header.find(key);
+    const std::size_t start = at == std::string_view::npos ? at : header.find(open, at + key.size());
+    if (start == std::string_view::npos) fail(std::format("its header has no {}", key));
+    return header.substr(start + 1, header.find(close, start + 1) - start - 1);
+  }
+
+  void read_type(std::string_view type) {
+    big_endian_ = type.starts_with('>');
+    element_ = std::ranges::find(elements, type.substr(std::min<std::size_t>(type.size(), 1)), &Element::code);
+    if (element_ == elements.end()) fail(std::format("its type is '{:.20}'; save it as float32, float64 or integers", type));
+  }
+
+  void read_shape(const std::string& shape) {
+    std::string spaced = shape;
+    std::ranges::replace(spaced, ',', ' ');
+    std::vector<std::string_view> words;
+    split_words(spaced, words);
+    std::vector<std::size_t> sizes;
+    for (const std::string_view word : words) {
+      const double size = parse_number(word).value_or(-1);
+      if (std::isnan(size) || size < 0 || size > most_particles) fail(std::format("its shape ({:.60}) is past the limits", shape));
+      sizes.push_back(static_cast<std::size_t>(size));
+    }
+    if (sizes.size() == 2) sizes.insert(sizes.begin(), 1);
+    if (sizes.size() != 3 || sizes[2] < 2 || sizes[2] > 3) {
+      fail(std::format("its shape is ({:.60}); it must be (N, 2), (N, 3) or (frames, N, 2 or 3)", shape));
+    }
+    frames_ = sizes[0];
+    count_ = sizes[1];
+    axes_ = sizes[2];
+  }
+
+  std::string take(std::size_t size) {
+    std::string bytes(size, '\0');
+    if (gzfread(bytes.data(), 1, size, file_.get()) != size) fail("it is cut short: there is less data than its header states");
+    return bytes;
+  }
+
+  [[noreturn]] void fail(std::string_view problem) const { throw InputError(std::format("{}: {}", path().string(), problem)); }
+
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  z_off_t start_ = 0;
+  const Element* element_ = nullptr;
+  bool big_endian_ = false, by_column_ = false;
+  std::size_t frames_ = 0, count_ = 0, axes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Trajectory> open_npy(const Path& path) { return std::make_unique<Npy>(path); }
+
+}  // namespace cellglass

@@ -1,0 +1,119 @@
+// Finding a scene, and making one out of a particle file.
+#include "engine/io/scene.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "engine/core/embedded.hpp"
+#include "engine/core/errors.hpp"
+#include "engine/core/random.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/checkpoint.hpp"
+#include "engine/io/display.hpp"
+#include "engine/io/trajectory.hpp"
+#include "engine/physics/model.hpp"
+
+namespace cellglass {
+
+std::span<const EmbeddedFile> embedded_scenes();
+
+namespace {
+
+struct Spacing {
+  double nearest = 1;
+  double shell = 1;  ///< a distance that holds about twenty others
+};
+
+/// Medians over a few particles, each compared with all the others.
+Spacing typical_spacing(const std::vector<Vec3d>& points) {
+  constexpr std::size_t shell_size = 20;
+  std::vector<double> nearest;
+  std::vector<double> shell;
+  for (ParticleId sample = 0; sample < 31 && !points.empty(); ++sample) {
+    const Vec3d centre = points[Random(0, sample).bits() % points.size()];
+    std::vector<double> closest;
+    for (const Vec3d& point : points) {
+      const double squared = dot(point - centre, point - centre);
+      if (squared == 0 || (closest.size() == shell_size && squared >= closest.back())) continue;
+      closest.insert(std::ranges::upper_bound(closest, squared), squared);
+      closest.resize(std::min(closest.size(), shell_size));
+    }
+    if (closest.empty()) return {};
+    nearest.push_back(std::sqrt(closest.front()));
+    shell.push_back(std::sqrt(closest.back()));
+  }
+  if (nearest.empty()) return {};
+  std::ranges::sort(nearest);
+  std::ranges::sort(shell);
+  return {nearest[nearest.size() / 2], shell[shell.size() / 2]};
+}
+
+double rounded_down_to_two_digits(double value) {
+  const double place = std::pow(10, std::floor(std::log10(value)) - 1);
+  return parse_number(std::format("{:.2g}", std::floor(value / place) * place)).value_or(value);
+}
+
+}  // namespace
+
+Settings& Scene::settings_with(std::string_view name) {
+  std::vector<std::string> names;
+  for (Settings* settings : {&recipe.settings, &display}) {
+    if (settings->has(name)) return *settings;
+    for (const Parameter& parameter : settings->all()) names.push_back(parameter.name);
+  }
+  throw InputError(unknown_name("parameter", name, names));
+}
+
+Scene scene_of_file(const FileSource& source) {
+  Frame frame = open_trajectory(source.path)->read(source.frame);
+  if (source.box) frame.impose(*source.box);
+  Scene scene{.title = source.path.filename().string(),
+              .recipe = default_recipe("still"),
+              .display = default_display(),
+              .length_unit = frame.length_unit,
+              .file = source,
+              .warnings = frame.warnings};
+
+  const Spacing spacing = typical_spacing(frame.points);
+  const auto propose = [&](const char* name, double value, double most) {
+    Parameter& parameter = scene.recipe.settings.at(name);
+    parameter.value = std::clamp(rounded_down_to_two_digits(std::min(value, most)), parameter.allowed.low, parameter.allowed.high);
+    parameter.slider = {parameter.value / 5, std::min(parameter.value * 3, most)};
+    parameter.unit = frame.length_unit;
+  };
+  propose("cutoff", spacing.shell * 1.05, frame.box.largest_cutoff());
+  propose("radius", std::max(0.5 * spacing.nearest, 0.2 * std::min(spacing.shell, 5 * spacing.nearest)), HUGE_VAL);
+
+  scene.recipe.box = frame.box;
+  scene.recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(frame.points));
+  scene.display.set("colour_by", "neighbours");
+  scene.display.set("steps_per_frame", 1);
+  scene.display.set("slice", 0.5);
+  scene.display.set("cut_away", 0.0);
+  return scene;
+}
+
+std::vector<std::string> built_in_scenes() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : embedded_scenes()) names.push_back(Path(file.name).stem().string());
+  std::ranges::sort(names);
+  return names;
+}
+
+Scene load_scene(const std::string& name_or_path) {
+  const std::string_view built_in = find_embedded(embedded_scenes(), name_or_path + ".toml");
+  if (!built_in.empty()) return parse_scene(built_in, name_or_path + ".toml");
+
+  const Path path = name_or_path;
+  if (std::error_code unknown; name_or_path.find_first_of("./") == std::string::npos && !exists(path, unknown)) {
+    throw InputError(unknown_name("scene", name_or_path, built_in_scenes()));
+  }
+  if (is_checkpoint(path)) return read_checkpoint(path);
+  if (lower_case(path.extension().string()) == ".toml") return parse_scene(read_file(path, 1 << 20), path);
+  if (!is_particle_file(path)) {
+    throw InputError(path.string() + ": it is not a scene (.toml), a whole checkpoint, or a particle file of a known extension");
+  }
+  return scene_of_file({.path = path});
+}
+
+}  // namespace cellglass

@@ -1,0 +1,46 @@
+// Scenes: a recipe with a title and a way of showing it, as versioned TOML. docs/scenes.md gives the format.
+#pragma once
+
+#include <optional>
+
+#include "engine/io/files.hpp"
+#include "engine/physics/recipe.hpp"
+#include "engine/physics/state.hpp"
+
+namespace cellglass {
+
+inline constexpr int scene_version = 1;
+
+/// Where a scene's points came from.
+struct FileSource {
+  Path path;
+  std::size_t frame = 0;
+  std::optional<Box> box;  ///< in place of the file's own
+};
+
+struct Scene {
+  std::string title;
+  std::string description;
+  Recipe recipe;
+  Settings display;
+  std::string length_unit;
+  std::optional<FileSource> file;
+  std::shared_ptr<const State> state;  ///< from a checkpoint
+  std::vector<std::string> warnings;
+
+  /// The recipe's settings or the display's, whichever has this parameter. Throws InputError if neither has.
+  Settings& settings_with(std::string_view name);
+};
+
+/// `origin` names the text in messages, and anchors a relative path in it.
+Scene parse_scene(std::string_view toml, const Path& origin);
+std::string format_scene(const Scene& scene);
+
+/// One frame of a particle file, with a cutoff that gives each particle about twenty neighbours.
+Scene scene_of_file(const FileSource& source);
+
+std::vector<std::string> built_in_scenes();
+/// A built-in name, a TOML file, a checkpoint or a particle file.
+Scene load_scene(const std::string& name_or_path);
+
+}  // namespace cellglass

@@ -1,0 +1,146 @@
+// Reading and writing a scene's TOML.
+#include <format>
+
+#include "engine/core/errors.hpp"
+#include "engine/io/display.hpp"
+#include "engine/io/scene.hpp"
+#include "engine/io/toml_table.hpp"
+#include "engine/physics/model.hpp"
+
+namespace cellglass {
+namespace {
+
+std::vector<std::string> boundary_names() { return {"periodic", "wall", "open"}; }
+std::vector<std::string> shape_names() { return {"box", "sphere", "funnel"}; }
+
+Vec3d read_vector(const TomlTable& table, std::string_view key, Range allowed, std::size_t fewest, std::size_t most) {
+  std::vector<double> values = table.numbers(key, allowed, fewest, most);
+  values.resize(3);
+  return {values[0], values[1], values[2]};
+}
+
+Box read_box(const TomlTable& table, bool may_tilt) {
+  const Range sizes = may_tilt ? Range{1e-15, 1e15} : Range{1e-3, 1e3};
+  Box box = Box::with(Boundary::periodic, read_vector(table, "size", sizes, 2, 3));
+  if (table.has("boundaries")) {
+    const auto kinds = table.choices("boundaries", boundary_names(), box.dimensions);
+    for (int axis = 0; axis < box.dimensions; ++axis) box.boundaries[axis] = static_cast<Boundary>(kinds[axis]);
+  }
+  if (table.has("tilt")) {
+    if (!may_tilt) table.fail("tilt", "only the box of a particle file can tilt");
+    const Vec3d tilt = read_vector(table, "tilt", {-1e15, 1e15}, 3, 3);
+    box.xy = tilt.x;
+    box.xz = tilt.y;
+    box.yz = tilt.z;
+  }
+  return box;
+}
+
+std::vector<Shape> read_shapes(const TomlTable& document, std::string_view key, int dimensions) {
+  std::vector<Shape> shapes;
+  for (const TomlTable& table : document.tables(key, {"shape", "centre", "size", "radius", "slope"})) {
+    if (shapes.size() == Obstacles::most) table.fail("shape", std::format("a scene has at most 16 of [[{}]]", key));
+    constexpr Range sizes{1e-4, 1e4};
+    Shape shape{.kind = static_cast<Shape::Kind>(table.choice("shape", shape_names())),
+                .centre = read_vector(table, "centre", {-1e4, 1e4}, dimensions, dimensions).as<float>()};
+    const bool is_box = shape.kind == Shape::Kind::box;
+    const bool is_funnel = shape.kind == Shape::Kind::funnel;
+    for (const auto& [name, applies] : {std::pair{"size", is_box}, {"radius", !is_box}, {"slope", is_funnel}}) {
+      if (table.has(name) && !applies) table.fail(name, std::format("a {} has no {}", table.text("shape"), name));
+    }
+    if (is_box) shape.half_size = read_vector(table, "size", sizes, dimensions, dimensions).as<float>() / 2;
+    if (!is_box) shape.radius = static_cast<float>(table.number("radius", sizes));
+    shape.slope = static_cast<float>(table.number("slope", {0.05, 20}, 1));
+    shapes.push_back(shape);
+  }
+  return shapes;
+}
+
+Scene read_file_scene(const TomlTable& document, const std::optional<TomlTable>& box, const Path& origin) {
+  for (const char* key : {"model", "region", "obstacle"}) {
+    if (document.has(key)) document.fail(key, std::format("a scene that shows a file has no {}", key));
+  }
+  FileSource source{.path = origin.parent_path() / document.text("file"),
+                    .frame = static_cast<std::size_t>(document.number("frame", {0, 1e12}, 0))};
+  if (box) source.box = read_box(*box, true);
+  Scene scene;
+  document.at_key("file", [&] { scene = scene_of_file(source); });
+  return scene;
+}
+
+Scene read_model_scene(const TomlTable& document, const std::optional<TomlTable>& box, const Path& origin) {
+  Scene scene{.title = origin.stem().string(), .display = default_display()};
+  const std::string model = document.text("model");
+  document.at_key("model", [&] { scene.recipe = default_recipe(model); });
+  if (!scene.recipe.settings.has("particles")) document.fail("model", "this model needs a 'file' of particles");
+  scene.length_unit = model_type(model).length_unit;
+  if (box) scene.recipe.box = read_box(*box, false);
+  scene.recipe.regions = read_shapes(document, "region", scene.recipe.box.dimensions);
+  scene.recipe.obstacles = read_shapes(document, "obstacle", scene.recipe.box.dimensions);
+  return scene;
+}
+
+template <class T>
+std::string list(Vector3<T> v, int count) {
+  return count == 2 ? std::format("[{}, {}]", v.x, v.y) : std::format("[{}, {}, {}]", v.x, v.y, v.z);
+}
+
+std::string format_box(const Box& box) {
+  std::string text = std::format("\n[box]\nsize = {}\nboundaries = [", list(box.lengths, box.dimensions));
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    text += (axis > 0 ? ", " : "") + toml_string(boundary_names()[static_cast<std::size_t>(box.boundaries[axis])]);
+  }
+  const Vec3d tilt{box.xy, box.xz, box.yz};
+  return text + "]\n" + (tilt == Vec3d{} ? "" : std::format("tilt = {}\n", list(tilt, 3)));
+}
+
+std::string format_shapes(std::string_view key, const std::vector<Shape>& shapes, int dimensions) {
+  std::string text;
+  for (const Shape& shape : shapes) {
+    text += std::format("\n[[{}]]\nshape = \"{}\"\ncentre = {}\n", key, shape_names()[static_cast<std::size_t>(shape.kind)],
+                        list(shape.centre, dimensions));
+    text += shape.kind == Shape::Kind::box ? std::format("size = {}\n", list(shape.half_size * 2, dimensions))
+                                           : std::format("radius = {}\n", shape.radius);
+    if (shape.kind == Shape::Kind::funnel) text += std::format("slope = {}\n", shape.slope);
+  }
+  return text;
+}
+
+std::string format_settings(std::string_view key, const Settings& settings) {
+  std::string text = std::format("\n[{}]\n", key);
+  for (const Parameter& parameter : settings.all()) text += toml_line(parameter);
+  return text;
+}
+
+}  // namespace
+
+Scene parse_scene(std::string_view toml, const Path& origin) {
+  const toml::table parsed = parse_versioned_toml(toml, origin, scene_version);
+  const TomlTable document(parsed, origin,
+                           {"version", "title", "description", "model", "file", "frame", "parameters", "box", "region", "obstacle", "display"});
+  const auto box = document.table("box", {"size", "boundaries", "tilt"});
+  Scene scene = document.has("file") ? read_file_scene(document, box, origin) : read_model_scene(document, box, origin);
+  scene.title = document.text("title", scene.title);
+  scene.description = document.text("description", scene.description);
+  for (const char* section : {"parameters", "display"}) {
+    document.for_each_setting(section, [&](auto name, auto value) { scene.settings_with(name).set(name, value); });
+  }
+  return scene;
+}
+
+std::string format_scene(const Scene& scene) {
+  const Recipe& recipe = scene.recipe;
+  std::string text = std::format("version = {}\ntitle = {}\ndescription = {}\n", scene_version, toml_string(scene.title),
+                                 toml_string(scene.description));
+  if (scene.file) {
+    text += std::format("file = {}\nframe = {}\n", toml_string(absolute(scene.file->path).string()), scene.file->frame);
+    if (scene.file->box) text += format_box(*scene.file->box);
+  } else {
+    text += std::format("model = {}\n", toml_string(recipe.model)) + format_box(recipe.box);
+  }
+  return text + format_shapes("region", recipe.regions, recipe.box.dimensions) +
+         format_shapes("obstacle", recipe.obstacles, recipe.box.dimensions) + format_settings("parameters", recipe.settings) +
+         format_settings("display", scene.display);
+}
+
+}  // namespace cellglass

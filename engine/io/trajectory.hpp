@@ -1,0 +1,61 @@
+// Particle files: one or more frames of points, read a frame at a time.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/io/files.hpp"
+#include "engine/space/box.hpp"
+
+namespace cellglass {
+
+struct Frame {
+  using Axes = std::array<Vec3d, 3>;
+
+  std::vector<Vec3d> points;
+  Box box;  ///< open on every axis if the file has none
+  std::string length_unit;
+  std::vector<std::string> warnings;
+  /// In the file's coordinates. They differ from x, y and z only if the file's cell had to be turned into a Box.
+  Axes axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+  /// Sets the box from three edges in any orientation, and turns the points with it. Call it once, after the points.
+  /// An edge that is not periodic may be zero.
+  void set_cell(Axes edges, Vec3d origin, std::array<bool, 3> periodic);
+  /// Replaces the box. Throws InputError if it is 2D and the points do not lie in one plane of z.
+  void impose(const Box& other);
+  bool is_flat() const;
+};
+
+class Trajectory {
+ public:
+  virtual ~Trajectory() = default;
+
+  /// It may have to scan the whole file, once.
+  virtual std::size_t frames() = 0;
+  /// Frames count from 0. Throws InputError, naming the file, the place and the cause.
+  Frame read(std::size_t frame);
+
+  const Path& path() const { return path_; }
+
+ protected:
+  explicit Trajectory(Path path) : path_(std::move(path)) {}
+  /// Nothing if the file has fewer frames.
+  virtual std::optional<Frame> try_read(std::size_t frame) = 0;
+
+ private:
+  Path path_;
+};
+
+/// Chooses the format by the extension, which may be followed by .gz.
+std::unique_ptr<Trajectory> open_trajectory(const Path& path);
+bool is_particle_file(const Path& path);
+
+/// The formats, each in a file of its own.
+std::unique_ptr<Trajectory> open_xyz(const Path& path);
+std::unique_ptr<Trajectory> open_lammps_dump(const Path& path);
+std::unique_ptr<Trajectory> open_delimited(const Path& path);
+std::unique_ptr<Trajectory> open_npy(const Path& path);
+std::unique_ptr<Trajectory> open_with_chemfiles(const Path& path, const std::string& format);
+
+}  // namespace cellglass

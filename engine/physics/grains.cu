@@ -1,0 +1,234 @@
+// Grains: soft spheres with a spring, a dashpot and Coulomb friction (Cundall and Strack's discrete elements).
+// Lengths are in mean diameters, and a grain of that size has mass 1.
+#include <numbers>
+
+#include "engine/core/random.hpp"
+#include "engine/physics/motion.hpp"
+#include "engine/search/neighbour_pass.hpp"
+
+namespace cellglass {
+namespace {
+
+/// How far each contact's tangential spring has stretched. Equal spheres can touch twelve others.
+struct Contacts {
+  static constexpr int most = 12;
+  struct alignas(16) Contact {
+    Vec3 stretch;
+    std::uint32_t partner;  ///< a grain's id plus one, or a wall counted down from the top; zero ends the list
+  };
+  Contact list[most];
+};
+
+/// Accelerations, so that every pair collides in the same number of steps whatever its masses.
+struct ContactLaw {
+  float spring, dashpot, friction;
+};
+
+/// Chosen for the integrator, not the differential equation: an overlap then follows a damped sine that ends after
+/// exactly `steps` steps, wherever within a step it began, so the restitution is exact.
+ContactLaw contact_law(double restitution, double steps, double dt, double friction) {
+  const double decay = std::pow(restitution, 1 / steps);
+  const double spring = 1 + decay * decay - 2 * decay * std::cos(std::numbers::pi / steps);
+  return {static_cast<float>(spring / (dt * dt)), static_cast<float>((1 - decay * decay) / dt), static_cast<float>(friction)};
+}
+
+/// One grain's contacts in one step.
+struct ContactSum {
+  const Contacts& before;
+  ContactLaw law;
+  float dt, radius;
+  Vec3 force, torque;
+  Contacts after;
+  int count;
+
+  /// `velocity` is that of this grain's surface against the other's, and `mass` is the pair's reduced mass.
+  CELLGLASS_HD void add(std::uint32_t partner, float overlap, Vec3 normal, Vec3 velocity, float mass) {
+    const float parting = dot(velocity, normal);
+    const float push = mass * (law.spring * overlap - law.dashpot * parting);
+    const Vec3 sliding = velocity - normal * parting;
+
+    Vec3 stretch = sliding * dt;
+    for (int k = 0; k < Contacts::most && before.list[k].partner != 0; ++k) {
+      if (before.list[k].partner == partner) stretch += before.list[k].stretch;
+    }
+    stretch -= normal * dot(stretch, normal);
+    const float tangential_mass = mass * (2.0F / 7);  // a solid sphere is easier to roll than to push
+    Vec3 grip = (stretch * law.spring + sliding * law.dashpot) * -tangential_mass;
+    const float limit = law.friction * greater(push, 0.0F);
+    if (dot(grip, grip) > limit * limit) {
+      grip = grip * (limit / length(grip));
+      stretch = grip / (-tangential_mass * law.spring);
+    }
+    if (count < Contacts::most) after.list[count++] = {stretch, partner};
+    force += normal * push + grip;
+    torque += cross(grip, normal) * radius;
+  }
+};
+
+/// "interact": the contacts with other grains, walls and obstacles.
+struct InteractGrains {
+  const Packed* velocities;
+  const Packed* spins;  ///< with the radius
+  Contacts* contacts_by_id;
+  Packed* forces;
+  Packed* torques;
+  Walls walls;
+  Obstacles obstacles;
+  ContactLaw law;
+  float dt;
+
+  template <class Neighbours>
+  CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
+    const Position position = neighbours.positions[i];
+    const Vec3 velocity = velocities[i].vector;
+    const float mass = velocities[i].scalar;
+    const float radius = spins[i].scalar;
+    const Vec3 rim = spins[i].vector * radius;
+    Contacts& contacts = contacts_by_id[position.id];
+    ContactSum sum{.before = contacts, .law = law, .dt = dt, .radius = radius};
+
+    neighbours.for_each(i, [&](Index j, Vec3 separation, float squared) {
+      const Packed spin = spins[j];
+      const float distance = std::sqrt(squared);
+      if (distance >= radius + spin.scalar || distance == 0) return;
+      const Packed other = velocities[j];
+      const Vec3 normal = separation / distance;
+      sum.add(neighbours.positions[j].id + 1, radius + spin.scalar - distance, normal,
+              velocity - other.vector - cross(rim + spin.vector * spin.scalar, normal),
+              mass * other.scalar / (mass + other.scalar));
+    });
+
+    const Vec3 offset = neighbours.space.offset(position);
+    const auto touch = [&](std::uint32_t which, Surface surface) {
+      if (surface.distance >= radius) return;
+      sum.add(~which, radius - surface.distance, surface.normal, velocity - cross(rim, surface.normal), mass);
+    };
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!walls.present[axis]) continue;
+      const float gap = walls.from_nearer(axis, offset);
+      Surface wall{std::abs(gap), {}};
+      wall.normal[axis] = offset[axis] < walls.size[axis] / 2 ? 1 : -1;
+      touch(axis, wall);
+    }
+    for (int k = 0; k < obstacles.count; ++k) touch(3 + k, obstacles.shapes[k].nearest(offset, neighbours.space.dimensions()));
+
+    for (int k = 0; k < lesser(sum.count + 1, Contacts::most); ++k) contacts.list[k] = sum.after.list[k];
+    forces[i] = {sum.force};
+    torques[i] = {sum.torque};
+  }
+};
+
+/// "move": a kick and then a drift (symplectic Euler).
+struct MoveGrains {
+  Motion motion;
+  Carried<Packed> spins;
+  const Packed* forces;
+  const Packed* torques;
+  Vec3 gravity;
+  float dt;
+
+  CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
+    Packed velocity = motion.velocities.current[i];
+    Packed spin = spins.current[i];
+    velocity.vector += (forces[i].vector / velocity.scalar + gravity) * dt;
+    spin.vector += torques[i].vector * (dt / (0.4F * velocity.scalar * spin.scalar * spin.scalar));
+    spins.staged[i] = spin;
+    motion.drift(i, velocity, velocity.vector * dt, alarm);
+  }
+};
+
+struct DrawGrains {
+  Motion motion;
+  Packed* spins;
+  std::uint64_t seed;
+  float spread;
+
+  CELLGLASS_HD void operator()(Index i) const {
+    Random random(seed, motion.positions.current[i].id);
+    const float diameter = 1 + spread * (2 * random.uniform() - 1);
+    spins[i] = {{}, diameter / 2};
+    // A little motion, or the lattice would stand as it was stacked.
+    motion.velocities.current[i] = {random.normal_vector(motion.space.dimensions()) * 0.05F, diameter * diameter * diameter};
+  }
+};
+
+class Grains final : public Model {
+ public:
+  explicit Grains(const World& world)
+      : Model(world),
+        motion_(particles()),
+        spins_(particles().carry<Packed>("spin")),
+        forces_(particles().derive<Packed>("force")),
+        torques_(particles().derive<Packed>("torque")),
+        contacts_(particles().keep_by_id<Contacts>("contacts")) {
+    launch(device(), {"velocities"}, particles().size(),
+           DrawGrains{motion_, spins_.current, parameter<std::uint64_t>("seed"), parameter<float>("size_spread")});
+  }
+
+  double cutoff() const override { return (1 + parameter("size_spread")) * (1 + 1e-6); }
+
+  void move() override {
+    launch(device(), {"move", (Motion::bytes + 4 * sizeof(Packed)) * particles().size()}, particles().size(),
+           MoveGrains{Motion(particles()), spins_, forces_, torques_, gravity_in(world()), parameter<float>("timestep")});
+  }
+
+  void interact(const Search& search, float dt) override {
+    const ContactLaw law = contact_law(parameter("restitution"), parameter("contact_steps"), timestep(), parameter("friction"));
+    launch_over_neighbours(search, "interact", 4 * sizeof(Packed),
+                           InteractGrains{motion_.velocities.current, spins_.current, contacts_, forces_, torques_,
+                                          Walls(particles().box()), obstacles_in(world()), law, dt});
+  }
+
+  std::vector<Reading> read(const Totals& totals, const Clock& /*clock*/) const override {
+    return {{"kinetic_energy", "m d²/τ²", totals.kinetic / greater<Index>(particles().size(), 1)}};
+  }
+
+  Radii radii() const override { return {.each = spins_.current}; }
+
+ private:
+  Motion motion_;
+  Carried<Packed> spins_;
+  Packed* forces_;
+  Packed* torques_;
+  Contacts* contacts_;
+};
+
+void declare(Settings& settings) {
+  declare_population(settings, 4000);
+  settings.declare({.name = "size_spread",
+                    .unit = "d",
+                    .help = "Diameters are drawn evenly from this much either side of 1.",
+                    .group = Parameter::Group::scene,
+                    .value = 0.2,
+                    .allowed = {0, 0.5},
+                    .restarts = true});
+  settings.declare({.name = "restitution",
+                    .help = "The share of their closing speed with which two grains part.",
+                    .value = 0.5,
+                    .allowed = {0.1, 1}});
+  settings.declare({.name = "friction",
+                    .help = "Coulomb's coefficient: the most sideways force that a contact bears, per unit of push.",
+                    .value = 0.4,
+                    .allowed = {0, 2},
+                    .slider = {0, 1}});
+  declare_gravity(settings);
+  declare_timestep(settings, 0.02);
+  settings.declare({.name = "contact_steps",
+                    .help = "How many steps a collision lasts. Fewer make the grains harder.",
+                    .kind = Parameter::Kind::integer,
+                    .value = 16,
+                    .allowed = {10, 200},
+                    .slider = {10, 50}});
+}
+
+Layout lay_out(const Recipe& recipe) {
+  Layout layout = fill_regions(recipe, recipe.settings.get<Index>("particles"));
+  layout.scale(1.02 + recipe.settings.get("size_spread"));
+  return layout;
+}
+
+}  // namespace
+
+ModelType grains_model() { return {"grains", "d", "τ", 96 + sizeof(Contacts), true, declare, lay_out, make_model<Grains>}; }
+
+}  // namespace cellglass

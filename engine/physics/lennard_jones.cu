@@ -1,0 +1,227 @@
+// Lennard-Jones atoms in reduced units, moved by velocity Verlet, with an optional Langevin thermostat.
+#include "engine/physics/lennard_jones.hpp"
+
+#include <numbers>
+
+#include "engine/core/random.hpp"
+#include "engine/physics/motion.hpp"
+#include "engine/search/neighbour_pass.hpp"
+
+namespace cellglass {
+namespace {
+
+/// "move": half a kick, then a drift. The thermostat acts midway through the drift (Leimkuhler and Matthews's BAOAB).
+struct MoveAtoms {
+  Motion motion;
+  const Packed* forces;
+  const Clock* clock;
+  std::uint64_t seed;
+  float dt;
+  float kept, jostle;  ///< the thermostat keeps this share of a velocity, and adds noise of this size
+
+  CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
+    const Packed velocity = motion.velocities.current[i];
+    const Packed force = forces[i];
+    const Vec3 before = velocity.vector + force.vector * (dt / 2);
+    Vec3 after = before;
+    if (kept < 1) {
+      Random random(seed, motion.positions.current[i].id, clock->step);
+      after = before * kept + random.normal_vector(motion.space.dimensions()) * jostle;
+    }
+    motion.drift(i, {after, velocity.scalar}, (before + after) * (dt / 2), alarm);
+  }
+};
+
+/// "interact": the force from every neighbour, and the second half of the kick.
+struct InteractAtoms {
+  Packed* forces;  ///< with the atom's half of each pair's energy
+  float* virials;
+  Packed* velocities;
+  float dt;
+  float energy_at_cutoff;
+
+  template <class Neighbours>
+  CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
+    Vec3 force;
+    float repulsion = 0;   // the sum of r^-12
+    float attraction = 0;  // and of r^-6
+    const Tally tally = neighbours.for_each(i, [&](Index /*j*/, Vec3 separation, float squared) {
+      const float inverse2 = reciprocal(squared);
+      const float inverse6 = inverse2 * inverse2 * inverse2;
+      force += separation * (inverse2 * inverse6 * (48 * inverse6 - 24));
+      repulsion += inverse6 * inverse6;
+      attraction += inverse6;
+    });
+    forces[i] = {force, 2 * (repulsion - attraction) - energy_at_cutoff / 2 * static_cast<float>(tally.neighbours)};
+    virials[i] = 24 * repulsion - 12 * attraction;
+    if (dt == 0) return;
+    const Packed velocity = velocities[i];
+    velocities[i] = {velocity.vector + force * (dt / 2), velocity.scalar};
+  }
+};
+
+struct DrawVelocities {
+  Motion motion;
+  std::uint64_t seed;
+
+  CELLGLASS_HD void operator()(Index i) const {
+    motion.velocities.current[i] = {Random(seed, motion.positions.current[i].id).normal_vector(motion.space.dimensions()), 1};
+  }
+};
+
+struct ShiftAndScale {
+  Packed* velocities;
+  Vec3 drift;
+  float factor;
+  CELLGLASS_HD void operator()(Index i) const { velocities[i].vector = (velocities[i].vector - drift) * factor; }
+};
+
+InteractAtoms interaction_of(Particles& particles) {
+  return {.forces = particles.derive<Packed>("force"), .virials = particles.derive<float>("virial")};
+}
+
+/// The factor by which a box must grow to hold `count` atoms at the density. One atom or none gets room for the cutoff.
+double scale_for_density(const Box& box, std::size_t count, const Settings& settings) {
+  const double volume = static_cast<double>(greater<std::size_t>(count, 1)) / settings.get("density");
+  const double scale = std::pow(volume / box.volume(), 1.0 / box.dimensions);
+  return count < 2 ? greater(scale, settings.get("cutoff") / box.largest_cutoff()) : scale;
+}
+
+class LennardJones final : public Model {
+ public:
+  explicit LennardJones(const World& world) : Model(world), forces_(interaction_of(particles()).forces) {
+    set_temperature();
+  }
+
+  void move() override {
+    const double kept = thermostatted() ? std::exp(-timestep() / parameter("damping_time")) : 1;
+    const double jostle = std::sqrt((1 - kept * kept) * parameter("temperature"));
+    launch(device(), {"move", (Motion::bytes + sizeof(Packed)) * particles().size()}, particles().size(),
+           MoveAtoms{Motion(particles()), forces_, world().clock, parameter<std::uint64_t>("seed"),
+                     static_cast<float>(timestep()), static_cast<float>(kept), static_cast<float>(jostle)});
+  }
+
+  void interact(const Search& search, float dt) override {
+    InteractAtoms kernel = interaction_of(particles());
+    kernel.velocities = particles().find<Packed>("velocity");
+    kernel.dt = dt;
+    if (parameter<bool>("shift")) kernel.energy_at_cutoff = static_cast<float>(4 * (power(-12) - power(-6)));
+    launch_over_neighbours(search, "interact", 3 * sizeof(Packed) + sizeof(float), kernel);
+  }
+
+  /// A sudden squeeze would push atoms into each other.
+  bool can_follow(std::string_view name, double value) const override {
+    return name != "density" || value < 1.35 * parameter("density");
+  }
+
+  void follow(std::string_view name) override {
+    const Box& box = particles().box();
+    if (name == "density") particles().rescale(box.scaled(scale_for_density(box, particles().size(), world().settings)));
+    if (name == "temperature") set_temperature();
+  }
+
+  std::vector<Reading> read(const Totals& totals, const Clock& /*clock*/) const override {
+    const Box& box = particles().box();
+    const double atoms = greater<Index>(particles().size(), 1);
+    double potential = totals.potential / atoms;
+    double pressure = (2 * totals.kinetic + totals.virial) / (box.dimensions * box.volume());
+    if (parameter<bool>("tail_correction")) {
+      // What the pairs beyond the cutoff would add, if g(r) were 1 there.
+      const double density = particles().size() / box.volume();
+      const double scale = std::numbers::pi * density;
+      const bool flat = box.dimensions == 2;
+      potential += scale * (flat ? 0.4 * power(-10) - power(-4) : 8.0 / 9 * power(-9) - 8.0 / 3 * power(-3));
+      pressure += scale * density * (flat ? 2.4 * power(-10) - 3 * power(-4) : 32.0 / 9 * power(-9) - 16.0 / 3 * power(-3));
+    }
+    return {{"temperature", "ε/k", temperature_of(totals)},
+            {"pressure", box.dimensions == 3 ? "ε/σ³" : "ε/σ²", pressure},
+            {"potential_energy", "ε", potential},
+            {"total_energy", "ε", potential + totals.kinetic / atoms}};
+  }
+
+  float typical_speed() const override { return 2; }
+
+ private:
+  bool thermostatted() const { return parameter<bool>("thermostat"); }
+  double power(int exponent) const { return std::pow(cutoff(), exponent); }
+
+  /// Without the thermostat, the total momentum stays zero and is no degree of freedom.
+  double temperature_of(const Totals& totals) const {
+    const double free = static_cast<double>(particles().size()) - (thermostatted() ? 0 : 1);
+    return free > 0 ? 2 * totals.kinetic / (particles().box().dimensions * free) : 0;
+  }
+
+  void set_temperature() {
+    const Motion motion(particles());
+    const Index count = particles().size();
+    if (totals_of(particles()).kinetic == 0) {
+      launch(device(), {"velocities"}, count, DrawVelocities{motion, parameter<std::uint64_t>("seed")});
+    }
+    Totals totals = totals_of(particles());
+    const Vec3d drift = totals.momentum / greater(totals.mass, 1.0);
+    totals.kinetic -= dot(drift, totals.momentum) / 2;
+    const double now = count > 1 ? temperature_of(totals) : 0;
+    const double factor = now > 0 ? std::sqrt(parameter("temperature") / now) : 0;
+    launch(device(), {"velocities"}, count,
+           ShiftAndScale{motion.velocities.current, drift.as<float>(), static_cast<float>(factor)});
+  }
+
+  const Packed* forces_;
+};
+
+void declare(Settings& settings) {
+  constexpr auto flag = Parameter::Kind::flag;
+  declare_population(settings, 32000);
+  settings.declare({.name = "density",
+                    .unit = "1/σ³",
+                    .help = "Atoms in a unit of volume, or of area in 2D. The box stretches to match.",
+                    .value = 0.8442,
+                    .allowed = {1e-6, 4},
+                    .slider = {0.02, 1.3}});
+  settings.declare({.name = "temperature",
+                    .unit = "ε/k",
+                    .help = "Sets the velocities now, and what the thermostat aims for.",
+                    .value = 1.44,
+                    .allowed = {0, 1000},
+                    .slider = {0, 5}});
+  settings.declare({.name = "cutoff",
+                    .unit = "σ",
+                    .help = "Atoms closer than this are neighbours, and feel each other.",
+                    .value = 2.5,
+                    .allowed = {0.5, 20},
+                    .slider = {1.1, 5}});
+  declare_timestep(settings, 0.005);
+  settings.declare({.name = "thermostat",
+                    .help = "Hold the temperature by Langevin friction and noise. Without it, energy is conserved.",
+                    .kind = flag});
+  settings.declare({.name = "damping_time",
+                    .unit = "τ",
+                    .help = "How long the thermostat takes to make an atom forget its velocity.",
+                    .value = 1,
+                    .allowed = {0.001, 1000},
+                    .slider = {0.1, 10}});
+  settings.declare({.name = "shift",
+                    .help = "Raise the potential to zero at the cutoff, so that crossing it changes no energy.",
+                    .kind = flag});
+  settings.declare({.name = "tail_correction",
+                    .help = "Add an estimate of the pairs beyond the cutoff to the energy and pressure.",
+                    .kind = flag});
+}
+
+Layout lay_out(const Recipe& recipe) {
+  const auto count = recipe.settings.get<Index>("particles");
+  Layout layout = recipe.regions.empty() ? fill_box_with_crystal(recipe.box, count) : fill_regions(recipe, count);
+  layout.scale(scale_for_density(layout.box, count, recipe.settings));
+  return layout;
+}
+
+}  // namespace
+
+ModelType lennard_jones_model() { return {"lennard-jones", "σ", "τ", 52, false, declare, lay_out, make_model<LennardJones>}; }
+
+Totals lennard_jones_totals(const Search& search) {
+  launch_over_neighbours(search, "interact", sizeof(Packed) + sizeof(float), interaction_of(search.particles()));
+  return totals_of(search.particles());
+}
+
+}  // namespace cellglass

@@ -1,0 +1,103 @@
+// What a kind of physics must supply. A model is one file, registered in models.cpp.
+#pragma once
+
+#include "engine/physics/clock.hpp"
+#include "engine/physics/recipe.hpp"
+#include "engine/physics/totals.hpp"
+
+namespace cellglass {
+
+class Search;
+
+/// A quantity worth plotting against time.
+struct Reading {
+  const char* key;  ///< as in JSON and CSV
+  const char* unit;
+  double value;
+};
+
+/// One radius for all, or one in the scalar part of an attribute.
+struct Radii {
+  float common = 0.5F;
+  const Packed* each = nullptr;
+  CELLGLASS_HD float operator[](Index i) const { return each != nullptr ? each[i].scalar : common; }
+};
+
+/// What a model works on. All of it outlives the model.
+struct World {
+  Particles& particles;
+  const Settings& settings;
+  const Layout& layout;  ///< as at the start; its points are there only while the model is being constructed
+  const Clock* clock;
+};
+
+/// The constructor declares the attributes and gives them their first values. The other functions read the
+/// parameters afresh, and are called again whenever one changes.
+class Model {
+ public:
+  explicit Model(const World& world) : world_(world) {}
+  virtual ~Model() = default;
+
+  virtual double cutoff() const { return parameter("cutoff"); }
+  virtual double timestep() const { return parameter("timestep"); }
+
+  /// Queues the move, which must write the staged copy of everything carried, and change nothing else.
+  virtual void move() = 0;
+  /// Queues the neighbour passes. With a `dt` of 0 they refresh the forces, and no time passes.
+  virtual void interact(const Search& search, float dt) = 0;
+
+  /// Whether the present state can survive this change. If not, the scene begins again.
+  virtual bool can_follow(std::string_view /*name*/, double /*value*/) const { return true; }
+  /// Acts on the present state after a parameter has changed.
+  virtual void follow(std::string_view /*name*/) {}
+
+  virtual std::vector<Reading> read(const Totals& totals, const Clock& clock) const = 0;
+  virtual Radii radii() const { return {}; }
+  /// A brisk speed for these particles, which scales what the mouse does to them.
+  virtual float typical_speed() const { return 1; }
+
+ protected:
+  template <class T = double>
+  T parameter(std::string_view name) const {
+    return world_.settings.get<T>(name);
+  }
+  const World& world() const { return world_; }
+  Particles& particles() const { return world_.particles; }
+  Device& device() const { return world_.particles.device(); }
+  Space space() const { return Space(world_.particles.box()); }
+
+ private:
+  World world_;
+};
+
+struct ModelType {
+  const char* name;
+  const char* length_unit;
+  const char* time_unit;
+  std::size_t bytes_per_particle;  ///< of the attributes it declares
+  bool has_obstacles;
+  void (*declare)(Settings&);
+  Layout (*lay_out)(const Recipe&);
+  std::unique_ptr<Model> (*make)(const World&);
+};
+
+template <class Concrete>
+std::unique_ptr<Model> make_model(const World& world) {
+  return std::make_unique<Concrete>(world);
+}
+
+std::span<const ModelType> model_types();
+/// Throws InputError for an unknown name.
+const ModelType& model_type(std::string_view name);
+
+/// A recipe with every parameter of the model, the search and the partition at its default.
+Recipe default_recipe(std::string_view model);
+
+/// Parameters that several models declare alike.
+void declare_population(Settings& settings, double particles);
+void declare_timestep(Settings& settings, double timestep);
+void declare_gravity(Settings& settings);
+/// The acceleration for declare_gravity's parameters. It falls as the box grows, so speeds are the same at any size.
+Vec3 gravity_in(const World& world);
+
+}  // namespace cellglass

@@ -1,0 +1,43 @@
+// Sums over all particles, in float64.
+#pragma once
+
+#include "engine/search/neighbourhood.hpp"
+#include "engine/space/particles.hpp"
+
+namespace cellglass {
+
+struct Totals {
+  double kinetic = 0;
+  double potential = 0;
+  double virial = 0;  ///< the sum over pairs of r·f
+  double mass = 0;
+  Vec3d momentum;
+  std::uint64_t neighbours = 0;  ///< twice the number of pairs
+  std::uint64_t candidates = 0;
+  std::int32_t fewest_neighbours = INT32_MAX, most_neighbours = 0, most_candidates = 0;
+  float top_speed = 0;
+  float furthest_x = 0;  ///< from the box's origin
+
+  CELLGLASS_HD friend Totals operator+(const Totals& a, const Totals& b) {
+    return {a.kinetic + b.kinetic,
+            a.potential + b.potential,
+            a.virial + b.virial,
+            a.mass + b.mass,
+            a.momentum + b.momentum,
+            a.neighbours + b.neighbours,
+            a.candidates + b.candidates,
+            lesser(a.fewest_neighbours, b.fewest_neighbours),
+            greater(a.most_neighbours, b.most_neighbours),
+            greater(a.most_candidates, b.most_candidates),
+            greater(a.top_speed, b.top_speed),
+            greater(a.furthest_x, b.furthest_x)};
+  }
+};
+
+/// Queues the sums into device memory. It reads whichever of these attributes exist: "velocity" (a Packed with the
+/// mass), "force" (a Packed with the potential energy), "virial" (a float) and "tally".
+void sum_totals(const Particles& particles, Totals* result);
+/// The same, waiting for the answer.
+Totals totals_of(const Particles& particles);
+
+}  // namespace cellglass

@@ -1,0 +1,28 @@
+// Walking a cell list whose content is grouped by cell.
+#pragma once
+
+#include "engine/core/portable.hpp"
+
+namespace cellglass {
+
+/// Once the particles have been reordered to match `content`, entry k is simply particle k, and needs no load.
+struct CellRuns {
+  Index* content = nullptr;
+  bool reordered = true;
+
+  CELLGLASS_HD Run<Index> row(Index begin, Index end) const { return {content + begin, end - begin}; }
+
+  /// Visits the particles of entries `begin` to `end`, and returns how many there are.
+  /// As in every structure, an index that was read from memory is passed as a reference to where it lies.
+  template <class Visit>
+  CELLGLASS_HD Index visit(Index begin, Index end, Visit& visit_particle) const {
+    if (reordered) {
+      for (Index j = begin; j < end; ++j) visit_particle(Index{j});
+    } else {
+      for (Index k = begin; k < end; ++k) visit_particle(content[k]);
+    }
+    return end - begin;
+  }
+};
+
+}  // namespace cellglass

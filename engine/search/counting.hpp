@@ -1,0 +1,61 @@
+// The cell list made by count, scan and fill: an association from cells to particles.
+#pragma once
+
+#include "engine/containers/association.hpp"
+#include "engine/search/cell_runs.hpp"
+#include "engine/search/options.hpp"
+
+namespace cellglass {
+
+class Counting {
+ public:
+  static constexpr const char* name = "counting";
+
+  struct View {
+    Grid grid;
+    const std::uint32_t* offsets;
+    CellRuns runs;
+
+    /// Cells along x are adjacent in memory, so a run of them is one loop.
+    template <class Visit>
+    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+      Index candidates = 0;
+      grid.for_each_run(p, [&](Cell first, int length) {
+        const Index key = grid.index_of(first);
+        candidates += runs.visit(offsets[key], offsets[key + length], visit);
+      });
+      return candidates - 1;
+    }
+
+    template <class Visit>
+    CELLGLASS_HD void for_each_member(Index key, Visit visit) const {
+      runs.visit(offsets[key], offsets[key + 1], visit);
+    }
+
+    CELLGLASS_HD Index keys() const { return static_cast<Index>(grid.cell_count()); }
+    CELLGLASS_HD Index key_of(Index /*i*/, const Position& p) const { return grid.index_of(grid.cell_of(p)); }
+    CELLGLASS_HD Cell cell_at(Index key) const { return grid.cell_at(key); }
+    CELLGLASS_HD Run<Index> row(Index key) const { return runs.row(offsets[key], offsets[key + 1]); }
+    CELLGLASS_HD const Index* content() const { return runs.content; }
+  };
+
+  Counting(Particles& particles, const SearchOptions& options);
+
+  void build();
+  /// The two halves of build(), for the structures that rest on this one.
+  void group();
+  void reorder(const std::uint32_t* only_if = nullptr);
+
+  static bool grow(const Fault& /*fault*/) { return false; }
+  View view() const { return {grid_, cells_.view().offsets, {cells_.view().content, reorder_}}; }
+  View cells() const { return view(); }
+  std::vector<NamedArray> arrays() const;
+
+ private:
+  Particles* particles_;
+  bool reorder_;
+  Grid grid_;
+  Association<> cells_;
+};
+
+}  // namespace cellglass

@@ -1,0 +1,52 @@
+// The neighbour loop: a structure offers candidates, and the one distance test decides.
+#pragma once
+
+#include "engine/space/position.hpp"
+
+namespace cellglass {
+
+/// What one particle's loop met, not counting the particle itself.
+struct alignas(8) Tally {
+  std::int32_t neighbours = 0;
+  std::int32_t candidates = 0;
+};
+
+template <class View>
+struct Neighbours {
+  View view;
+  Space space;
+  Cutoff cutoff;
+  const Position* positions;
+  Tally* tallies = nullptr;  ///< if given, each loop leaves its tally here
+
+  /// Calls `visit(j, separation, distance_squared)` for each neighbour j of particle i. The separation points from j to i.
+  template <class Visit>
+  CELLGLASS_HD Tally for_each(Index i, Visit visit) const {
+    const Position own = positions[i];
+    Tally tally;
+    const Index candidates = view.for_each_candidate(i, own, [&](Index j) {
+      const Vec3 separation = space.separation(own, load(positions + j));
+      const float squared = Cutoff::distance_squared(separation);
+      if (cutoff.admits(squared) && j != i) {
+        ++tally.neighbours;
+        visit(j, separation, squared);
+      }
+    });
+    tally.candidates = static_cast<std::int32_t>(candidates);
+    if (tallies != nullptr) tallies[i] = tally;
+    return tally;
+  }
+
+ private:
+  /// All 16 bytes in one instruction, through the read-only cache.
+  CELLGLASS_HD static Position load(const Position* address) {
+#ifdef __CUDA_ARCH__
+    const uint4 words = __ldg(reinterpret_cast<const uint4*>(address));
+    return {{words.x, words.y, words.z}, words.w};
+#else
+    return *address;
+#endif
+  }
+};
+
+}  // namespace cellglass

@@ -1,0 +1,76 @@
+#include "engine/search/options.hpp"
+
+#include <format>
+
+#include "engine/core/errors.hpp"
+#include "engine/search/search.hpp"
+
+namespace cellglass {
+
+void declare_search_parameters(Settings& settings) {
+  using enum Parameter::Kind;
+  const SearchOptions defaults;
+  std::vector<std::string> structures = structure_names();
+  structures.insert(structures.begin(), defaults.structure);
+  const auto declare = [&](Parameter parameter) {
+    parameter.group = Parameter::Group::search;
+    settings.declare(std::move(parameter));
+  };
+  declare({.name = "structure",
+           .help = "How neighbours are found. All find the same pairs. auto is counting, or sparse in mostly empty space.",
+           .kind = choice,
+           .choices = structures});
+  declare({.name = "cell_size",
+           .unit = "cutoffs",
+           .help = "The least width of a cell. Smaller cells offer fewer false candidates, but there are more to visit.",
+           .value = defaults.cell_size,
+           .allowed = {0.25, 8},
+           .slider = {0.25, 3}});
+  declare({.name = "skin",
+           .unit = "cutoffs",
+           .help = "How far beyond the cutoff a Verlet list reaches. It lasts until something has moved half of that.",
+           .value = defaults.skin,
+           .allowed = {0, 1},
+           .slider = {0, 0.5}});
+  declare({.name = "curve",
+           .help = "The order in which the sorted structure lays its cells out in memory.",
+           .kind = choice,
+           .value = static_cast<double>(defaults.curve),
+           .choices = {"row-major", "morton", "hilbert"}});
+  declare({.name = "slot_layout",
+           .help = "What lies side by side in the slot table: one cell's slots, or the same slot of adjacent cells.",
+           .kind = choice,
+           .value = static_cast<double>(defaults.slot_layout),
+           .choices = {"cell-major", "slot-major"}});
+  declare({.name = "shuffle",
+           .help = "Scatter the particles through memory and stop reordering them. The pairs stay; the speed goes.",
+           .kind = flag});
+}
+
+SearchOptions search_options_from(const Settings& settings, double cutoff) {
+  return {.cutoff = cutoff,
+          .structure = settings.at("structure").text(),
+          .cell_size = settings.get("cell_size"),
+          .skin = settings.get("skin"),
+          .curve = settings.get<CurveKind>("curve"),
+          .slot_layout = settings.get<SlotLayout>("slot_layout"),
+          .reorder = !settings.get<bool>("shuffle")};
+}
+
+bool dense_grid_fits(const Particles& particles, double cell_width) {
+  const std::uint64_t budget = clamped<std::uint64_t>(std::uint64_t{32} * particles.size(), 1 << 20, 1 << 30);
+  return Grid(particles.box(), cell_width, cell_width).cell_count() <= budget;
+}
+
+Grid dense_grid(const Particles& particles, double reach, double cell_size) {
+  const double wanted = reach * cell_size;
+  double width = wanted;
+  while (!dense_grid_fits(particles, width)) width *= 1.1;
+  if (width > std::max(wanted, 3 * reach) && particles.size() > Brute::most_particles) {
+    throw CapacityError(std::format("a dense grid here needs {:.3g} cells, nearly all empty; use the structure 'sparse'",
+                                    static_cast<double>(Grid(particles.box(), reach, wanted).cell_count())));
+  }
+  return {particles.box(), reach, width};
+}
+
+}  // namespace cellglass

@@ -1,0 +1,36 @@
+// The choices that shape a neighbour search, and the grids that follow from them.
+#pragma once
+
+#include <string>
+
+#include "engine/containers/slot_table.hpp"
+#include "engine/core/parameters.hpp"
+#include "engine/search/arrays.hpp"
+#include "engine/space/curves.hpp"
+#include "engine/space/particles.hpp"
+
+namespace cellglass {
+
+struct SearchOptions {
+  double cutoff = 1;
+  std::string structure = "auto";  ///< `counting`, or `sparse` if a dense grid would be mostly empty
+  double cell_size = 1;            ///< the least width of a cell, in cutoffs
+  double skin = 0.12;              ///< for `verlet`, in cutoffs
+  CurveKind curve = CurveKind::hilbert;
+  SlotLayout slot_layout = SlotLayout::cell_major;
+  bool reorder = true;  ///< keep the particles in cell order
+
+  bool operator==(const SearchOptions&) const = default;
+};
+
+void declare_search_parameters(Settings& settings);
+SearchOptions search_options_from(const Settings& settings, double cutoff);
+
+/// Whether a grid with every cell stored would take memory in proportion to the particles.
+bool dense_grid_fits(const Particles& particles, double cell_width);
+
+/// A grid whose cells can all be stored. If that takes wider cells than were asked for, and so many particles might
+/// then share one that the search would crawl, it throws CapacityError.
+Grid dense_grid(const Particles& particles, double reach, double cell_size);
+
+}  // namespace cellglass

@@ -1,0 +1,81 @@
+#include "engine/search/search.hpp"
+
+#include "engine/core/text.hpp"
+
+namespace cellglass {
+namespace {
+
+template <std::size_t index = 0>
+Structure make_named(std::string_view name, Particles& particles, const SearchOptions& options) {
+  if constexpr (index == std::variant_size_v<Structure>) {
+    throw InputError(unknown_name("structure", name, structure_names()));
+  } else {
+    using Candidate = std::variant_alternative_t<index, Structure>;
+    return name == Candidate::name ? Candidate(particles, options) : make_named<index + 1>(name, particles, options);
+  }
+}
+
+Structure make_structure(Particles& particles, const SearchOptions& options) {
+  particles.box().check_cutoff(options.cutoff);
+  Settings ranges;
+  declare_search_parameters(ranges);
+  ranges.set("cell_size", options.cell_size);
+  ranges.set("skin", options.skin);
+
+  if (options.structure != "auto") return make_named(options.structure, particles, options);
+  const bool dense = dense_grid_fits(particles, options.cutoff * options.cell_size);
+  return make_named(dense ? Counting::name : Sparse::name, particles, options);
+}
+
+template <class... Structures>
+std::vector<std::string> names_of(const std::variant<Structures...>* /*tag*/) {
+  return {Structures::name...};
+}
+
+}  // namespace
+
+std::vector<std::string> structure_names() { return names_of(static_cast<const Structure*>(nullptr)); }
+
+Search::Search(Particles& particles, SearchOptions options)
+    : particles_(&particles),
+      options_(std::move(options)),
+      structure_(make_structure(particles, options_)),
+      tallies_(particles.annotate<Tally>("tally")) {}
+
+void Search::rebuild() {
+  std::visit([](auto& structure) { structure.build(); }, structure_);
+}
+
+bool Search::recover(const Fault& fault) {
+  if (fault.kind != Fault::escape) return std::visit([&](auto& structure) { return structure.grow(fault); }, structure_);
+  particles_->refit(4 * options_.cutoff, 0.25);
+  structure_ = make_structure(*particles_, options_);
+  return true;
+}
+
+void Search::invalidate() {
+  if (auto* verlet = std::get_if<Verlet>(&structure_)) verlet->invalidate();
+}
+
+void Search::build() {
+  for (;;) {
+    rebuild();
+    const Fault fault = particles_->device().take_fault();
+    if (!fault) return;
+    if (!recover(fault)) throw Error("a kernel outside the search raised the alarm");
+  }
+}
+
+const char* Search::structure_name() const {
+  return std::visit([](const auto& structure) { return structure.name; }, structure_);
+}
+
+std::vector<NamedArray> Search::arrays() const {
+  return std::visit([](const auto& structure) { return structure.arrays(); }, structure_);
+}
+
+Grid Search::grid() const {
+  return std::visit([](const auto& structure) { return structure.cells().grid; }, structure_);
+}
+
+}  // namespace cellglass

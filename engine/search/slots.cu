@@ -1,0 +1,67 @@
+#include "engine/search/slots.hpp"
+
+#include "engine/search/settle.hpp"
+
+namespace cellglass {
+namespace {
+
+/// "insert": each particle takes the next slot of its cell. A full cell raises the alarm, and the table grows.
+template <class Table>
+struct InsertIntoSlots {
+  Grid grid;
+  const Position* positions;
+  Table table;
+
+  CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
+    table.add(grid.index_of(grid.cell_of(positions[i])), i, alarm);
+  }
+};
+
+/// "tidy": decides whether this build sorts memory by cell first. If not, the launches that would do so idle.
+struct CountBuilds {
+  Slots::Age* age;
+  CELLGLASS_HD void operator()(Index /*i*/) const { age->tidy_now = age->builds++ % Slots::builds_between_tidies == 0; }
+};
+
+}  // namespace
+
+Slots::Slots(Particles& particles, const SearchOptions& options)
+    : particles_(&particles),
+      layout_(options.slot_layout),
+      reorder_(options.reorder),
+      tidier_(particles, options),
+      table_(particles.device(), tidier_.view().keys(), particles.size() / tidier_.view().keys() + 1),
+      age_(particles.device(), "flags", 1) {}
+
+void Slots::build() {
+  Device& device = particles_->device();
+  const std::uint32_t* tidy_now = &age_.data()->tidy_now;
+  if (reorder_) {
+    device.labelled("tidy", [&] {
+      launch(device, {}, 1, CountBuilds{age_.data()});
+      device.only_if(tidy_now, [&] { tidier_.group(); });
+    });
+  }
+  tidier_.reorder(tidy_now);
+
+  const Position* current = particles_->positions().current;
+  const std::size_t bytes = particles_->size() * (sizeof(Position) + sizeof(Index)) + table_.counts().bytes();
+  fill(device, "zero", table_.counts().data(), table_.cells(), 0);
+  with_table([&](auto table) {
+    launch(device, {"insert", bytes}, particles_->size(), InsertIntoSlots<decltype(table)>{view().grid, current, table});
+  });
+  settle(device, view(), current);
+}
+
+Slots::View Slots::view() const {
+  return with_table([&](auto table) {
+    return View{tidier_.view().grid, table.counts, table.entries, table.slots, table.address(1, 0), table.address(0, 1)};
+  });
+}
+
+std::vector<NamedArray> Slots::arrays() const {
+  using enum NamedArray::Meaning;
+  return {NamedArray::of("counts", table_.counts(), cell), NamedArray::of("slots", table_.entries(), number, current_particle)};
+}
+
+}  // namespace cellglass

@@ -1,0 +1,66 @@
+#include "engine/search/sparse.hpp"
+
+#include "engine/containers/associate.hpp"
+#include "engine/containers/block_map_kernels.hpp"
+#include "engine/search/settle.hpp"
+
+namespace cellglass {
+namespace {
+
+/// "insert": each particle offers a count of one to its cell, and the flush adds them up.
+struct InsertCounts {
+  Grid grid;
+  const Position* positions;
+  BlockMapView<Index> map;
+
+  CELLGLASS_HD void operator()(Index i, Alarm alarm) const { map.insert(grid.cell_of(positions[i]), alarm).get<0>() = 1; }
+};
+
+struct StoredCellOfParticle {
+  Sparse::View cells;
+  const Position* positions;
+  CELLGLASS_HD Index operator()(Index i) const { return cells.key_of(i, positions[i]); }
+};
+
+}  // namespace
+
+Sparse::Sparse(Particles& particles, const SearchOptions& options)
+    : particles_(&particles),
+      reorder_(options.reorder),
+      grid_(particles.box(), options.cutoff, options.cutoff * options.cell_size),
+      map_(particles.device(), particles.box().dimensions, {particles.size() / 1024 + 8, particles.size()}),
+      content_(particles.device(), "content", particles.size()) {}
+
+void Sparse::build() {
+  Device& device = particles_->device();
+  const Index count = particles_->size();
+  const Position* staged = particles_->positions().staged;
+  const std::size_t bytes = count * sizeof(Position);
+  clear(device, map_);
+  launch(device, {"insert", 2 * bytes}, count, InsertCounts{grid_, staged, map_.view()});
+  flush(device, map_, Combine::add);
+
+  // From here on it is a counting sort, over the cells that exist.
+  const AssociationView<> cells{map_.view().values, content_.data(), view().keys(), count};
+  scan(device, "scan", cells.offsets, map_.values().size());
+  launch(device, {"fill", bytes + content_.bytes()}, count,
+         FillItems<AssociationView<>, StoredCellOfParticle>{cells, {view(), staged}});
+  settle(device, view(), staged);
+  particles_->reorder(reorder_ ? content_.data() : nullptr);
+}
+
+bool Sparse::grow(const Fault& fault) {
+  const BlockMapSize size = map_.size_for(fault);
+  if (size.blocks == map_.capacity().blocks) return false;
+  map_ = {particles_->device(), map_.dimensions(), size};
+  return true;
+}
+
+std::vector<NamedArray> Sparse::arrays() const {
+  using enum NamedArray::Meaning;
+  const BlockTable table = map_.view().table;
+  return {{"block keys", table.block_keys, table.capacity, sizeof(std::uint64_t), number, number},
+          NamedArray::of("offsets", map_.values(), number), NamedArray::of("content", content_, number, staged_particle)};
+}
+
+}  // namespace cellglass

@@ -1,0 +1,242 @@
+#include "engine/simulation.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <format>
+
+#include "engine/core/text.hpp"
+#include "engine/search/halo.hpp"
+
+namespace cellglass {
+
+Simulation::Simulation(Recipe recipe, DeviceOptions options, std::size_t spare_bytes)
+    : recipe_(std::move(recipe)),
+      type_(model_type(recipe_.model)),
+      device_(options),
+      layout_(lay_out(spare_bytes)),
+      particles_(device_, layout_.box, layout_.points),
+      clock_(device_, "flags", 1),
+      model_(type_.make({particles_, recipe_.settings, layout_, clock_.data()})) {
+  layout_.points = std::vector<Vec3d>();
+  configure();
+}
+
+Layout Simulation::lay_out(std::size_t spare_bytes) {
+  constexpr std::size_t searching = 2 * sizeof(Position) + sizeof(Tally) + 2 * sizeof(Index);
+  const std::size_t count = recipe_.points ? recipe_.points->size() : recipe_.settings.get<std::size_t>("particles");
+  const std::size_t each = searching + type_.bytes_per_particle + spare_bytes;
+  const std::size_t fitting = device_.backend().free_bytes() / 20 * 19 / each;
+  // The layout is made on the host, as coordinates and then as positions.
+  const std::size_t placeable = make_cpu_backend(1)->free_bytes() / (sizeof(Vec3d) + sizeof(Position));
+  if (count > std::min(fitting, placeable)) {
+    throw CapacityError(std::format("{} particles need {} and do not fit in memory ({}); about {} would", with_commas(count),
+                                    as_bytes(static_cast<double>(count * each)), device_.backend().name(),
+                                    with_commas(std::min(fitting, placeable) / 1000 * 1000)));
+  }
+  if (!recipe_.obstacles.empty() && !type_.has_obstacles) {
+    throw InputError(std::format("the model '{}' has no obstacles", type_.name));
+  }
+  recipe_.box.check();
+  return type_.lay_out(recipe_);
+}
+
+/// Makes the search and the partition match the settings, the forces match the positions, and the stages match both.
+void Simulation::configure() {
+  const SearchOptions options = search_options_from(recipe_.settings, model_->cutoff());
+  const bool was_in_order = !search_ || search_->options().reorder;
+  particles_.stage();
+  if (!search_ || search_->options() != options || searched_box_ != particles_.box()) {
+    search_ = Search(particles_, options);
+    searched_box_ = particles_.box();
+    if (was_in_order && !options.reorder) particles_.shuffle(1);
+  }
+
+  const int ranks = recipe_.settings.get<int>("ranks");
+  const auto split = recipe_.settings.get<Split>("split");
+  if (ranks == 1) {
+    partition_.reset();
+  } else if (!partition_ || partition_->ranks() != ranks || partition_->split() != split) {
+    partition_ = Partition(particles_, ranks, split);
+  }
+  prime();
+  record_stages();
+}
+
+void Simulation::prime() {
+  for (;;) {
+    rebuild_and_interact(0);
+    const Fault fault = device_.take_fault();
+    if (!fault) return;
+    recover(fault);
+  }
+}
+
+// Anything that can overflow comes before the model's passes, so those never have to run twice.
+void Simulation::rebuild_and_interact(float dt) {
+  search_->rebuild();
+  if (partition_) update_partition(*partition_, *search_);
+  model_->interact(*search_, dt);
+}
+
+void Simulation::record_stages() {
+  stages_ = device_.record([&] { model_->move(); });
+  move_stages_ = stages_.size();
+  const Stages rest = device_.record([&] {
+    rebuild_and_interact(static_cast<float>(model_->timestep()));
+    tick(device_, clock_.data(), model_->timestep());
+  });
+  stages_.insert(stages_.end(), rest.begin(), rest.end());
+  graph_ = nullptr;
+}
+
+void Simulation::recover(const Fault& fault) {
+  constexpr std::size_t remembered = 16;
+  if (recoveries_.size() == remembered) recoveries_.erase(recoveries_.begin());
+  recoveries_.push_back({clock_.read().step, fault});
+  if (!search_->recover(fault) && !(partition_ && partition_->grow(fault))) throw Error("an unknown buffer overflowed");
+  searched_box_ = particles_.box();
+}
+
+/// Leaves the step just after its move, whose results are still staged.
+void Simulation::recover_in_step(const Fault& fault) {
+  last_step_ = clock_.read().step;
+  next_stage_ = 0;
+  if (fault.kind == Fault::blow_up) {
+    throw BlowUp(std::format(
+        "the simulation blew up in step {}: particle {} would have jumped further than its own size. "
+        "The time step, {}, is too long for forces this strong; try a shorter one",
+        last_step_ + 1, fault.particle, model_->timestep()));
+  }
+  recover(fault);
+  record_stages();
+  next_stage_ = move_stages_;
+}
+
+void Simulation::advance_stage() {
+  if (next_stage_ == 0) finish();
+  device_.run(std::span(stages_).subspan(next_stage_, 1));
+  if (const Fault fault = device_.take_fault()) {
+    recover_in_step(fault);
+  } else if (++next_stage_ == stages_.size()) {
+    next_stage_ = 0;
+    ++last_step_;
+  }
+}
+
+void Simulation::queue(std::uint64_t steps) {
+  while (next_stage_ != 0) advance_stage();
+  last_step_ += steps;
+  for (; steps > 0; --steps) {
+    if (device_.timings().enabled()) {
+      device_.run(stages_);
+    } else {
+      if (!graph_) graph_ = device_.capture(stages_);
+      graph_();
+    }
+  }
+}
+
+void Simulation::finish() {
+  queue(0);
+  while (const Fault fault = device_.take_fault()) {
+    const std::uint64_t wanted = last_step_;
+    recover_in_step(fault);
+    queue(wanted - last_step_ - 1);
+  }
+}
+
+void Simulation::advance(std::uint64_t steps) {
+  constexpr std::uint64_t batch = 500;  // the most steps that can idle behind a fault
+  do {
+    const std::uint64_t now = std::min(steps, batch);
+    queue(now);
+    finish();
+    steps -= now;
+  } while (steps > 0);
+}
+
+bool Simulation::can_set(std::string_view name, double value) const {
+  return !recipe_.settings.at(name).restarts && model_->can_follow(name, value);
+}
+
+void Simulation::set(std::string_view name, double value) {
+  if (!can_set(name, value)) throw InputError(std::format("this change of {} needs a new simulation", name));
+  finish();
+  const Settings settings = recipe_.settings;
+  const Box box = particles_.box();
+  recipe_.settings.set(name, value);
+  try {
+    model_->follow(name);
+    configure();
+  } catch (const InputError&) {
+    resume(box, clock_.read(), settings);
+    throw;
+  }
+}
+
+void Simulation::resume(const Box& box, const Clock& clock, const Settings& settings) {
+  device_.take_fault();
+  recipe_.settings = settings;
+  particles_.rescale(box);
+  clock_.write(clock);
+  last_step_ = clock.step;
+  next_stage_ = 0;
+  search_.reset();
+  configure();
+}
+
+void Simulation::touch(const Hand& hand) {
+  queue(0);
+  cellglass::touch(particles_, hand, model_->typical_speed(), ++strokes_); }
+
+State Simulation::save() {
+  State state{.clock = clock()};
+  state.box = particles_.box();
+  for (const Particles::Attribute& attribute : particles_.attributes()) {
+    if (attribute.kind == Particles::Kind::annotation) continue;
+    state.attributes.push_back({attribute.name, particles_.bytes_by_id(attribute.name)});
+  }
+  return state;
+}
+
+void Simulation::restore(const State& state) {
+  const State own = save();
+  const auto shape = [](const State::Attribute& attribute) { return std::pair(attribute.name, attribute.values.size()); };
+  if (!std::ranges::equal(state.attributes, own.attributes, {}, shape, shape) || state.box.dimensions != own.box.dimensions) {
+    throw InputError("the saved particles do not belong to this scene");
+  }
+  state.box.check();
+  for (Index id = 0; id < particles_.size(); ++id) {
+    Position position;
+    std::memcpy(&position, &state.attributes[0].values[id * sizeof position], sizeof position);
+    if (position.id != id || !Space(state.box).holds(position)) {
+      throw InputError(std::format("the saved position of particle {} is damaged", id));
+    }
+  }
+  const auto assign = [&](std::span<const State::Attribute> attributes) {
+    for (const auto& [name, values] : attributes) particles_.assign_by_id(name, values);
+  };
+  assign(state.attributes);
+  resume(state.box, state.clock, Settings(recipe_.settings));
+  // Priming worked out the forces and contacts again, which need not round as the step that was saved did.
+  assign(std::span(state.attributes).subspan(1));
+}
+
+Totals Simulation::totals() {
+  finish();
+  return totals_of(particles_);
+}
+
+std::vector<Reading> Simulation::readings() { return model_->read(totals(), clock()); }
+
+std::uint64_t Simulation::state_hash() {
+  finish();
+  return particles_.hash();
+}
+
+Clock Simulation::clock() {
+  finish();
+  return clock_.read();
+}
+
+}  // namespace cellglass

@@ -1,0 +1,106 @@
+// Ties a model to a neighbour search, and runs its steps. The viewer, the command line and the tests all go through it.
+#pragma once
+
+#include <optional>
+
+#include "engine/analysis/subject.hpp"
+#include "engine/physics/hand.hpp"
+#include "engine/physics/model.hpp"
+#include "engine/physics/state.hpp"
+#include "engine/search/search.hpp"
+#include "engine/space/partition.hpp"
+
+namespace cellglass {
+
+class Simulation {
+ public:
+  /// An overflow or an escape that was recovered from.
+  struct Recovery {
+    std::uint64_t step;
+    Fault fault;
+  };
+
+  /// Ends with the structure built and the forces known. Throws InputError, or CapacityError with the number of
+  /// particles that would fit. `spare_bytes` for each particle are left free for the caller.
+  explicit Simulation(Recipe recipe, DeviceOptions options = {}, std::size_t spare_bytes = 0);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+
+  /// Queues steps and does not wait. They are timed if the device's timings are on, and replayed as a graph if not.
+  void queue(std::uint64_t steps);
+  /// Waits for the queue. After an overflow or an escape it makes room, and carries on from that step.
+  /// After a blow-up it throws BlowUp, with the state as it was before the step that failed.
+  void finish();
+  /// Queues and finishes.
+  void advance(std::uint64_t steps);
+
+  /// One step: move, rebuild, partition, interact, tick.
+  const Stages& stages() const { return stages_; }
+  /// Runs the next stage and waits. After an overflow, the next stage is the first of the rebuild again.
+  /// Until the step ends the structure is half built, so do not search it. Anything that finishes completes the step.
+  void advance_stage();
+  /// Zero between steps.
+  std::size_t next_stage() const { return next_stage_; }
+
+  /// Whether set() can make this change. If not, make a new simulation.
+  bool can_set(std::string_view name, double value) const;
+  /// Changes a parameter between steps. If it throws, the simulation goes on as it was.
+  void set(std::string_view name, double value);
+  void touch(const Hand& hand);
+
+  /// These finish first.
+  State save();
+  Totals totals();
+  std::vector<Reading> readings();
+  std::uint64_t state_hash();
+  Clock clock();
+
+  /// Continues from a state saved with the same recipe. Throws InputError if it does not belong to it.
+  void restore(const State& state);
+  /// Continues from the current arrays, which the caller has overwritten, with another box, clock and settings.
+  void resume(const Box& box, const Clock& clock, const Settings& settings);
+
+  const Recipe& recipe() const { return recipe_; }
+  const ModelType& type() const { return type_; }
+  const Layout& layout() const { return layout_; }
+  const Model& model() const { return *model_; }
+  Device& device() { return device_; }
+  Particles& particles() { return particles_; }
+  const Particles& particles() const { return particles_; }
+  const Search& search() const { return *search_; }
+  /// Null unless `ranks` is 2 or more.
+  const Partition* partition() const { return partition_ ? &*partition_ : nullptr; }
+  Subject subject() const { return {search(), partition(), clock_.data(), model_->radii()}; }
+  /// The latest few, oldest first.
+  const std::vector<Recovery>& recoveries() const { return recoveries_; }
+
+ private:
+  Layout lay_out(std::size_t spare_bytes);
+  void configure();
+  void prime();
+  void record_stages();
+  void rebuild_and_interact(float dt);
+  void recover(const Fault& fault);
+  void recover_in_step(const Fault& fault);
+
+  Recipe recipe_;
+  const ModelType& type_;
+  Device device_;
+  Layout layout_;
+  Particles particles_;
+  Buffer<Clock> clock_;
+  std::unique_ptr<Model> model_;
+  std::optional<Search> search_;
+  Box searched_box_;
+  std::optional<Partition> partition_;
+
+  Stages stages_;
+  std::size_t move_stages_ = 0;
+  std::size_t next_stage_ = 0;
+  std::function<void()> graph_;
+  std::uint64_t last_step_ = 0;  ///< where the clock will stand when the queue is done
+  std::uint64_t strokes_ = 0;
+  std::vector<Recovery> recoveries_;
+};
+
+}  // namespace cellglass

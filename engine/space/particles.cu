@@ -1,0 +1,170 @@
+#include "engine/space/particles.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "engine/core/errors.hpp"
+#include "engine/core/random.hpp"
+#include "engine/core/text.hpp"
+#include "engine/device/launch.hpp"
+
+namespace cellglass {
+namespace {
+
+/// "reorder": each place in memory fetches every attribute of the particle that belongs there.
+struct Gather {
+  struct Column {
+    std::byte* to;
+    const std::byte* from;
+    Index width;
+  };
+  struct alignas(16) __attribute__((may_alias)) Wide {
+    std::uint32_t words[4];
+  };
+  struct __attribute__((may_alias)) Narrow {
+    std::uint32_t word;
+  };
+
+  Column columns[Particles::most_carried];
+  int column_count;
+  const Index* order;
+  const std::uint32_t* only_if;
+
+  CELLGLASS_HD void operator()(Index place) const {
+    const Index source = order != nullptr && (only_if == nullptr || *only_if != 0) ? order[place] : place;
+    for (int c = 0; c < column_count; ++c) {
+      if (columns[c].width == sizeof(Wide)) {
+        copy<Wide>(columns[c], 1, place, source);
+      } else {
+        copy<Narrow>(columns[c], columns[c].width / sizeof(Narrow), place, source);
+      }
+    }
+  }
+
+  template <class Unit>
+  CELLGLASS_HD static void copy(const Column& column, std::size_t units, Index place, Index source) {
+    for (std::size_t k = 0; k < units; ++k) {
+      reinterpret_cast<Unit*>(column.to)[place * units + k] = reinterpret_cast<const Unit*>(column.from)[source * units + k];
+    }
+  }
+};
+
+}  // namespace
+
+void check_particle_count(std::uint64_t count) {
+  if (count <= most_particles) return;
+  throw CapacityError(with_commas(count) + " particles are too many; the limit is " + with_commas(most_particles));
+}
+
+Particles::Particles(Device& device, const Box& box, std::span<const Vec3d> points)
+    : device_(&device), box_(box), size_(static_cast<Index>(points.size())) {
+  check_particle_count(points.size());
+  box.check_points(points);
+  const Carried<Position> arrays = carry<Position>("position");
+  std::vector<Position> encoded(size_);
+  for (Index i = 0; i < size_; ++i) encoded[i] = encode(box, points[i], i);
+  for (Position* array : {arrays.current, arrays.staged}) device.copy_now(array, encoded.data(), size_ * sizeof(Position));
+}
+
+const Particles::Attribute* Particles::attribute(std::string_view name) const {
+  const auto found = std::ranges::find(attributes_, name, &Attribute::name);
+  return found == attributes_.end() ? nullptr : &*found;
+}
+
+const Particles::Attribute& Particles::declared(std::string_view name) const {
+  const Attribute* found = attribute(name);
+  if (found == nullptr) throw InputError("the particles have no attribute '" + std::string(name) + "'");
+  return *found;
+}
+
+void Particles::declare(const char* name, std::size_t width, Kind kind) {
+  if (const Attribute* old = attribute(name)) {
+    if (old->width == width && old->kind == kind) return;
+    throw Error(std::string("the attribute '") + name + "' is declared in two ways");
+  }
+  if (kind == Kind::carried && std::ranges::count(attributes_, kind, &Attribute::kind) == most_carried) {
+    throw CapacityError("particles carry at most 6 attributes");
+  }
+  const auto array = [&] { return Buffer<std::byte>(*device_, name, size_ * width); };
+  attributes_.push_back({name, width, kind, array(), kind == Kind::carried ? array() : Buffer<std::byte>()});
+}
+
+void Particles::gather(const char* label, bool to_staged, const Index* order, const std::uint32_t* only_if) {
+  Gather kernel{.order = order, .only_if = only_if};
+  std::size_t bytes = order != nullptr ? sizeof(Index) : 0;
+  for (const Attribute& a : attributes_) {
+    if (a.kind != Kind::carried) continue;
+    const auto width = static_cast<Index>(a.width);
+    kernel.columns[kernel.column_count++] = to_staged ? Gather::Column{a.staged.data(), a.current.data(), width}
+                                                      : Gather::Column{a.current.data(), a.staged.data(), width};
+    bytes += 2 * a.width;
+  }
+  launch(*device_, {label, bytes * size_}, size_, kernel);
+}
+
+void Particles::reorder(const Index* order, const std::uint32_t* only_if) { gather("reorder", false, order, only_if); }
+
+void Particles::stage() { gather("move", true, nullptr, nullptr); }
+
+void Particles::shuffle(std::uint64_t seed) {
+  std::vector<Index> order(size_);
+  std::iota(order.begin(), order.end(), 0);
+  Random random(seed, 0);
+  for (Index i = size_; i > 1; --i) std::swap(order[i - 1], order[random.bits() % i]);
+  const Buffer<Index> on_device(*device_, "permutation", order);
+  reorder(on_device.data());
+  stage();
+}
+
+void Particles::refit(double margin, double slack) {
+  std::vector<Position> staged = download(*device_, positions().staged, size_);
+  std::vector<Vec3d> points(size_);
+  for (Index i = 0; i < size_; ++i) points[i] = decode(box_, staged[i]);
+  box_ = box_.enclosing(points, margin, slack);
+  for (Index i = 0; i < size_; ++i) staged[i] = encode(box_, points[i], staged[i].id);
+  device_->copy_now(positions().staged, staged.data(), size_ * sizeof(Position));
+}
+
+std::vector<Vec3d> Particles::points() const {
+  std::vector<Vec3d> points(size_);
+  for (const Position& p : download(*device_, positions().current, size_)) points[p.id] = decode(box_, p);
+  return points;
+}
+
+std::vector<std::byte> Particles::bytes_by_id(std::string_view name) const {
+  const Attribute& a = declared(name);
+  std::vector<std::byte> values = a.current.download();
+  if (a.kind == Kind::by_id) return values;
+  const std::vector<Position> current = download(*device_, positions().current, size_);
+  std::vector<std::byte> ordered(values.size());
+  for (Index i = 0; i < size_; ++i) std::memcpy(&ordered[current[i].id * a.width], &values[i * a.width], a.width);
+  return ordered;
+}
+
+void Particles::assign_by_id(std::string_view name, std::span<const std::byte> values) {
+  const Attribute& a = declared(name);
+  if (values.size() != a.current.size()) throw InputError("the values of '" + std::string(name) + "' have the wrong size");
+  std::vector<std::byte> ordered(values.begin(), values.end());
+  if (a.kind != Kind::by_id && name != "position") {
+    const std::vector<Position> current = download(*device_, positions().current, size_);
+    for (Index i = 0; i < size_; ++i) std::memcpy(&ordered[i * a.width], &values[current[i].id * a.width], a.width);
+  }
+  device_->copy_now(a.current.data(), ordered.data(), ordered.size());
+}
+
+std::uint64_t Particles::hash() const {
+  std::uint64_t hash = scramble(size_);
+  for (const Attribute& a : attributes_) {
+    if (a.kind != Kind::carried) continue;
+    const std::vector<std::byte> bytes = bytes_by_id(a.name);
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(std::uint32_t)) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, &bytes[at], sizeof word);
+      hash = scramble(hash ^ word);
+    }
+  }
+  return hash;
+}
+
+}  // namespace cellglass

@@ -1,0 +1,124 @@
+// Per-particle arrays. Whatever is declared as carried follows its particle through every reordering.
+#pragma once
+
+#include <string_view>
+
+#include "engine/device/buffer.hpp"
+#include "engine/space/position.hpp"
+
+namespace cellglass {
+
+inline constexpr Index most_particles = 500'000'000;
+
+/// A carried attribute is held twice, and neither array ever moves. A step's move reads `current` and writes
+/// `staged`; the rebuild reads `staged` and writes `current` in its own order. So any rebuild can be run again.
+template <class T>
+struct Carried {
+  T* current = nullptr;
+  T* staged = nullptr;
+};
+
+class Particles {
+ public:
+  static constexpr int most_carried = 6;
+
+  /// Point k gets id k. Positions start in both arrays.
+  Particles(Device& device, const Box& box, std::span<const Vec3d> points);
+
+  Device& device() const { return *device_; }
+  Index size() const { return size_; }
+  const Box& box() const { return box_; }
+  Carried<Position> positions() const { return carried<Position>("position"); }
+
+  /// Declares an attribute that starts at zero. The name must outlive the particles.
+  template <class T>
+  Carried<T> carry(const char* name) {
+    static_assert(sizeof(T) % 4 == 0);
+    declare(name, sizeof(T), Kind::carried);
+    return carried<T>(name);
+  }
+
+  /// Declares an attribute that is worked out afresh after each reordering, in the current order, and so is held once.
+  template <class T>
+  T* derive(const char* name) {
+    declare(name, sizeof(T), Kind::derived);
+    return find<T>(name);
+  }
+
+  /// The same for one that only describes the particles, and so is no part of a checkpoint.
+  template <class T>
+  T* annotate(const char* name) {
+    declare(name, sizeof(T), Kind::annotation);
+    return find<T>(name);
+  }
+
+  /// Declares an attribute that is indexed by id, and so stays where it is. That suits a large one that few read.
+  template <class T>
+  T* keep_by_id(const char* name) {
+    declare(name, sizeof(T), Kind::by_id);
+    return find<T>(name);
+  }
+
+  /// The current array of an attribute, or null if nobody has declared it.
+  template <class T>
+  T* find(std::string_view name) const {
+    return carried<T>(name).current;
+  }
+
+  /// Queues `current[k] = staged[order[k]]` for everything carried. With no order, or while `*only_if` is zero,
+  /// the particles keep their places.
+  void reorder(const Index* order, const std::uint32_t* only_if = nullptr);
+  /// Queues a copy from current to staged, for a rebuild with no move before it.
+  void stage();
+  /// Waits, and puts the staged particles into a random order.
+  void shuffle(std::uint64_t seed);
+
+  /// Stretches the particles with their box, which must keep its kinds of boundary.
+  void rescale(const Box& box) { box_ = box; }
+  /// Waits, and fits the open axes of the box round the staged positions, which stay where they are in space.
+  void refit(double margin, double slack);
+
+  /// These wait. They give the current state in id order.
+  std::vector<Vec3d> points() const;
+  std::vector<std::byte> bytes_by_id(std::string_view name) const;
+  /// Of the positions and every carried attribute.
+  std::uint64_t hash() const;
+
+  /// Waits, and writes an attribute's current array from values in id order. Positions put the particles in id order.
+  void assign_by_id(std::string_view name, std::span<const std::byte> values);
+
+  enum class Kind : std::uint8_t { carried, by_id, derived, annotation };
+  struct Attribute {
+    const char* name;
+    std::size_t width;
+    Kind kind;
+    Buffer<std::byte> current, staged;
+
+    bool lasts() const { return kind == Kind::carried || kind == Kind::by_id; }
+  };
+  std::span<const Attribute> attributes() const { return attributes_; }
+
+ private:
+  template <class T>
+  Carried<T> carried(std::string_view name) const {
+    const Attribute* found = attribute(name);
+    if (found == nullptr) return {};
+    assert(found->width == sizeof(T));
+    return {reinterpret_cast<T*>(found->current.data()), reinterpret_cast<T*>(found->staged.data())};
+  }
+
+  const Attribute* attribute(std::string_view name) const;
+  const Attribute& declared(std::string_view name) const;
+  void declare(const char* name, std::size_t width, Kind kind);
+  void gather(const char* label, bool to_staged, const Index* order, const std::uint32_t* only_if);
+
+  Device* device_;
+  Box box_;
+  Index size_;
+  std::vector<Attribute> attributes_;
+};
+
+/// Throws CapacityError for more particles than the engine's indices allow.
+void check_particle_count(std::uint64_t count);
+
+}  // namespace cellglass

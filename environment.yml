@@ -1,0 +1,36 @@
+# Everything Cellglass is built with. Without an NVIDIA driver, ./run leaves out the cuda-* lines.
+name: cellglass
+channels:
+  - conda-forge
+dependencies:
+  # compile
+  - cuda-version=13.0
+  - cuda-nvcc=13.0
+  - cuda-cudart-dev=13.0
+  - cuda-cudart-static=13.0
+  - cuda-cccl=13.0
+  - cuda-nvtx-dev=13.0
+  - cxx-compiler=2.0
+  - cmake=4.4
+  - ninja=1.13
+  - pkg-config=0.29
+  # window
+  - imgui=1.92.3
+  - implot=0.17
+  - glfw=3.5
+  - glm=1.0
+  - epoxy=1.5
+  - libgl-devel=1.7
+  - libegl-devel=1.7
+  - font-ttf-ibm-plex-sans=1.1
+  # files
+  - chemfiles-lib=0.10
+  - tomlplusplus=3.3
+  - nlohmann_json=3.12
+  - cli11=2.7
+  - libpng=1.6
+  - ffmpeg=8.1
+  - zlib=1.3
+  # tests
+  - gtest=1.17
+  - rapidcheck=2023.4.13

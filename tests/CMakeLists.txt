@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC)
+cellglass_sources(test_support support/main.cpp support/support.cpp)
+target_link_libraries(test_support PUBLIC cellglass::engine GTest::gmock rapidcheck)
+
+# cellglass_tests(NAME FOLDER): one program from every file under the folder.
+function(cellglass_tests name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+  add_executable(${name})
+  cellglass_sources(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_support)
+  target_precompile_headers(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
+  # Tests are mostly assertions, which take long to optimise and gain nothing by it.
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O1>")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+endfunction()
+
+cellglass_tests(engine_tests engine)
+
+if(CELLGLASS_APP)
+  cellglass_tests(app_tests app)
+  target_link_libraries(app_tests PRIVATE cellglass_app)
+  add_dependencies(app_tests cellglass)
+  add_test(NAME Setup.FetchesAndChecksMicromamba COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")
+endif()

@@ -5,7 +5,8 @@ if(CELLGLASS_TESTS)
 endif()
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
-install(RUNTIME_DEPENDENCY_SET libraries LIBRARY DESTINATION lib
+install(RUNTIME_DEPENDENCY_SET libraries
         PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread))\\.so"
-        POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/")
+        POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/"
+        LIBRARY DESTINATION lib)
 install(DIRECTORY assets DESTINATION share/cellglass)

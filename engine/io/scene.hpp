@@ -26,6 +26,7 @@ struct Scene {
   std::string length_unit;
   std::optional<FileSource> file;
   std::shared_ptr<const State> state;  ///< from a checkpoint
+  std::vector<std::pair<std::string, double>> later_changes;  ///< to make once that state is restored
   std::vector<std::string> warnings;
 
   /// The recipe's settings or the display's, whichever has this parameter. Throws InputError if neither has.

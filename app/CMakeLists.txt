@@ -1,0 +1,44 @@
+find_package(CLI11 REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(tomlplusplus REQUIRED)
+# ImGui's own package file asks for SDL and Vulkan, and the others have none.
+foreach(library imgui implot epoxy EGL)
+  find_library(${library}_LIBRARY ${library} REQUIRED)
+endforeach()
+find_path(imgui_INCLUDE_DIR imgui_impl_glfw.h REQUIRED)
+find_program(CELLGLASS_FFMPEG ffmpeg)
+
+add_library(cellglass_app STATIC)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+cellglass_sources(cellglass_app ${sources})
+target_include_directories(cellglass_app SYSTEM PUBLIC "${imgui_INCLUDE_DIR}")
+target_link_libraries(cellglass_app PUBLIC cellglass::engine CLI11::CLI11 glfw glm::glm nlohmann_json::nlohmann_json
+                      PNG::PNG tomlplusplus::tomlplusplus ${implot_LIBRARY} ${imgui_LIBRARY} ${epoxy_LIBRARY} ${EGL_LIBRARY})
+target_compile_definitions(cellglass_app PUBLIC GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS EGL_NO_X11
+                           PRIVATE CELLGLASS_VERSION="${PROJECT_VERSION}" CELLGLASS_FFMPEG="${CELLGLASS_FFMPEG}")
+# The engine does the heavy work. Here, optimising harder only lengthens the build.
+target_compile_options(cellglass_app PRIVATE -O1)
+target_precompile_headers(cellglass_app PRIVATE <algorithm> <deque> <filesystem> <format> <functional> <future> <map>
+                          <variant> <glm/glm.hpp> <imgui.h> <implot.h>)
+
+file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
+cellglass_embed(cellglass_app embedded_shaders ${shaders})
+file(GLOB lessons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml")
+cellglass_embed(cellglass_app embedded_lessons ${lessons})
+set(engine "${PROJECT_SOURCE_DIR}/engine")
+file(GLOB kernels CONFIGURE_DEPENDS "${engine}/physics/*.cu" "${engine}/search/*.cu" "${engine}/space/*.cu")
+cellglass_embed(cellglass_app embedded_kernels ${kernels} "${engine}/containers/associate.hpp"
+                "${engine}/containers/block_map_kernels.hpp" "${engine}/search/settle.hpp" "${engine}/device/launch.hpp")
+foreach(weight Regular SemiBold)
+  find_file(font_${weight} IBMPlexSans-${weight}.ttf PATHS ${CMAKE_PREFIX_PATH} $ENV{CONDA_PREFIX} /usr/share
+            PATH_SUFFIXES fonts fonts/truetype/ibm-plex REQUIRED)
+endforeach()
+cellglass_embed(cellglass_app embedded_fonts "${font_Regular}" "${font_SemiBold}")
+
+add_executable(cellglass)
+cellglass_sources(cellglass main.cpp)
+target_link_libraries(cellglass PRIVATE cellglass_app)

@@ -1,0 +1,60 @@
+// Takes pictures from GL without stalling it, and encodes them on another thread, with a few frames in memory at most.
+#pragma once
+
+#include <deque>
+#include <fstream>
+#include <future>
+
+#include "app/capture/encoder.hpp"
+#include "app/session/session.hpp"
+
+namespace cellglass {
+
+struct RecordingOptions {
+  Path path;
+  Size size;
+  bool transparent = false;
+  Path csv;  ///< for each frame's counts and timings; empty for none
+  Overwrite overwrite = Overwrite::refuse;
+};
+
+class Recording {
+ public:
+  /// Throws InputError before anything is written if a path is unusable.
+  explicit Recording(RecordingOptions options);
+
+  /// Starts reading this picture back, and hands the one before it to the encoder.
+  void add(const Target& picture, const Session& session);
+  /// Counts a frame that is not kept, as all but the last of a still are not.
+  void skip(const Session& session);
+  /// Waits until everything is on disk. It and add() throw Error if the encoder failed.
+  void finish();
+
+  int frames() const { return frames_; }
+  const RecordingOptions& options() const { return options_; }
+  CaptureFormat format() const { return format_; }
+  /// Something that the person should know, such as that the video is padded; empty if there is nothing.
+  std::string caveat() const;
+
+ private:
+  struct ReadBack {
+    GlObject buffer;
+    std::optional<std::string> scene;  ///< set while a picture is on its way
+  };
+
+  void hand_over(ReadBack& read_back);
+  void check_csv();
+
+  RecordingOptions options_;
+  CaptureFormat format_;
+  std::unique_ptr<Encoder> encoder_;
+  std::ofstream csv_;
+  std::array<ReadBack, 2> read_backs_;
+  int frames_ = 0;
+  std::future<void> encoding_;  ///< last, so that it is waited for before the encoder goes
+};
+
+/// A field of a CSV file, quoted so that a spreadsheet takes it as text and never as a formula.
+std::string csv_text(std::string_view text);
+
+}  // namespace cellglass

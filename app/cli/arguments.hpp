@@ -1,0 +1,69 @@
+// The command line, parsed. Each subcommand is one function, in a file of its own.
+#pragma once
+
+#include <optional>
+
+#include "app/lessons/lesson.hpp"
+#include "engine/device/device.hpp"
+
+namespace cellglass {
+
+struct Arguments {
+  void (*command)(const Arguments&) = nullptr;
+  std::string subject;  ///< a scene, a lesson, a file or a suite
+  bool json = false;
+  bool force = false;
+  DeviceOptions device;
+  std::string structure;
+  std::vector<std::string> settings;  ///< KEY=VALUE
+
+  // inspect and race
+  std::optional<double> cutoff;
+  std::optional<std::size_t> frame;
+  std::string box;
+  bool lennard_jones = false;
+  double queries_per_build = 1;
+  std::string pairs;
+
+  // simulate
+  std::uint64_t steps = 0;
+  std::optional<std::uint64_t> average_from;
+  std::string csv, save;
+
+  // record, and the viewer
+  std::string out;
+  std::optional<int> frames;
+  std::string size = "1920x1080";
+  bool no_panels = false, transparent = false, turntable = false, light = false;
+  bool no_interop = false, nondeterministic = false;
+  std::string panel, tab, caption;
+  std::vector<std::string> ramps;
+
+  // list
+  bool parameters = false;
+
+  Overwrite overwrite() const { return force ? Overwrite::allow : Overwrite::refuse; }
+};
+
+/// Parses the command line and runs it. Returns the exit status: 0 done, 2 bad input or usage, 1 anything else.
+int run_command_line(int argc, const char* const* argv);
+
+void view(const Arguments& arguments);
+void inspect(const Arguments& arguments);
+void simulate(const Arguments& arguments);
+void record(const Arguments& arguments);
+void race_structures(const Arguments& arguments);
+void bench(const Arguments& arguments);
+void list(const Arguments& arguments);
+void doctor(const Arguments& arguments);
+
+/// Applies --structure, --cutoff and --set.
+void apply_settings(const Arguments& arguments, Scene& scene);
+/// The scene that the subject names, with --frame and --box if it is a particle file, and then the settings.
+Scene scene_from(const Arguments& arguments);
+/// The lesson that the subject names, if it names one, with the settings applied to each of its scenes.
+std::optional<Lesson> lesson_from(const Arguments& arguments);
+/// Numbers with a separator between them. Throws InputError, naming the option.
+std::vector<double> parse_numbers(std::string_view option, std::string_view text, char separator);
+
+}  // namespace cellglass

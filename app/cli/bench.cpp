@@ -1,0 +1,2 @@
+#include "app/cli/arguments.hpp"
+namespace cellglass { void bench(const Arguments&) {} }

@@ -1,0 +1,81 @@
+// cellglass doctor: checks what Cellglass depends on, and gives a remedy for each thing that fails.
+#include <fstream>
+
+#include "app/capture/encoder.hpp"
+#include "app/capture/process.hpp"
+#include "app/cli/output.hpp"
+#include "app/render/shared_buffers.hpp"
+#include "app/window/headless.hpp"
+#include "app/window/window.hpp"
+
+namespace cellglass {
+namespace {
+
+std::string check_driver() {
+  std::string line;
+  if (std::getline(std::ifstream("/proc/driver/nvidia/version"), line)) return line.substr(0, line.find("  Release"));
+  if (std::filesystem::exists("/usr/lib/wsl/lib/libcuda.so.1")) return "Windows's, through WSL2";
+  throw Error("no NVIDIA driver is loaded; with an NVIDIA card, install driver 580 or later. The CPU needs none");
+}
+
+std::string describe_gl() { return std::format("{}, OpenGL {}", gl_renderer(), gl_version()); }
+
+std::string check_interop(const DeviceOptions& options) {
+  Device device(options);
+  if (!device.is_gpu()) throw Error("it needs the CUDA back end; the CPU's results are copied to OpenGL instead");
+  const SharedBuffers buffers(device, 1, true);
+  if (buffers.fallback_reason().empty()) return "kernels write straight into OpenGL's buffers";
+  throw Error(buffers.fallback_reason() + "; pictures go through the host. On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia");
+}
+
+std::string check_encoder() {
+  const char* remedy = "; ./run installs ffmpeg, or set CELLGLASS_FFMPEG to version 7.1 or later. PNG needs none";
+  const auto ask = [&](std::vector<std::string> question) {
+    question.insert(question.begin(), ffmpeg_program());
+    try {
+      return Process(std::move(question)).finish().output;
+    } catch (const Error& error) {
+      throw Error(error.what() + std::string(remedy));
+    }
+  };
+  if (ask({"-encoders"}).find("libx264") == std::string::npos) throw Error(ffmpeg_program() + " has no libx264" + remedy);
+  if (ask({"-h", "muxer=mp4"}).find("hybrid_fragmented") == std::string::npos) throw Error(ffmpeg_program() + " is too old" + remedy);
+  const std::string version = ask({"-version"});
+  return version.substr(0, version.find(" Copyright")) + ", with libx264";
+}
+
+}  // namespace
+
+void doctor(const Arguments& arguments) {
+  Json result;
+  std::vector<std::vector<std::string>> table;
+  const auto check = [&](const char* name, const std::function<std::string()>& test) {
+    bool passed = false;
+    std::string detail;
+    try {
+      detail = test();
+      passed = true;
+    } catch (const Error& error) {
+      detail = error.what();
+    }
+    result[name] = {{"ok", passed}, {"detail", detail}};
+    table.push_back({name, passed ? "ok" : "no", detail});
+  };
+
+  check("driver", check_driver);
+  check("gpu", [] { return Device({.backend = BackendChoice::cuda}).backend().name(); });
+  // Interop is tried where the viewer would use it, or else where `record` would.
+  std::unique_ptr<Window> window;
+  std::unique_ptr<HeadlessContext> headless;
+  check("headless", [&] { return headless = std::make_unique<HeadlessContext>(), describe_gl(); });
+  headless.reset();
+  check("window", [&] { return window = std::make_unique<Window>(Size{640, 400}, false), describe_gl(); });
+  check("interop", [&] {
+    if (!window) headless = std::make_unique<HeadlessContext>();
+    return check_interop(arguments.device);
+  });
+  check("encoder", check_encoder);
+  arguments.json ? print_result(arguments, result) : print_table(table);
+}
+
+}  // namespace cellglass

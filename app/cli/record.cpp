@@ -1,0 +1,127 @@
+// cellglass record: renders a scene or a lesson with no display.
+#include <iostream>
+
+#include "app/cli/output.hpp"
+#include "app/window/headless.hpp"
+#include "app/window/interrupt.hpp"
+#include "app/window/studio.hpp"
+#include "engine/core/text.hpp"
+
+namespace cellglass {
+namespace {
+
+Size parse_size(const std::string& text) {
+  const std::vector<double> sides = parse_numbers("--size", lower_case(text), 'x');
+  const auto is_side = [](double side) { return side >= 16 && side <= 65536 && side == std::floor(side); };
+  if (sides.size() != 2 || !std::ranges::all_of(sides, is_side)) throw InputError("--size takes WxH, each from 16 to 65536, not '" + text + "'");
+  return {static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+}
+
+struct Ramp {
+  std::string name;
+  std::vector<double> keyframes;
+
+  Ramp(const std::string& text, Scene scene) : name(text.substr(0, text.find('='))) {
+    keyframes = parse_numbers("--ramp", text.substr(std::min(name.size() + 1, text.size())), ',');
+    if (keyframes.size() < 2) throw InputError("--ramp takes KEY=A,B with two or more values, not '" + text + "'");
+    Settings& settings = scene.settings_with(name);
+    check_can_ramp(settings.at(name));
+    for (const double value : keyframes) settings.set(name, value);
+  }
+
+  double at(double share) const {
+    const double place = share * static_cast<double>(keyframes.size() - 1);
+    const std::size_t before = std::min(static_cast<std::size_t>(place), keyframes.size() - 2);
+    return std::lerp(keyframes[before], keyframes[before + 1], place - static_cast<double>(before));
+  }
+};
+
+void set_up_view(const Arguments& arguments, ViewState& view) {
+  view.capture.caption = arguments.caption;
+  view.preferences.settings.set("theme", arguments.light ? "light" : "dark");
+  if (arguments.tab.empty()) return;
+  view.tab = panel_named(arguments.tab).name;
+  if (std::ranges::count(fixed_panels(), std::string_view(view.tab), &Panel::name) > 0) throw InputError("'" + view.tab + "' is not a tab; it is always on show");
+}
+
+/// With nobody watching, what the window would show as a notice must stop the recording.
+void check_nothing_went_wrong(const Session& session) {
+  if (!session.blow_up().empty()) throw BlowUp(session.blow_up());
+  if (session.notice && session.notice->is_error) throw InputError(session.notice->text);
+}
+
+}  // namespace
+
+void record(const Arguments& arguments) {
+  const RecordingOptions options{arguments.out, parse_size(arguments.size), arguments.transparent, arguments.csv, arguments.overwrite()};
+  const CaptureFormat format = format_of(options.path);
+  const bool is_still = format == CaptureFormat::still;
+  const Panel* alone = arguments.no_panels ? &panel_named("scene") : arguments.panel.empty() ? nullptr : &panel_named(arguments.panel);
+  std::optional<Lesson> lesson = lesson_from(arguments);
+  const Scene scene = lesson ? lesson->first_scene() : scene_from(arguments);
+  std::vector<Ramp> ramps;
+  for (const std::string& ramp : arguments.ramps) ramps.emplace_back(ramp, scene);
+
+  DeviceOptions device = arguments.device;
+  device.deterministic |= !arguments.nondeterministic;
+  const Machine machine(device);
+  tell_of_fallback(machine.fallback_reason);
+  const HeadlessContext context;
+  ViewState view;
+  set_up_view(arguments, view);
+  Session session(scene, machine, !arguments.no_interop);
+  session.guards_step_time = false;
+  if (session.notice) std::cerr << session.notice->text << '\n';
+  const double frame_seconds = 1.0 / frames_per_second(format);
+  int frames = is_still ? 30 : 150;
+  if (lesson) {
+    view.show_controls = false;
+    view.lesson.emplace(std::move(*lesson), session).automatic = true;
+    frames = static_cast<int>(std::ceil(view.lesson->duration() / frame_seconds - 1e-6));
+  }
+  frames = arguments.frames.value_or(frames);
+
+  Screen screen(false);
+  const Shot shot = shot_for_capture(options.size, alone, options.transparent, is_still);
+  Recording recording(options);
+  if (!recording.caveat().empty()) std::cerr << recording.caveat() << ".\n";
+  catch_interrupts();
+  const auto started = std::chrono::steady_clock::now();
+  const double first_yaw = session.display().get("yaw");
+  try {
+    ProgressLine progress;
+    for (int frame = 0; frame < frames && !interrupted(); ++frame) {
+      const int entries = view.lesson_entries_seen;
+      pass_time(frame == 0 ? 0 : frame_seconds, session, view);
+      for (const Ramp& ramp : ramps) set_nearest(session, ramp.name, ramp.at(frames > 1 ? 1.0 * frame / (frames - 1) : 1));
+      if (arguments.turntable) session.display().set("yaw", std::remainder(first_yaw + 360.0 * frame / frames, 360));
+      // Panels ask for their data as they draw, so after any change of view they are rehearsed once.
+      if (frame == 0 || entries != view.lesson_entries_seen) {
+        session.wishes = {};
+        screen.draw(session, view, shot);
+      }
+      session.notice.reset();
+      const bool kept = !is_still || frame + 1 == frames;
+      const bool watched = kept || (alone != nullptr ? alone->name : view.tab) == std::string_view("histograms");
+      session.update(Pace::exact);
+      check_nothing_went_wrong(session);
+      if (watched && !kept) screen.draw(session, view, shot);
+      if (kept && is_still) screen.draw(session, view, shot);
+      kept ? recording.add(screen.draw(session, view, shot), session) : recording.skip(session);
+      progress.show(progress_text(frame + 1, frames, started));
+    }
+  } catch (const Error&) {
+    if (recording.frames() > 0) recording.finish();
+    throw;
+  }
+  recording.finish();
+  if (recording.frames() < frames) throw Error(std::format("interrupted after {} frames{}", recording.frames(), is_still ? "" : ", which are in " + arguments.out));
+  print_result(arguments, {{"frames", frames},
+                           {"path", arguments.out},
+                           {"particles", session.simulation().particles().size()},
+                           {"backend", session.run().simulation.device().backend_name()},
+                           {"route", session.run().buffers.route()},
+                           {"renderer", gl_renderer()}});
+}
+
+}  // namespace cellglass

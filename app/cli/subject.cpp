@@ -1,0 +1,86 @@
+// From the command line's subject and options to a scene.
+#include <iostream>
+#include <ranges>
+
+#include "app/cli/arguments.hpp"
+#include "app/panels/view_state.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/trajectory.hpp"
+
+namespace cellglass {
+namespace {
+
+Box parse_box(const std::string& text) {
+  std::vector<double> numbers = parse_numbers("--box", text, ',');
+  const std::size_t count = numbers.size();
+  if (count != 2 && count != 3 && count != 6) throw InputError("--box takes LX,LY or LX,LY,LZ or LX,LY,LZ,XY,XZ,YZ, not '" + text + "'");
+  if (count > 2 && numbers[2] == 0) throw InputError("the box's length in z is 0; for 2D, give two lengths");
+  numbers.resize(6);
+  Box box = Box::with(Boundary::periodic, {numbers[0], numbers[1], numbers[2]});
+  box.xy = numbers[3];
+  box.xz = numbers[4];
+  box.yz = numbers[5];
+  box.check();
+  return box;
+}
+
+}  // namespace
+
+std::vector<double> parse_numbers(std::string_view option, std::string_view text, char separator) {
+  std::vector<double> numbers;
+  for (const auto part : std::views::split(text, separator)) {
+    const std::optional<double> number = parse_number(trimmed({part.begin(), part.end()}));
+    if (!number || !std::isfinite(*number)) throw InputError(std::format("{} takes numbers with '{}' between them, not '{}'", option, separator, text));
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+void apply_settings(const Arguments& arguments, Scene& scene) {
+  const Settings before = scene.recipe.settings;
+  if (!arguments.structure.empty()) scene.recipe.settings.set("structure", arguments.structure);
+  if (arguments.cutoff) scene.recipe.settings.set("cutoff", *arguments.cutoff);
+  for (const std::string& setting : arguments.settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw InputError("--set takes KEY=VALUE, not '" + setting + "'");
+    const std::string_view name = trimmed(std::string_view(setting).substr(0, equals));
+    scene.settings_with(name).set(name, setting.substr(equals + 1));
+    if (name != "particles") continue;
+    for (const char* hint : {"cpu_particles", "gpu_particles"}) scene.display.set(hint, 0.0);
+  }
+  if (!scene.state) return;
+
+  // A checkpoint's state belongs to the parameters that it was saved with, so changes are made once it is running.
+  for (const Parameter& parameter : before.all()) {
+    const double value = scene.recipe.settings.get(parameter.name);
+    if (value == parameter.value) continue;
+    if (parameter.restarts) throw InputError("a checkpoint's " + parameter.name + " cannot be changed");
+    scene.later_changes.emplace_back(parameter.name, value);
+  }
+  scene.recipe.settings = before;
+}
+
+std::optional<Lesson> lesson_from(const Arguments& arguments) {
+  if (!is_lesson(arguments.subject)) return std::nullopt;
+  Lesson lesson = load_lesson(arguments.subject);
+  for (LessonStep& step : lesson.steps) {
+    if (step.scene) apply_settings(arguments, *step.scene);
+  }
+  return lesson;
+}
+
+Scene scene_from(const Arguments& arguments) {
+  Scene scene;
+  if (arguments.command == inspect || arguments.frame || !arguments.box.empty()) {
+    FileSource source{.path = arguments.subject, .frame = arguments.frame.value_or(0)};
+    if (!arguments.box.empty()) source.box = parse_box(arguments.box);
+    scene = scene_of_file(source);
+  } else {
+    scene = load_scene_or_png(arguments.subject);
+  }
+  apply_settings(arguments, scene);
+  for (const std::string& warning : scene.warnings) std::cerr << "warning: " << arguments.subject << ": " << warning << '\n';
+  return scene;
+}
+
+}  // namespace cellglass

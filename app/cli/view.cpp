@@ -1,0 +1,47 @@
+// cellglass [SCENE or FILE]: opens the viewer.
+#include <iostream>
+
+#include "app/cli/output.hpp"
+#include "app/window/frame_loop.hpp"
+#include "app/window/interrupt.hpp"
+
+namespace cellglass {
+
+void view(const Arguments& arguments) {
+  std::optional<Lesson> lesson = lesson_from(arguments);
+  Scene scene = lesson ? lesson->first_scene() : scene_from(arguments);
+  const Machine machine(arguments.device);
+  tell_of_fallback(machine.fallback_reason);
+  if (!lesson) size_to_machine(scene, machine);
+
+  // Preferences that cannot be read are left as they are, for their owner to mend.
+  Preferences preferences;
+  std::string unreadable;
+  try {
+    preferences = read_preferences(preferences_path());
+  } catch (const InputError& error) {
+    unreadable = std::string(error.what()) + "; using the defaults, and leaving that file alone";
+  }
+
+  Window window({preferences.settings.get<int>("width"), preferences.settings.get<int>("height")});
+  Session session(std::move(scene), machine, !arguments.no_interop);
+  ViewState state{.preferences = preferences};
+  if (lesson) state.lesson.emplace(std::move(*lesson), session);
+  if (Path(arguments.subject).has_extension()) state.preferences.note_recent(arguments.subject);
+  if (!machine.fallback_reason.empty() && !session.notice) session.notify("Running on the CPU, with fewer particles: " + machine.fallback_reason + ".");
+  if (!unreadable.empty()) session.notify(as_sentence(unreadable), true);
+
+  catch_interrupts();
+  run_viewer(window, session, state);
+
+  if (!unreadable.empty()) return;
+  try {
+    state.preferences.settings.set("width", window.windowed_size().width);
+    state.preferences.settings.set("height", window.windowed_size().height);
+    write_preferences(preferences_path(), state.preferences);
+  } catch (const Error& error) {
+    std::cerr << "warning: the window's layout was not saved: " << error.what() << '\n';
+  }
+}
+
+}  // namespace cellglass

@@ -1,0 +1,123 @@
+// What each kernel costs: a stacked history, and a table of medians beside the device's copy bandwidth.
+#include "app/panels/plot.hpp"
+
+namespace cellglass {
+namespace {
+
+using Kernel = KernelHistory::Kernel;
+
+void draw_history(Context& context, ImVec2 size) {
+  const KernelHistory& history = context.session.timings();
+  const std::size_t frames = history.marks().size();
+  std::vector<double> x(frames);
+  std::vector<std::vector<double>> levels(1, std::vector<double>(frames));
+  for (std::size_t k = 0; k < frames; ++k) x[k] = static_cast<double>(k + 1) - static_cast<double>(frames);
+  for (const Kernel& kernel : history.kernels()) {
+    levels.push_back(levels.back());
+    for (std::size_t k = 0; k < frames; ++k) levels.back()[k] += kernel.microseconds[k] / 1000;
+  }
+  // One slow frame must not flatten all the others.
+  std::vector<double> totals = levels.back();
+  std::ranges::sort(totals);
+  const double tall = frames == 0 ? 1 : std::max(totals[frames * 9 / 10], frames > 3 ? std::min(levels.back()[frames - 1], levels.back()[frames - 3]) : 0);
+
+  const Plot plot("##history", size, {"frames ago", {std::max(30.0, static_cast<double>(frames) - 1), 0}}, {"time (ms)", height_for(1.1 * tall)});
+  if (!plot) return;
+  for (double& ago : x) ago = -ago;
+  for (std::size_t k = 0; k < history.kernels().size(); ++k) {
+    ImPlot::SetNextFillStyle(vec(kernel_colour(history.kernels()[k].name)), 0.95F);
+    ImPlot::PlotShaded(history.kernels()[k].name.c_str(), x.data(), levels[k].data(), levels[k + 1].data(), static_cast<int>(frames));
+  }
+  for (std::size_t k = 1; k < frames; ++k) {
+    if (!history.marks()[k]) continue;
+    const ImVec2 top(ImPlot::PlotToPixels(x[k], 0).x, ImPlot::GetPlotPos().y);
+    ImPlot::GetPlotDrawList()->AddTriangleFilled(top - ImVec2(em(0.16F), 0), top + ImVec2(em(0.16F), 0), top + ImVec2(0, em(0.4F)), packed(context.colours.ink));
+  }
+}
+
+void cell(const std::string& words, bool is_heading = false) {
+  ImGui::TableNextColumn();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room().x - ImGui::CalcTextSize(words.c_str()).x, 0.0F));
+  is_heading ? muted(words) : text(words);
+}
+
+void draw_table(Context& context, const char* id, std::span<const Kernel* const> kernels, double total, float width) {
+  const auto& baseline = context.view.baseline;
+  if (!ImGui::BeginTable(id, 5, ImGuiTableFlags_SizingStretchSame, {width, 0})) return;
+  ImGui::TableSetupColumn("kernel", 0, 1.85F);
+  for (const float weight : {1.1F, 1.1F, 0.8F, 0.85F}) ImGui::TableSetupColumn("", 0, weight);
+  ImGui::TableNextColumn();
+  muted("kernel");
+  for (const char* title : {"median", baseline.empty() ? "p95" : "vs pinned", "share", "GB/s"}) cell(title, true);
+  for (const Kernel* kernel : kernels) {
+    ImGui::TableNextColumn();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::GetWindowDrawList()->AddRectFilled(corner + ImVec2(0, em(0.18F)), corner + ImVec2(em(0.55F), em(0.73F)), packed(kernel_colour(kernel->name)), 2);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(0.8F));
+    text(kernel->name);
+    tooltip(kernel->in_step ? "Runs in every step; this is the time for one." : "Runs once a frame, for the picture and the panels.");
+    cell(as_time(kernel->median));
+    const auto pinned = baseline.find(kernel->name);
+    cell(baseline.empty() ? as_time(kernel->p95) : pinned == baseline.end() ? "new" : std::format("× {:.2f}", kernel->median / pinned->second));
+    cell(std::format("{:.0f}%", 100 * kernel->median / total));
+    cell(kernel->bytes > 0 ? compact(kernel->bytes / kernel->median / 1e3) : "–");
+  }
+  ImGui::EndTable();
+}
+
+void draw_title(Context& context) {
+  Session& session = context.session;
+  const Machine& machine = session.machine();
+  auto& baseline = context.view.baseline;
+  ImGui::AlignTextToFramePadding();
+  heading("Kernel timings");
+  ImGui::SameLine();
+  const double step = session.timings().step_median();
+  std::string line = std::format("{}   |   step {}", machine.name, as_time(step));
+  if (baseline.contains("")) line += std::format(" (pinned {})", as_time(baseline[""]));
+  if (step > 0) line += std::format(", {} particle-steps/s", compact(1e6 * session.simulation().particles().size() / step));
+  line += std::format("   |   a copy runs at {} GB/s", compact(machine.copy_bandwidth));
+  if (machine.is_gpu()) line += std::format("   |   {} histograms", session.parameter("method").text());
+  muted(line);
+  tooltip("GB/s counts the least that a kernel must read and write. A triangle on the history marks a rebuilt list or a grown buffer.");
+
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room().x - em(5.6F), 0.0F));
+  if (!button("Pin baseline", "Remember these medians, and show each kernel against them. Press again to forget.", !baseline.empty())) return;
+  if (!baseline.empty()) return baseline.clear();
+  baseline[""] = step;
+  for (const Kernel& kernel : session.timings().kernels()) {
+    if (kernel.median > 0) baseline[kernel.name] = kernel.median;
+  }
+}
+
+}  // namespace
+
+void draw_timings(Context& context) {
+  draw_title(context);
+  std::vector<const Kernel*> kernels;
+  double total = 0;
+  for (const Kernel& kernel : context.session.timings().kernels()) {
+    if (kernel.median > 0) kernels.push_back(&kernel);
+    total += kernel.median;
+  }
+
+  // The table wraps into as many columns as the height calls for, and the history takes the rest.
+  const Type small(small_type + 0.04F);
+  const ImVec2 size = room();
+  const auto rows = static_cast<std::size_t>(std::max(size.y / ImGui::GetTextLineHeight() - 1, 1.0F));
+  const std::size_t tables = std::max<std::size_t>((kernels.size() + rows - 1) / rows, 1);
+  const float table_width = std::min(em(18.5F), size.x * 0.78F / static_cast<float>(tables));
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const float plot_width = size.x - static_cast<float>(tables) * (table_width + em(0.8F));
+  draw_history(context, {plot_width, size.y});
+  ImGui::SetCursorScreenPos(start + ImVec2(plot_width + em(0.8F), 0));
+  if (kernels.empty()) return muted("Play or step to time the kernels.");
+  const std::size_t each = (kernels.size() + tables - 1) / tables;
+  for (std::size_t first = 0; first < kernels.size(); first += each) {
+    if (first > 0) ImGui::SameLine(0, em(0.8F));
+    draw_table(context, std::format("table {}", first).c_str(), std::span(kernels).subspan(first, std::min(each, kernels.size() - first)), total, table_width);
+  }
+}
+
+}  // namespace cellglass

@@ -1,0 +1,121 @@
+// The Race tab: every structure timed on the present particles, and sweeps of one setting.
+#include "app/panels/plot.hpp"
+#include "app/session/race_report.hpp"
+
+namespace cellglass {
+namespace {
+
+/// A copy of the particles, in memory order, that another thread can own.
+struct Entry {
+  std::vector<Vec3d> points;
+  Course course;
+
+  explicit Entry(Session& session) {
+    Simulation& simulation = session.run().simulation;
+    simulation.finish();
+    const Particles& particles = simulation.particles();
+    course = {.box = particles.box(), .search = simulation.search().options(), .device = session.machine().options};
+    if (const auto& original = simulation.recipe().points) {
+      points = *original;
+      return;
+    }
+    for (const Position& p : download(simulation.device(), particles.positions().current, particles.size())) points.push_back(decode(course.box, p));
+  }
+  Course with_points() const { return {points, course.box, course.search, course.device}; }
+};
+
+template <class Result>
+void start(Session& session, std::unique_ptr<Job<Result>>& job, std::function<Result(const Course&, const Progress&)> work) {
+  session.post([&session, &job, work = std::move(work)] {
+    job = std::make_unique<Job<Result>>([entry = Entry(session), work](const Progress& progress) { return work(entry.with_points(), progress); });
+  });
+}
+
+template <class Result>
+void draw_progress(Job<Result>& job) {
+  const auto status = job.status();
+  if (button("Cancel", "Stop after the measurement in hand.")) job.cancel();
+  ImGui::SameLine();
+  ImGui::ProgressBar(static_cast<float>(status.share), {room().x, 0}, status.next.c_str());
+  note("The simulation waits meanwhile, so as not to disturb the timings.");
+}
+
+void draw_buttons(Context& context) {
+  RaceState& state = context.view.race;
+  if (button("Race", "Time every structure on these particles, and check each one's pairs.", true)) {
+    state.points.clear();
+    start<RaceResult>(context.session, state.race, [k = state.queries_per_build](const Course& course, const Progress& progress) { return race(course, k, progress); });
+  }
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(em(9));
+  ImGui::SliderFloat("##queries", &state.queries_per_build, 1, 100, "%.0f queries a build", ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+  tooltip("How many times you would search the structure before building it again.");
+  ImGui::SameLine(0, em(1.5F));
+  if (button("Sweep", "Plot the time against one setting, for the structure in use.")) {
+    state.result.reset();
+    state.points.clear();
+    state.points_over = state.sweep_over;
+    start<std::vector<SweepPoint>>(context.session, state.sweep, [over = static_cast<SweepOver>(state.sweep_over)](const Course& course, const Progress& progress) {
+      return sweep(course, over, progress);
+    });
+  }
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(em(6));
+  choose("##over", state.sweep_over, {"cell size", "skin", "particles"}, "The setting to sweep.");
+}
+
+void draw_result(const RaceResult& result) {
+  const Type small(small_type + 0.04F);
+  const auto table = race_table(result);
+  if (ImGui::BeginTable("race", static_cast<int>(table[0].size()), ImGuiTableFlags_SizingStretchProp)) {
+    for (const auto& row : table) {
+      ImGui::TableNextRow();
+      for (const std::string& field : row) {
+        ImGui::TableNextColumn();
+        &row == table.data() ? muted(field) : text(field);
+      }
+    }
+    ImGui::EndTable();
+  }
+  note(race_verdict(result));
+}
+
+void draw_sweep(Context& context) {
+  const RaceState& state = context.view.race;
+  std::vector<double> x;
+  std::vector<double> builds;
+  std::vector<double> queries;
+  for (const auto& [value, row] : state.points) {
+    if (!row.excuse.empty()) continue;
+    x.push_back(value);
+    builds.push_back(row.sorted_build.median / 1000);
+    queries.push_back(row.query.median / 1000);
+  }
+  if (x.empty()) return note(as_sentence(state.points[0].row.excuse));
+  const bool by_count = state.points_over == static_cast<int>(SweepOver::particles);
+  const double slowest = std::max(std::ranges::max(builds), std::ranges::max(queries));
+  const double fastest = std::min(std::ranges::min(builds), std::ranges::min(queries));
+  constexpr std::array labels{"cell size (cutoffs)", "skin (cutoffs)", "particles"};
+  const Plot plot("##sweep", room(), {std::format("{}, with {}", labels[state.points_over], state.points.back().row.structure), {x.front(), x.back()}, by_count},
+                  {"time (ms)", by_count ? Range{fastest / 2, slowest * 2} : height_for(slowest), by_count}, true);
+  if (!plot) return;
+  for (const auto& [name, times, colour] : {std::tuple{"build", &builds, kernel_colour("fill")}, {"query", &queries, kernel_colour("interact")}}) {
+    plot_line(name, x, *times, colour);
+    plot_points(name, x, *times, colour);
+  }
+}
+
+}  // namespace
+
+void draw_race(Context& context) {
+  RaceState& state = context.view.race;
+  if (state.race) return draw_progress(*state.race);
+  if (state.sweep) return draw_progress(*state.sweep);
+  draw_buttons(context);
+  if (state.result) return draw_result(*state.result);
+  if (!state.points.empty()) return draw_sweep(context);
+  note("Each structure is built and queried at three cell sizes, from the order that the particles are in now and from its own. "
+       "Its pairs are checked against brute force in float64.");
+}
+
+}  // namespace cellglass

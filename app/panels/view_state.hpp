@@ -1,0 +1,98 @@
+// What the panels remember between frames. None of it changes the simulation.
+#pragma once
+
+#include <imgui.h>
+
+#include <map>
+
+#include "app/capture/recording.hpp"
+#include "app/lessons/player.hpp"
+#include "app/session/job.hpp"
+#include "app/session/preferences.hpp"
+
+namespace cellglass {
+
+/// One chosen histogram's range and edges, which are fitted afresh when its quantity changes.
+struct ChannelState {
+  int quantity = 0, spacing = -1, bins = 0;
+  float low = 0, high = 1;
+  std::vector<double> levels;
+  int frames = 0;
+};
+
+struct RaceState {
+  float queries_per_build = 1;
+  int sweep_over = 0;
+  std::unique_ptr<Job<RaceResult>> race;
+  std::unique_ptr<Job<std::vector<SweepPoint>>> sweep;
+  std::optional<RaceResult> result;
+  std::vector<SweepPoint> points;
+  int points_over = 0;
+
+  bool running() const { return race || sweep; }
+};
+
+/// The Capture tab's form. The frame loop carries out its requests.
+struct CaptureState {
+  enum class Action : std::uint8_t { none, still, start, stop };
+  Action requested = Action::none;
+
+  std::string path;  ///< empty for a numbered name in the working folder
+  int format = 0;    ///< MP4, GIF or a PNG sequence
+  int content = 0;   ///< everything, or else one more than a place in panel_names()
+  std::array<int, 2> size{1920, 1080};
+  float seconds = 10;  ///< 0 records until it is stopped
+  bool transparent = false, turntable = false, csv = false, replace = false;
+  std::string caption;
+
+  std::optional<std::string> progress;  ///< set while recording
+};
+
+/// The particle and the cell under the mouse, which every view of a small scene lights up.
+struct Hover {
+  std::optional<ParticleId> particle;
+  std::optional<Index> cell;
+};
+
+struct ViewState {
+  struct Place {
+    ImVec2 corner, size;
+  };
+
+  Preferences preferences;
+  std::string tab;        ///< the open one; empty for none
+  std::string highlight;  ///< a panel that a lesson points at
+  bool presenting = false;
+  bool show_controls = true;
+  std::optional<Hand::Action> tool;
+  double frames_per_second = 0;
+
+  std::optional<LessonPlayer> lesson;
+  int lesson_entries_seen = 0;
+  std::string lesson_path = "my-lesson.toml";
+
+  bool strip_follows = true;
+  Index strip_start = 0;
+  std::map<std::string, double> baseline;  ///< pinned medians, by kernel
+  std::array<ChannelState, most_channels> channels;
+  Hover hover, next_hover;
+  Path folder = ".";
+  std::string save_path = "my-scene.toml";
+  bool replace_saved = false;
+  /// A slider that restarts the scene holds its value here until it is let go.
+  std::optional<std::pair<std::string, double>> held_slider;
+  RaceState race;
+  CaptureState capture;
+
+  /// Where each panel and parameter was last drawn.
+  std::map<std::string, Place, std::less<>> places;
+};
+
+/// Opens a lesson, a scene, a checkpoint, a particle file or a PNG that carries a scene.
+void open_anything(const std::string& name_or_path, Session& session, ViewState& view);
+/// Any of those but a lesson.
+Scene load_scene_or_png(const std::string& name_or_path);
+/// Moves a lesson and a turntable on, and shows the panel that the lesson asks for.
+void pass_time(double seconds, Session& session, ViewState& view);
+
+}  // namespace cellglass

@@ -1,0 +1,108 @@
+#include "app/render/gl.hpp"
+
+#include <array>
+#include <format>
+
+#include "engine/core/embedded.hpp"
+#include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
+
+namespace cellglass {
+
+std::span<const EmbeddedFile> embedded_shaders();
+
+namespace {
+
+GlObject compile(GLenum kind, const std::string& name) {
+  GlObject shader(glCreateShader(kind), [](GLuint id) { glDeleteShader(id); });
+  const std::string source = std::format("#version 450 core\n{}\n#line 1\n{}", find_embedded(embedded_shaders(), "common.glsl"),
+                                         find_embedded(embedded_shaders(), name));
+  const char* text = source.c_str();
+  glShaderSource(shader.name(), 1, &text, nullptr);
+  glCompileShader(shader.name());
+  return shader;
+}
+
+std::string gl_string(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
+
+}  // namespace
+
+GlObject make_buffer(std::size_t bytes, GLenum usage) {
+  GLuint name = 0;
+  glCreateBuffers(1, &name);
+  GlObject buffer(name, [](GLuint id) { glDeleteBuffers(1, &id); });
+  glNamedBufferData(name, static_cast<GLsizeiptr>(std::max<std::size_t>(bytes, 64)), nullptr, usage);
+  if (glGetError() == GL_OUT_OF_MEMORY) throw CapacityError("OpenGL has no room for " + as_bytes(static_cast<double>(bytes)));
+  glClearNamedBufferData(name, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);
+  return buffer;
+}
+
+GlObject make_texture(Size size, GLenum format) {
+  if (std::max(size.width, size.height) > largest_picture()) {
+    throw CapacityError(std::format("{}x{} is too large: OpenGL here draws up to {} pixels a side", size.width, size.height, largest_picture()));
+  }
+  GLuint name = 0;
+  glCreateTextures(GL_TEXTURE_2D, 1, &name);
+  GlObject texture(name, [](GLuint id) { glDeleteTextures(1, &id); });
+  glTextureStorage2D(name, 1, format, size.width, size.height);
+  if (glGetError() == GL_OUT_OF_MEMORY) throw CapacityError(std::format("OpenGL has no room for {}x{} pixels", size.width, size.height));
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
+    glTextureParameteri(name, filter, format == GL_RGBA8 ? GL_LINEAR : GL_NEAREST);
+  }
+  for (const GLenum side : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) glTextureParameteri(name, side, GL_CLAMP_TO_EDGE);
+  return texture;
+}
+
+GlObject make_framebuffer(const GlObject& colour, const GlObject* depth) {
+  GLuint name = 0;
+  glCreateFramebuffers(1, &name);
+  glNamedFramebufferTexture(name, GL_COLOR_ATTACHMENT0, colour.name(), 0);
+  if (depth != nullptr) glNamedFramebufferTexture(name, GL_DEPTH_ATTACHMENT, depth->name(), 0);
+  return {name, [](GLuint id) { glDeleteFramebuffers(1, &id); }};
+}
+
+GlObject make_vertex_array() {
+  GLuint name = 0;
+  glCreateVertexArrays(1, &name);
+  return {name, [](GLuint id) { glDeleteVertexArrays(1, &id); }};
+}
+
+GlObject make_program(const std::string& vertex, const std::string& fragment) {
+  GlObject program(glCreateProgram(), [](GLuint id) { glDeleteProgram(id); });
+  const std::array shaders{compile(GL_VERTEX_SHADER, vertex), compile(GL_FRAGMENT_SHADER, fragment)};
+  for (const GlObject& shader : shaders) glAttachShader(program.name(), shader.name());
+  glLinkProgram(program.name());
+  GLint linked = 0;
+  glGetProgramiv(program.name(), GL_LINK_STATUS, &linked);
+  if (linked != 0) return program;
+
+  std::array<std::array<char, 1024>, 3> logs{};
+  for (std::size_t k = 0; k < 2; ++k) glGetShaderInfoLog(shaders[k].name(), 1024, nullptr, logs[k].data());
+  glGetProgramInfoLog(program.name(), 1024, nullptr, logs[2].data());
+  throw Error(std::format("{} cannot build {} and {}:\n{}{}{}", gl_renderer(), vertex, fragment, logs[0].data(), logs[1].data(), logs[2].data()));
+}
+
+void Target::resize(Size wanted) {
+  wanted = {std::max(wanted.width, 1), std::max(wanted.height, 1)};
+  if (wanted == size) return;
+  texture = make_texture(wanted, GL_RGBA8);
+  framebuffer = make_framebuffer(texture);
+  size = wanted;
+}
+
+void Target::bind() const {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer.name());
+  glViewport(0, 0, size.width, size.height);
+}
+
+std::string gl_renderer() { return gl_string(GL_RENDERER); }
+std::string gl_version() { return gl_string(GL_VERSION); }
+bool gl_is_software() { return gl_renderer().find("llvmpipe") != std::string::npos; }
+
+int largest_picture() {
+  GLint side = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+  return side;
+}
+
+}  // namespace cellglass

@@ -1,0 +1,59 @@
+#include "app/render/interop.hpp"
+
+#include <epoxy/gl.h>
+
+#include "engine/core/errors.hpp"
+
+#ifdef CELLGLASS_CUDA
+#include <cuda_gl_interop.h>
+
+#include "engine/device/cuda_check.hpp"
+
+namespace cellglass {
+
+Interop::Interop(std::span<const unsigned> gl_buffers, Stream stream) : stream_(stream), addresses_(gl_buffers.size()) {
+  try {
+    for (const unsigned buffer : gl_buffers) {
+      cudaGraphicsResource* resource = nullptr;
+      check_cuda(cudaGraphicsGLRegisterBuffer(&resource, buffer, cudaGraphicsRegisterFlagsNone), "register a GL buffer");
+      resources_.push_back(resource);
+    }
+    map();  // some drivers accept the registration and fail only here
+    unmap();
+  } catch (const DeviceError&) {
+    release();
+    throw;
+  }
+}
+
+Interop::~Interop() { release(); }
+
+void Interop::release() {
+  for (cudaGraphicsResource* resource : resources_) cudaGraphicsUnregisterResource(resource);
+  cudaGetLastError();
+}
+
+std::span<void* const> Interop::map() {
+  check_cuda(cudaGraphicsMapResources(static_cast<int>(resources_.size()), resources_.data(), stream_), "map GL buffers");
+  for (std::size_t k = 0; k < resources_.size(); ++k) {
+    std::size_t bytes = 0;
+    check_cuda(cudaGraphicsResourceGetMappedPointer(&addresses_[k], &bytes, resources_[k]), "map GL buffers");
+  }
+  return addresses_;
+}
+
+void Interop::unmap() {
+  check_cuda(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(), stream_), "unmap GL buffers");
+}
+
+}  // namespace cellglass
+#else
+namespace cellglass {
+
+Interop::Interop(std::span<const unsigned> /*gl_buffers*/, Stream stream) : stream_(stream) { throw DeviceError("this build has no CUDA"); }
+Interop::~Interop() = default;
+std::span<void* const> Interop::map() { return addresses_; }
+void Interop::unmap() {}
+
+}  // namespace cellglass
+#endif

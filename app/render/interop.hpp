@@ -1,0 +1,34 @@
+// GL buffers registered with CUDA, so that kernels can write them in place.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/device/backend.hpp"
+
+struct cudaGraphicsResource;
+
+namespace cellglass {
+
+class Interop {
+ public:
+  /// Throws DeviceError, leaving CUDA usable, if GL runs on another GPU or the driver cannot share.
+  Interop(std::span<const unsigned> gl_buffers, Stream stream);
+  Interop(const Interop&) = delete;
+  Interop& operator=(const Interop&) = delete;
+  ~Interop();
+
+  /// The buffers' device addresses, until unmap(). Mapping is slow, so all are mapped together, once a frame.
+  std::span<void* const> map();
+  /// GL's later commands wait for the kernels queued so far; the host does not.
+  void unmap();
+
+ private:
+  void release();
+
+  Stream stream_;
+  std::vector<cudaGraphicsResource*> resources_;
+  std::vector<void*> addresses_;
+};
+
+}  // namespace cellglass

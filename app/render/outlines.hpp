@@ -1,0 +1,13 @@
+// The lines that the host draws: the box, and the obstacles.
+#pragma once
+
+#include <vector>
+
+#include "engine/analysis/drawing.hpp"
+#include "engine/physics/obstacles.hpp"
+
+namespace cellglass {
+
+std::vector<Segment> outlines_of(const Box& box, const Obstacles& obstacles);
+
+}  // namespace cellglass

@@ -1,0 +1,64 @@
+// Draws the particles and overlays, and the heat map, from the buffers that kernels wrote.
+#pragma once
+
+#include <optional>
+
+#include "app/render/camera.hpp"
+#include "app/render/scene_uniforms.hpp"
+#include "app/render/shared_buffers.hpp"
+#include "engine/physics/obstacles.hpp"
+
+namespace cellglass {
+
+/// Everything about one picture that is not in the buffers.
+struct Picture {
+  Box box;
+  Obstacles obstacles;
+  Grid grid;
+  Slice slice;
+  ColourBy colour = ColourBy::speed;
+  Overlay overlay = Overlay::none;
+  bool cut_away = false;
+  bool has_selection = false;
+  float radius_scale = 1;
+  float particle_top = 1;   ///< the values at the bright ends of the colour maps
+  float occupancy_top = 1;
+  float field_top = 1;
+  float cutoff = 1, skin = 0;
+
+  bool is_categorical() const { return colour == ColourBy::cell || colour >= ColourBy::warp; }
+  bool shows_field() const { return overlay >= Overlay::density; }
+  bool shows_slice() const { return overlay == Overlay::occupancy || shows_field(); }
+};
+
+/// How a picture is rendered.
+struct Finish {
+  Size size;
+  float pixel_scale = 1;  ///< pixels to a line of unit width
+  bool dark = true;
+  bool transparent = false;  ///< then the colours are premultiplied
+};
+
+class SceneRenderer {
+ public:
+  SceneRenderer();
+
+  const Target& draw(const SharedBuffers& buffers, const Picture& picture, const Camera& camera, const Finish& finish);
+  const Target& draw_heat_map(const SharedBuffers& buffers, const Picture& picture, const Finish& finish);
+
+  /// The particle nearest to a point of the last picture, which was shown at size `shown`. It waits for GL.
+  std::optional<ParticleId> pick(const SharedBuffers& buffers, glm::vec2 point, glm::vec2 shown) const;
+
+ private:
+  void resize(Size size);
+  void begin(const SharedBuffers& buffers, const SceneUniforms& uniforms);
+  void draw_overlays(const SharedBuffers& buffers, const Picture& picture);
+
+  GlObject spheres_, shade_, slice_, heat_, segments_, reach_;
+  GlObject no_vertices_, uniforms_, outlines_;
+  GlObject indices_, depths_;
+  GlObject indices_with_depth_, colour_with_depth_;
+  Target colour_, heat_map_;
+};
+
+}  // namespace cellglass

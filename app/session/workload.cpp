@@ -1,0 +1,50 @@
+#include "app/session/workload.hpp"
+
+#include <format>
+
+namespace cellglass {
+namespace {
+
+/// Distance tests in one step.
+double tests_in_step(const Simulation& simulation, double mean_neighbours, const Settings& settings) {
+  const Settings& now = simulation.recipe().settings;
+  const auto ratio = [&](std::string_view name) { return now.has(name) && now.get(name) > 0 ? settings.get(name) / now.get(name) : 1; };
+  const double count = now.has("particles") ? settings.get("particles") : simulation.particles().size();
+  if (settings.at("structure").text() == Brute::name) return count * count;
+  const int dimensions = simulation.particles().box().dimensions;
+  const double searched = ratio("cutoff") * ratio("smoothing") * (2 + settings.get("cell_size"));  // in present cutoffs
+  const double ball = dimensions == 3 ? 4.19 : 3.14;
+  return count * std::min(count, 30 + mean_neighbours * ratio("density") * std::pow(searched, dimensions) / ball);
+}
+
+}  // namespace
+
+Machine::Machine(const DeviceOptions& wanted) {
+  Device device(wanted);
+  options = device.options();
+  name = device.backend().name();
+  fallback_reason = device.fallback_reason();
+  copy_bandwidth = measure_copy_bandwidth(options);
+}
+
+void size_to_machine(Scene& scene, const Machine& machine) {
+  const double hint = scene.display.get(machine.is_gpu() ? "gpu_particles" : "cpu_particles");
+  if (hint == 0 || scene.state || scene.file) return;
+  // Doubling or halving each side keeps a lattice whole.
+  const double whole_step = std::pow(2, scene.recipe.box.dimensions);
+  double count = hint;
+  if (machine.is_gpu() && machine.copy_bandwidth < 150) count /= whole_step;
+  if (!machine.is_gpu() && machine.options.threads >= 12) count *= whole_step;
+  scene.recipe.settings.set("particles", std::round(count));
+}
+
+void check_step_stays_short(const Simulation& simulation, double mean_neighbours, const Settings& changed, const Machine& machine) {
+  // Rough rates, from the melt: a GPU's keeps pace with its memory's.
+  const double tests_per_second = machine.is_gpu() ? 2e8 * machine.copy_bandwidth : 2.5e8 * machine.options.threads;
+  const double tests = tests_in_step(simulation, mean_neighbours, changed);
+  if (tests / tests_per_second < 0.5 || tests <= tests_in_step(simulation, mean_neighbours, simulation.recipe().settings)) return;
+  throw InputError(std::format("that would take about {:.2g} distance tests, or {:.1f} s, in every step, and the window would freeze; "
+                               "use fewer particles, or run it with 'cellglass simulate'", tests, tests / tests_per_second));
+}
+
+}  // namespace cellglass

@@ -1,0 +1,99 @@
+#include "app/window/frame_loop.hpp"
+
+#include <imgui_impl_glfw.h>
+
+#include <iostream>
+
+#include "app/window/interrupt.hpp"
+
+namespace cellglass {
+namespace {
+
+/// The window's input, fed to a screen's ImGui context for as long as this lives.
+class Input {
+ public:
+  Input(Window& window, const Screen& screen) : screen_(screen) {
+    screen.make_current();
+    ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
+  }
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input() {
+    screen_.make_current();
+    ImGui_ImplGlfw_Shutdown();
+  }
+
+ private:
+  const Screen& screen_;
+};
+
+template <class Result, class Destination>
+void collect(Session& session, std::unique_ptr<Job<Result>>& job, Destination& destination) {
+  if (!job || !job->done()) return;
+  session.post([finished = std::shared_ptr(std::move(job)), &destination] {
+    if (auto result = finished->take()) destination = std::move(*result);
+  });
+}
+
+Shot shot_of(const Window& window, const Session& session, const ViewState& view) {
+  const Size size = window.framebuffer_size();
+  const float wanted = view.presenting ? std::max(1.0F, static_cast<float>(size.height) / 700) : window.desktop_scale();
+  // In a small window the type shrinks a little, so that every panel still fits.
+  const float fitting = std::max(0.8F, std::min(static_cast<float>(size.width) / 1360, static_cast<float>(size.height) / 765));
+  const bool can_afford_smoothing = !gl_is_software() && session.simulation().particles().size() < 300'000 && size.height < 1500;
+  return {.size = size,
+          .scale = (view.presenting ? wanted : std::min(wanted, fitting)) * view.preferences.settings.get<float>("scale"),
+          .supersample = can_afford_smoothing ? 2.0F : 1.0F};
+}
+
+void loop(Window& window, Session& session, ViewState& view, Studio& studio) {
+  Screen screen(true);
+  const Input input(window, screen);
+  auto last = std::chrono::steady_clock::now();
+  while (!window.is_closing() && !interrupted()) {
+    screen.make_current();
+    const bool idle = view.race.running() || window.framebuffer_size().height == 0;
+    for (const std::string& path : window.poll(idle ? 0.25 : 0)) session.post([&session, &view, path] { open_anything(path, session, view); });
+    const auto now = std::chrono::steady_clock::now();
+    const double seconds = std::chrono::duration<double>(now - std::exchange(last, now)).count();
+    view.frames_per_second = 1 / std::lerp(1 / std::max(view.frames_per_second, 1.0), seconds, view.frames_per_second > 0 ? 0.08 : 1);
+
+    update_viewer(session, view, studio, std::min(seconds, 0.25));
+    window.set_title("Cellglass: " + session.scene().title);
+    window.set_full_screen(view.presenting);
+    if (window.framebuffer_size().height > 0) window.show(screen.draw(session, view, shot_of(window, session, view), ImGui_ImplGlfw_NewFrame));
+    studio.serve(session, view);
+  }
+}
+
+}  // namespace
+
+void update_viewer(Session& session, ViewState& view, const Studio& studio, double seconds) {
+  collect(session, view.race.race, view.race.result);
+  collect(session, view.race.sweep, view.race.points);
+  if (view.race.running()) return;
+  const std::optional<double> recorded = studio.frame_seconds();
+  session.post([&session, &view, passed = recorded.value_or(seconds)] { pass_time(passed, session, view); });
+  session.update(recorded ? Pace::exact : Pace::live);
+  session.wishes = {};
+}
+
+void run_viewer(Window& window, Session& session, ViewState& view) {
+  Studio studio;
+  const auto finish_any_clip = [&] {
+    if (!studio.frame_seconds()) return;
+    studio.stop(session, view);
+    if (session.notice) std::cerr << session.notice->text << '\n';
+  };
+  try {
+    loop(window, session, view, studio);
+  } catch (const DeviceError& error) {
+    finish_any_clip();
+    const Path rescued = unused_path(std::filesystem::current_path(), "cellglass-rescued", ".toml");
+    write_file(rescued, format_scene(session.present_scene()), Overwrite::refuse);
+    throw DeviceError(std::string(error.what()) + ". The GPU cannot go on until Cellglass restarts; your scene is in " + rescued.string());
+  }
+  finish_any_clip();
+}
+
+}  // namespace cellglass

@@ -1,0 +1,43 @@
+// The GLFW window and its OpenGL context.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/render/gl.hpp"
+
+struct GLFWwindow;
+
+namespace cellglass {
+
+class Window {
+ public:
+  /// Throws Error, with a remedy, if there is no display or no OpenGL 4.5.
+  explicit Window(Size size, bool visible = true);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  GLFWwindow* handle() const { return handle_; }
+  bool is_closing() const;
+  /// Waits up to this long for input, and returns the files that were dropped.
+  std::vector<std::string> poll(double seconds);
+  void show(const Target& picture);
+  void set_title(const std::string& title);
+  void set_full_screen(bool on);
+
+  Size framebuffer_size() const;
+  /// As it is when it is not full screen.
+  Size windowed_size() const;
+  /// How much larger the desktop wants everything, beyond what the framebuffer's density gives.
+  float desktop_scale() const;
+
+ private:
+  GLFWwindow* handle_ = nullptr;
+  std::vector<std::string> dropped_;
+  std::string title_;
+  Size windowed_size_;
+  int windowed_x_ = 0, windowed_y_ = 0;
+};
+
+}  // namespace cellglass

@@ -1,0 +1,74 @@
+#include "app/session/measurements.hpp"
+#include "tests/app/support.hpp"
+
+namespace cellglass {
+namespace {
+
+TEST_ON_BOTH_BACKENDS(Lessons);
+
+TEST_P(Lessons, EachPlaysToItsEndWithEveryQuotedFigureMeasured) {
+  NEEDS_GL();
+  Viewer viewer(load_scene("bins-2d"), options());
+  viewer.shot = {.size = {680, 383}, .scale = 0.5};
+  for (const std::string& name : built_in_lessons()) {
+    open_anything(name, viewer.session, viewer.view);
+    if (!viewer.view.lesson) FAIL() << name;
+    LessonPlayer& player = *viewer.view.lesson;
+    player.automatic = true;
+    for (std::size_t step = 0; step < player.lesson().steps.size(); ++step) {
+      ASSERT_EQ(player.index(), step) << name;
+      const double hold = player.step().hold;
+      viewer.frames(4, hold / 5);
+      EXPECT_EQ(viewer.complaint(), "") << name << ", step " << step;
+      EXPECT_THAT(fill_in(player.step().caption, [&](std::string_view figure) { return measure(viewer.session, figure); }),
+                  testing::Not(testing::HasSubstr("–")));
+      viewer.frames(1, hold);
+    }
+    EXPECT_GT(player.duration(), 90) << name;
+  }
+}
+
+TEST_P(Lessons, GoingBackReplaysFromTheLastScene) {
+  NEEDS_GL();
+  Viewer viewer(load_scene("bins-2d"), options());
+  LessonPlayer player(parse_lesson("version = 1\n[[step]]\nscene = 'bins-2d'\nramp = { zoom = 2 }\n[[step]]\nkernel = 'scan'\n"
+                                   "[[step]]\nset = { zoom = 3 }\nkernel = 'next'\n", "l.toml"),
+                      viewer.session);
+  player.go_to(2, viewer.session);
+  EXPECT_EQ(viewer.session.simulation().next_stage(), 5);
+  player.go_to(1, viewer.session);
+  EXPECT_EQ(viewer.session.simulation().next_stage(), 4);
+  EXPECT_EQ(viewer.session.display().get("zoom"), 2);
+}
+
+TEST(LessonFiles, MistakesAreReportedWithTheirLine) {
+  const std::string start = "version = 1\n[[step]]\nscene = 'melt'\n";
+  for (const auto& [text, message] : {std::pair{start + "caption = '{pears}'\n", "l.toml, line 4: unknown measurement 'pears'; the nearest is 'pairs'"},
+                                      {start + "[[step]]\nset = { noise = 1 }\n", "line 5: unknown parameter 'noise'"},
+                                      {start + "panel = 'timing'\n", "the nearest is 'timings'"},
+                                      {start + "ramp = { seed = 4 }\n", "cannot be ramped"},
+                                      {"version = 1\n[[step]]\ncaption = 'x'\n", "the first step needs a scene"},
+                                      {"version = 9\n", "format version 9"}}) {
+    EXPECT_THAT([&] { return parse_lesson(text, "l.toml"); }, refused_with(message));
+  }
+}
+
+TEST(LessonFiles, TakeAViewAsAStepWithItsTextUnchanged) {
+  const Scratch scratch;
+  Scene scene = small("hourglass", {{"yaw", "77"}});
+  scene.title = R"(Sand """ \n)";
+  const std::string caption = R"(The set {1, 2} is "small" \ 100%)";
+  append_lesson_step(scratch / "mine.toml", load_scene("melt"), "", "");
+  append_lesson_step(scratch / "mine.toml", scene, caption, "timings");
+  const Lesson lesson = load_lesson(scratch / "mine.toml");
+  ASSERT_EQ(lesson.steps.size(), 2);
+  EXPECT_EQ(format_scene(lesson.steps[1].scene.value_or(Scene())), format_scene(scene));
+  EXPECT_EQ(fill_in(lesson.steps[1].caption, {}), caption);
+
+  const Path not_a_lesson = scratch.write("scene.toml", format_scene(scene));
+  EXPECT_THROW(append_lesson_step(not_a_lesson, scene, "", ""), InputError);
+  EXPECT_EQ(read_file(not_a_lesson, 1 << 20), format_scene(scene));
+}
+
+}  // namespace
+}  // namespace cellglass

@@ -1,0 +1,123 @@
+// Running the real program, and drawing real frames with no display.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "app/capture/process.hpp"
+#include "app/window/frame_loop.hpp"
+#include "app/window/headless.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace cellglass {
+
+using Words = std::vector<std::string>;
+
+inline Words operator+(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+/// The program that was built or installed beside this one.
+inline std::string program() { return std::filesystem::read_symlink("/proc/self/exe").replace_filename("cellglass").string(); }
+
+inline Process::Outcome run_program(const Words& arguments) { return Process(Words{program()} + arguments).finish(); }
+
+inline nlohmann::json json_from(const Words& arguments) {
+  const Process::Outcome outcome = run_program(arguments + Words{"--json"});
+  if (outcome.status != 0) throw Error(outcome.errors);
+  return nlohmann::json::parse(outcome.output);
+}
+
+inline bool can_run(const Words& command) {
+  try {
+    Process(command).finish();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+inline bool has_headless_gl() {
+  try {
+    const HeadlessContext context;
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+#define NEEDS_GL() NEEDS(has_headless_gl(), "OpenGL through EGL")
+
+inline std::string ffprobe() { return Path(ffmpeg_program()).replace_filename("ffprobe").string(); }
+#define NEEDS_FFMPEG() NEEDS(can_run({ffprobe(), "-version"}), "ffmpeg")
+
+/// "codec,width,height,pixel format,frames".
+inline std::string probe(const Path& video) {
+  const std::string line = Process({ffprobe(), "-v", "error", "-count_frames", "-show_entries",
+                                    "stream=codec_name,width,height,pix_fmt,nb_read_frames", "-of", "csv=p=0", "file:" + video.string()})
+                               .finish()
+                               .output;
+  return line.substr(0, line.find('\n'));
+}
+
+/// Waits up to a minute.
+inline bool eventually(const std::function<bool()>& condition) {
+  for (int tries = 0; tries < 1200 && !condition(); ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  return condition();
+}
+
+/// The viewer with no window. Input is given to its ImGui context directly.
+struct Viewer {
+  HeadlessContext context;
+  Session session;
+  ViewState view;
+  Screen screen{true};
+  Studio studio;
+  Shot shot{.size = {1280, 720}, .scale = 1280.0F / 1360};
+
+  Viewer(Scene scene, const DeviceOptions& options, bool interop = true) : session(std::move(scene), Machine(options), interop) {
+    view.preferences.settings.set("offer_lesson", 0.0);
+  }
+
+  void frames(int count, double seconds = 1.0 / 30) {
+    for (int k = 0; k < count; ++k) {
+      update_viewer(session, view, studio, seconds);
+      screen.draw(session, view, shot);
+      studio.serve(session, view);
+    }
+  }
+
+  ImGuiIO& input() const {
+    screen.make_current();
+    return ImGui::GetIO();
+  }
+
+  ImVec2 point_in(const std::string& name, ImVec2 shares) const { return view.places.at(name).corner + view.places.at(name).size * shares; }
+
+  void drag(ImVec2 from, ImVec2 to) {
+    for (const auto& [point, down] : {std::pair{from, false}, {from, true}, {to, true}, {to, false}}) {
+      input().AddMousePosEvent(point.x, point.y);
+      input().AddMouseButtonEvent(0, down);
+      frames(2);
+    }
+  }
+  void click(ImVec2 point) { drag(point, point); }
+
+  Image picture(const Panel* alone = nullptr) {
+    Shot still = shot;
+    still.alone = alone;
+    const Target& target = screen.draw(session, view, still);
+    Image image{target.size, std::vector<std::uint8_t>(std::size_t{4} * target.size.width * target.size.height)};
+    glGetTextureImage(target.texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(image.pixels.size()), image.pixels.data());
+    return image;
+  }
+
+  std::string complaint() const { return session.notice && session.notice->is_error ? session.notice->text : session.blow_up(); }
+};
+
+inline Scene small(const std::string& name, Changes changes = {}) {
+  changes.insert(changes.begin(), {"particles", "864"});
+  return scene_with(load_scene(name), changes);
+}
+
+}  // namespace cellglass

@@ -1,0 +1,262 @@
+#include <set>
+
+#include "app/session/kernel_source.hpp"
+#include "engine/core/random.hpp"
+#include "tests/app/support.hpp"
+
+namespace cellglass {
+namespace {
+
+using testing::HasSubstr;
+
+TEST_ON_BOTH_BACKENDS(Viewers);
+
+template <class T>
+std::vector<T> from_gl(const SharedBuffers& buffers, SharedBuffers::Part part, std::size_t count) {
+  std::vector<T> values(count);
+  glGetNamedBufferSubData(buffers.name(part), 0, static_cast<GLsizeiptr>(count * sizeof(T)), values.data());
+  return values;
+}
+
+TEST_P(Viewers, GlBuffersMatchTheEnginesCountsOnConsecutiveFrames) {
+  NEEDS_GL();
+  Viewer viewer(small("melt", {{"particles", "4000"}, {"colour_by", "neighbours"}, {"steps_per_frame", "10"}}), options());
+  SceneRun& run = viewer.session.run();
+  EXPECT_STREQ(run.buffers.route(), on_gpu() ? "interop" : "CPU") << run.buffers.fallback_reason();
+  std::set<std::vector<float>> slices;
+  for (int frame = 0; frame < 6; ++frame) {
+    viewer.frames(1);
+    const Picture picture = viewer.session.picture();
+    const auto spheres = from_gl<Sphere>(run.buffers, SharedBuffers::spheres, 4000);
+    const auto texels = from_gl<float>(run.buffers, SharedBuffers::occupancy, picture.slice.size());
+
+    Device& engine = run.simulation.device();
+    const auto positions = download(engine, run.simulation.particles().positions().current, 4000);
+    const auto tallies = download(engine, run.simulation.search().tallies(), 4000);
+    const auto offsets = download(engine, run.simulation.search().as<Counting>()->view().offsets, picture.grid.cell_count() + 1);
+    for (Index i = 0; i < 4000; ++i) {
+      ASSERT_EQ(spheres[i].tag / 4, positions[i].id);
+      ASSERT_EQ(spheres[i].value, tallies[i].neighbours);
+      ASSERT_LT(length(spheres[i].centre.as<double>() - decode(picture.box, positions[i])), 1e-5);
+    }
+    for (Index cell = 0; cell < picture.grid.cell_count(); ++cell) {
+      const Index texel = picture.slice.texel_of(picture.grid.cell_at(cell));
+      ASSERT_TRUE(texel == no_index || texels[texel] == static_cast<float>(offsets[cell + 1] - offsets[cell]));
+    }
+    slices.insert(texels);
+  }
+  EXPECT_GT(slices.size(), 2);
+}
+
+TEST_P(Viewers, WhenRegistrationFailsTheSamePictureComesThroughTheHost) {
+  NEEDS_GL();
+  if (!on_gpu()) GTEST_SKIP() << "the CPU has no interop to lose";
+  std::vector<Image> pictures;
+  for (const bool interop : {true, false}) {
+    Viewer viewer(small("melt"), options(true), interop);
+    EXPECT_THROW(Interop(std::array{987654U}, viewer.session.run().simulation.device().backend().stream()), DeviceError);
+    for (int frame = 0; frame < 3; ++frame) viewer.session.update(Pace::exact);
+    pictures.push_back(viewer.picture(&panel_named("scene")));
+    EXPECT_STREQ(viewer.session.run().buffers.route(), interop ? "interop" : "host copy");
+    EXPECT_EQ(viewer.session.notice.has_value(), !interop);
+  }
+  EXPECT_TRUE(pictures[0].pixels == pictures[1].pixels);
+}
+
+TEST(Picking, OnAHiDpiScreenUsesTheFramebuffersPixels) {
+  EXPECT_EQ(pixel_under({400, 300}, {800, 600}, {1600, 1200}), glm::ivec2(800, 600));
+}
+
+TEST_P(Viewers, AClickSelectsTheParticleUnderItAndMarksItsRealCandidates) {
+  NEEDS_GL();
+  Viewer viewer(small("crystal-2d", {{"follow", "false"}}), options());
+  viewer.shot.supersample = 2;
+  viewer.session.playing = false;
+  viewer.frames(2);
+  const ImVec2 size = viewer.view.places.at("scene").size;
+  const glm::vec2 place = viewer.session.camera(size.x / size.y).place_of(viewer.session.simulation().particles().points()[321]);
+  viewer.click(viewer.point_in("scene", {place.x, place.y}));
+  ASSERT_EQ(viewer.session.selected(), 321);
+
+  viewer.session.playing = true;
+  viewer.frames(5);
+  viewer.session.settle();
+  std::array<int, 4> roles{};
+  for (const Sphere& sphere : from_gl<Sphere>(viewer.session.run().buffers, SharedBuffers::spheres, 864)) ++roles[sphere.tag % 4];
+  const Tally tally = values_by_id<Tally>(viewer.session.simulation().particles(), "tally")[321];
+  EXPECT_THAT(roles, testing::ElementsAre(863 - tally.candidates, tally.candidates - tally.neighbours, tally.neighbours, 1));
+  EXPECT_EQ(viewer.session.snapshot().summary.selection.cells_visited, 9);
+}
+
+TEST_P(Viewers, TheMouseOrbitsAndCools) {
+  NEEDS_GL();
+  Viewer viewer(small("melt"), options());
+  viewer.session.playing = false;
+  viewer.frames(2);
+  viewer.drag(viewer.point_in("scene", {0.5, 0.5}), viewer.point_in("scene", {0.75, 0.5}));
+  EXPECT_NEAR(viewer.session.display().get("yaw"), 32 - 60, 1);
+  const double before = viewer.session.run().simulation.totals().kinetic;
+  viewer.view.tool = Hand::Action::cool;
+  viewer.click(viewer.point_in("scene", {0.5, 0.5}));
+  EXPECT_LT(viewer.session.run().simulation.totals().kinetic, 0.95 * before);
+}
+
+TEST_P(Viewers, EveryTabDrawsForEveryStructureEvenWithNoParticlesOrOne) {
+  NEEDS_GL();
+  for (const char* count : {"0", "1", "256"}) {
+    Viewer viewer(small("melt", {{"particles", count}, {"selected", "0"}, {"ranks", "3"}, {"quantity_2", "x"}, {"edges_2", "quantile"}}), options());
+    viewer.shot = {.size = {680, 383}, .scale = 0.5};
+    for (std::size_t structure = 1; structure <= structure_names().size(); ++structure) {
+      viewer.session.set("structure", static_cast<double>(structure));
+      viewer.session.set("overlay", static_cast<double>(structure));
+      for (const Panel& tab : tab_panels()) {
+        viewer.view.tab = tab.name;
+        viewer.frames(structure == 1 ? 3 : 1);
+        ASSERT_EQ(viewer.complaint(), "") << tab.name;
+        ASSERT_EQ(glGetError(), GL_NO_ERROR) << tab.name;
+      }
+    }
+  }
+}
+
+TEST_P(Viewers, ABlowUpPausesAndOffersTheLastGoodState) {
+  NEEDS_GL();
+  Viewer viewer(small("melt"), options());
+  viewer.shot = {.size = {680, 383}, .scale = 0.5};
+  viewer.frames(30);
+  viewer.session.set("timestep", 0.1);
+  viewer.frames(30);
+  EXPECT_THAT(viewer.session.blow_up(), HasSubstr("blew up"));
+  EXPECT_FALSE(viewer.session.playing);
+  viewer.session.return_to_last_good_state();
+  viewer.session.playing = true;
+  viewer.frames(30);
+  EXPECT_EQ(viewer.complaint(), "");
+  EXPECT_EQ(viewer.session.parameter("timestep").value, 0.005);
+}
+
+TEST_P(Viewers, WhatCannotRunIsRefusedAndTheSceneSurvives) {
+  NEEDS_GL();
+  const Scratch scratch;
+  Viewer viewer(small("melt"), options());
+  Session& session = viewer.session;
+  const auto complaint_at = [&](std::function<void()> command) {
+    session.post(std::move(command));
+    viewer.frames(2);
+    return viewer.complaint();
+  };
+  EXPECT_THAT(complaint_at([&] { session.set("particles", 5e8); }), HasSubstr("would freeze"));
+  EXPECT_THAT(complaint_at([&] { session.set("cutoff", 6); }), HasSubstr("largest allowed"));
+  EXPECT_THAT(complaint_at([&] { open_anything(scratch.write("a.xyz", "2\n\nA 0 0 0\n"), session, viewer.view); }), HasSubstr("a.xyz, line 3"));
+  EXPECT_EQ(session.simulation().particles().size(), 864);
+  EXPECT_GT(session.snapshot().clock.step, 3);
+}
+
+TEST_P(Viewers, NoSliderPositionBreaksIt) {
+  NEEDS_GL();
+  for (const char* name : {"melt", "grains", "dam-break-2d", "flock"}) {
+    const Scene scene = small(name, {{"particles", "500"}});
+    Viewer viewer(scene, options());
+    for (const Parameter& parameter : scene.recipe.settings.all()) {
+      if (parameter.name == "particles") continue;
+      for (const double value : {parameter.slider.low, parameter.slider.high, parameter.value}) {
+        viewer.session.post([&] { viewer.session.set(parameter.name, value); });
+        viewer.session.playing = true;
+        for (int frame = 0; frame < 2; ++frame) viewer.session.update(Pace::live);
+      }
+      if (!viewer.session.blow_up().empty()) viewer.session.return_to_last_good_state();
+    }
+    viewer.session.open(scene);
+    viewer.session.playing = true;
+    viewer.frames(3);
+    EXPECT_EQ(viewer.complaint(), "") << name;
+  }
+}
+
+TEST_P(Viewers, SurviveSeededRandomInput) {
+  NEEDS_GL();
+  const Scratch scratch;
+  const Path home = std::filesystem::current_path();
+  current_path(scratch.path());
+  {
+    Viewer viewer(load_scene("bins-2d"), options());
+    viewer.shot = {.size = {680, 383}, .scale = 0.5};
+    Random random(GTEST_FLAG_GET(random_seed), 0);  // 0, unless --gtest_random_seed gives another
+    constexpr std::array keys{ImGuiKey_Space, ImGuiKey_K, ImGuiKey_K, ImGuiKey_Period, ImGuiKey_R, ImGuiKey_PageDown, ImGuiKey_Escape};
+    for (int action = 0; action < 60; ++action) {
+      viewer.view.capture.size = {64, 64};
+      viewer.view.folder = scratch.path();
+      if (action % 4 == 0) viewer.view.tab = tab_panels()[random.bits() % tab_panels().size()].name;
+      const ImVec2 from(680 * random.uniform(), 383 * random.uniform());
+      viewer.drag(from, from + ImVec2(random.normal(), random.normal()) * (action % 2 == 0 ? 0.0F : 30.0F));
+      const ImGuiKey key = keys[random.bits() % keys.size()];
+      for (const bool down : {true, false}) viewer.input().AddKeyEvent(key, down);
+      if (viewer.session.simulation().particles().size() > 5000) viewer.session.open(load_scene("bins-2d"));
+      ASSERT_EQ(glGetError(), GL_NO_ERROR);
+    }
+  }
+  current_path(home);
+}
+
+TEST_P(Viewers, HoveringOverAParticleLightsUpItsCell) {
+  NEEDS_GL();
+  Viewer viewer(load_scene("bins-2d"), options());
+  viewer.view.tab = "step";
+  viewer.session.playing = false;
+  viewer.frames(3);
+  const ImVec2 size = viewer.view.places.at("scene").size;
+  const Simulation& simulation = viewer.session.simulation();
+  const Vec3d point = simulation.particles().points()[5];
+  const glm::vec2 place = viewer.session.camera(size.x / size.y).place_of(point);
+  const ImVec2 mouse = viewer.point_in("scene", {place.x, place.y});
+  viewer.input().AddMousePosEvent(mouse.x, mouse.y);
+  viewer.frames(3);
+  const Vec3d shares = simulation.particles().box().fractions(point);
+  EXPECT_EQ(viewer.view.hover.particle, 5);
+  EXPECT_EQ(viewer.view.hover.cell, static_cast<Index>(shares.y * 3) * 6 + static_cast<Index>(shares.x * 6));
+}
+
+TEST_P(Viewers, TheRaceRunsInTheBackgroundAndCanBeCancelled) {
+  NEEDS_GL();
+  Viewer viewer(small("melt"), options());
+  viewer.view.tab = "race";
+  viewer.frames(2);
+  const ImVec2 first_button = viewer.point_in("race", {0, 0}) + ImVec2(25, 15);
+  viewer.click(first_button);
+  ASSERT_TRUE(eventually([&] { return viewer.frames(1), viewer.view.race.result.has_value(); }));
+  EXPECT_EQ(viewer.view.race.result.value_or(RaceResult()).rows.size(), 6);
+
+  Job<int> endless([](const Progress& progress) -> int {
+    for (;;) progress(0.5, "waiting");
+  });
+  endless.cancel();
+  EXPECT_EQ(endless.take(), std::nullopt);
+}
+
+TEST(KernelSources, ExistForEveryStageOfEveryModelAndStructure) {
+  for (const char* scene : {"melt", "grains", "dam-break", "flock"}) {
+    for (const std::string& structure : structure_names()) {
+      const Simulation simulation(small(scene, {{"structure", structure}, {"ranks", "2"}}).recipe, {.deterministic = true});
+      for (const Stage& stage : simulation.stages()) {
+        EXPECT_THAT(std::string(kernel_source(stage.label.name, simulation).text), testing::ContainsRegex("\n\\};?$")) << stage.label.name;
+      }
+      EXPECT_EQ(kernel_source("interact", simulation).file.substr(0, 3), simulation.recipe().model.substr(0, 3));
+    }
+  }
+}
+
+TEST(Preferences, ComeBackAsTheyWereSaved) {
+  const Scratch scratch;
+  Preferences saved;
+  saved.settings.set("theme", "light");
+  saved.settings.set("left", 0.25);
+  saved.note_recent("/data/a \"b\".xyz");
+  write_preferences(scratch / "new/preferences.toml", saved);
+  const Preferences read_back = read_preferences(scratch / "new/preferences.toml");
+  EXPECT_EQ(read_back.settings.at("theme").text(), "light");
+  EXPECT_EQ(read_back.settings.get("left"), 0.25);
+  EXPECT_EQ(read_back.recent_files, saved.recent_files);
+}
+
+}  // namespace
+}  // namespace cellglass

@@ -39,7 +39,9 @@ void Rewind::remember() {
 }
 
 std::size_t Rewind::last_before_trouble() const {
-  const auto timestep = [](const Settings& settings) { return settings.has("timestep") ? settings.get("timestep") : 0; };
+  const auto timestep = [](const Settings& settings) {
+    return settings.has("timestep") ? settings.get("timestep") : 0;
+  };
   const std::size_t recent = next_ - std::min<std::size_t>(next_, 3);
   for (std::size_t moment = recent + 1; moment-- > 0;) {
     if (timestep(moments_[moment].settings) < timestep(simulation_.recipe().settings)) return moment;
@@ -50,7 +52,8 @@ std::size_t Rewind::last_before_trouble() const {
 void Rewind::go_to(std::size_t moment) {
   const Moment& past = moments_.at(moment);
   Device& device = simulation_.device();
-  for_each_array(past, [&](std::byte* live, std::byte* kept, std::size_t bytes) { device.backend().copy(live, kept, bytes); });
+  for_each_array(
+      past, [&](std::byte* live, std::byte* kept, std::size_t bytes) { device.backend().copy(live, kept, bytes); });
   simulation_.resume(past.box, read(device, reinterpret_cast<const Clock*>(past.bytes.data())), past.settings);
   next_ = moment + 1;
 }

@@ -29,9 +29,9 @@ Layout Simulation::lay_out(std::size_t spare_bytes) {
   // The layout is made on the host, as coordinates and then as positions.
   const std::size_t placeable = make_cpu_backend(1)->free_bytes() / (sizeof(Vec3d) + sizeof(Position));
   if (count > std::min(fitting, placeable)) {
-    throw CapacityError(std::format("{} particles need {} and do not fit in memory ({}); about {} would", with_commas(count),
-                                    as_bytes(static_cast<double>(count * each)), device_.backend().name(),
-                                    with_commas(std::min(fitting, placeable) / 1000 * 1000)));
+    throw CapacityError(std::format("{} particles need {} and do not fit in memory ({}); about {} would",
+                                    with_commas(count), as_bytes(static_cast<double>(count * each)),
+                                    device_.backend().name(), with_commas(std::min(fitting, placeable) / 1000 * 1000)));
   }
   if (!recipe_.obstacles.empty() && !type_.has_obstacles) {
     throw InputError(std::format("the model '{}' has no obstacles", type_.name));
@@ -102,10 +102,10 @@ void Simulation::recover_in_step(const Fault& fault) {
   last_step_ = clock_.read().step;
   next_stage_ = 0;
   if (fault.kind == Fault::blow_up) {
-    throw BlowUp(std::format(
-        "the simulation blew up in step {}: particle {} would have jumped further than its own size. "
-        "The time step, {}, is too long for forces this strong; try a shorter one",
-        last_step_ + 1, fault.particle, model_->timestep()));
+    throw BlowUp(
+        std::format("the simulation blew up in step {}: particle {} would have jumped further than its own size. "
+                    "The time step, {}, is too long for forces this strong; try a shorter one",
+                    last_step_ + 1, fault.particle, model_->timestep()));
   }
   recover(fault);
   record_stages();
@@ -187,7 +187,8 @@ void Simulation::resume(const Box& box, const Clock& clock, const Settings& sett
 
 void Simulation::touch(const Hand& hand) {
   queue(0);
-  cellglass::touch(particles_, hand, model_->typical_speed(), ++strokes_); }
+  cellglass::touch(particles_, hand, model_->typical_speed(), ++strokes_);
+}
 
 State Simulation::save() {
   State state{.clock = clock()};
@@ -201,8 +202,11 @@ State Simulation::save() {
 
 void Simulation::restore(const State& state) {
   const State own = save();
-  const auto shape = [](const State::Attribute& attribute) { return std::pair(attribute.name, attribute.values.size()); };
-  if (!std::ranges::equal(state.attributes, own.attributes, {}, shape, shape) || state.box.dimensions != own.box.dimensions) {
+  const auto shape = [](const State::Attribute& attribute) {
+    return std::pair(attribute.name, attribute.values.size());
+  };
+  if (!std::ranges::equal(state.attributes, own.attributes, {}, shape, shape) ||
+      state.box.dimensions != own.box.dimensions) {
     throw InputError("the saved particles do not belong to this scene");
   }
   state.box.check();

@@ -15,6 +15,7 @@ int main() {
 
   const std::vector<std::uint32_t> counters = histogram.download();
   const HistogramCounts counts = histogram.channel(counters, 0);
-  std::printf("bins %u %u %u, below %u, above %u, NaN %u\n", counts.bins[0], counts.bins[1], counts.bins[2], counts.below, counts.above, counts.nan);
+  std::printf("bins %u %u %u, below %u, above %u, NaN %u\n", counts.bins[0], counts.bins[1], counts.bins[2],
+              counts.below, counts.above, counts.nan);
   return counts.bins[1] == 2 && counts.total() == 7 ? 0 : 1;
 }

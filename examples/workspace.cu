@@ -27,6 +27,7 @@ int main() {
 
   Index last = 0;
   device.copy_now(&last, cells.data() + 127, sizeof last);
-  std::printf("the curve ends in cell %u; at most %zu bytes were on loan\n", last, device.workspace().high_water_mark());
+  std::printf("the curve ends in cell %u; at most %zu bytes were on loan\n", last,
+              device.workspace().high_water_mark());
   return last == 7 || last == 56 ? 0 : 1;  // a corner next to the one it started in
 }

@@ -33,10 +33,10 @@ layout(std140, binding = 0) uniform Scene {
   vec4 particle_map[10], cell_map[10];
   vec2 viewport, focal;
   float near_plane, far_plane, radius_scale, pixel_scale;
-  float particle_top, cell_top, cutoff, skin;
+  vec2 particle_range, cell_range;
   ivec2 slice_texels;
   int categorical, slice_axis;
-  float slice_opacity;
+  float slice_opacity, cutoff, skin;
 };
 
 vec4 project(vec3 eye) {
@@ -63,12 +63,14 @@ vec4 drawn_sphere(Sphere sphere) {
   return vec4(centre, max(radius, 0.75 * -centre.z * 2 / (focal.y * viewport.y)));  // never too small to hit a pixel
 }
 
+float share_of(float value, vec2 range) { return (value - range.x) / (range.y - range.x); }
+
 vec3 cell_colour(float share) {
-  float place = clamp(share, 0, 1) * 8.999;
+  float place = clamp(share, 0.0, 1.0) * 8.999;
   return mix(cell_map[int(place)].rgb, cell_map[int(place) + 1].rgb, fract(place));
 }
 
 vec3 particle_colour(float share) {
-  float place = clamp(share, 0, 1) * 8.999;
+  float place = clamp(share, 0.0, 1.0) * 8.999;
   return mix(particle_map[int(place)].rgb, particle_map[int(place) + 1].rgb, fract(place));
 }

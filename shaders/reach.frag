@@ -1,21 +1,25 @@
 // The selection's cutoff sphere as a bubble, and for a Verlet list its skin and the half skin that it may stray.
 out vec4 colour;
 
-float radii_from(vec3 offset, float radius) {
+// How far this pixel's ray passes from a point.
+float miss(vec3 offset) {
   vec3 centre = to_eye(offset);
   vec3 ray = ray_through(gl_FragCoord.xy);
-  return length(centre - dot(ray, centre) * ray) / radius;
+  return length(centre - dot(ray, centre) * ray);
 }
 
-float ring(float radii) { return 1 - smoothstep(0.5, 1.6, abs(radii - 1) / (fwidth(radii) * pixel_scale)); }
+float ring(float distance, float radius) {
+  float pixel = -to_eye(selected_centre.xyz).z * 2 / (focal.y * viewport.y) * pixel_scale;
+  return 1 - smoothstep(0.5, 1.6, abs(distance - radius) / pixel);
+}
 
 void main() {
-  float radii = radii_from(selected_centre.xyz, cutoff);
-  colour = accent * max(ring(radii), radii < 1 ? 0.03 + 0.2 * pow(radii, 8) : 0);
+  float inner = miss(selected_centre.xyz);
+  colour = accent * max(ring(inner, cutoff), inner < cutoff ? 0.03 + 0.2 * pow(inner / cutoff, 8.0) : 0.0);
   if (anchor_centre.w > 0 && skin > 0) {
-    float outer = radii_from(anchor_centre.xyz, cutoff + skin);
-    float lines = max(ring(outer), ring(radii_from(anchor_centre.xyz, skin / 2)));
-    colour = mix(colour, reject, max(lines, outer < 1 && radii > 1 ? 0.14 : 0));
+    float outer = miss(anchor_centre.xyz);
+    float lines = max(ring(outer, cutoff + skin), ring(outer, skin / 2));
+    colour = mix(colour, reject, max(lines, outer < cutoff + skin && inner > cutoff ? 0.14 : 0.0));
   }
   colour *= selected_centre.w;
 }

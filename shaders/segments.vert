@@ -8,7 +8,7 @@ void main() {
   vec3 ends[2] = vec3[](shares_to_eye(segment.from), shares_to_eye(segment.to));
   for (int k = 0; k < 2; ++k) {
     float behind = ends[k].z + 1.01 * near_plane;
-    if (behind > 0) ends[k] = mix(ends[k], ends[1 - k], min(behind / max(ends[k].z - ends[1 - k].z, 1e-20), 1));
+    if (behind > 0) ends[k] = mix(ends[k], ends[1 - k], min(behind / max(ends[k].z - ends[1 - k].z, 1e-20), 1.0));
   }
 
   vec4 tints[4] = vec4[](ink * 0.34, accent, vec4(particle_colour(segment.value), 1), reject);

@@ -11,6 +11,6 @@ void main() {
   vec2 from_border = (0.5 - abs(fract(cell) - 0.5)) / pixel;
   float legible = 1 - smoothstep(0.12, 0.35, max(pixel.x, pixel.y));
   float border = legible * (1 - smoothstep(0.3, 1.1, min(from_border.x, from_border.y)));
-  vec4 tile = value > 0 ? vec4(cell_colour(value / cell_top), 1) * slice_opacity : vec4(0);
+  vec4 tile = value > 0 ? vec4(cell_colour(share_of(value, cell_range)), 1) * slice_opacity : vec4(0);
   colour = mix(tile, value > 0 ? vec4(0.04, 0.05, 0.07, 1) : ink, border * (value > 0 ? 0.6 : 0.16));
 }

@@ -11,7 +11,9 @@ namespace {
 
 class Still final : public Encoder {
  public:
-  Still(Path path, Overwrite overwrite) : path_(std::move(path)), overwrite_(overwrite) { check_writable(path_, overwrite); }
+  Still(Path path, Overwrite overwrite) : path_(std::move(path)), overwrite_(overwrite) {
+    check_writable(path_, overwrite);
+  }
 
   void add(CapturedFrame frame) override { last_ = std::move(frame); }
   void finish() override {
@@ -34,13 +36,17 @@ class Sequence final : public Encoder {
     // Frames left over from a longer recording would be taken for the end of this one.
     for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
       const std::string name = entry.path().filename().string();
-      if (name.size() != 15 || !name.starts_with("frame-") || !name.ends_with(".png") || !parse_number(name.substr(6, 5))) continue;
+      if (name.size() != 15 || !name.starts_with("frame-") || !name.ends_with(".png") ||
+          !parse_number(name.substr(6, 5)))
+        continue;
       check_writable(entry.path(), overwrite);
       remove(entry.path());
     }
   }
 
-  void add(CapturedFrame frame) override { write_file(path_of(count_++), encode_png(std::move(frame.image), frame.scene), Overwrite::refuse); }
+  void add(CapturedFrame frame) override {
+    write_file(path_of(count_++), encode_png(std::move(frame.image), frame.scene), Overwrite::refuse);
+  }
 
  private:
   Path path_of(int number) const { return folder_ / std::format("frame-{:05}.png", number); }
@@ -53,24 +59,29 @@ class Video final : public Encoder {
  public:
   Video(Path path, Size size, CaptureFormat format, Overwrite overwrite) : path_(std::move(path)) {
     check_writable(path_, overwrite);
-    std::vector<std::string> arguments{ffmpeg_program(), "-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb0"};
+    std::vector<std::string> arguments{ffmpeg_program(), "-loglevel",     "error", "-y", "-f",
+                                       "rawvideo",       "-pixel_format", "rgb0"};
     const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
-    add({"-video_size", std::format("{}x{}", size.width, size.height), "-framerate", std::to_string(frames_per_second(format))});
+    add({"-video_size", std::format("{}x{}", size.width, size.height), "-framerate",
+         std::to_string(frames_per_second(format))});
     add({"-i", "pipe:0", "-flush_packets", "1"});
     if (format == CaptureFormat::mp4) {
-      add({"-vf", "vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p", "-colorspace", "bt709"});
+      add({"-vf", "vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p", "-colorspace",
+           "bt709"});
       add({"-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-g", "30"});
       // Written in fragments, so that a killed recording plays, and turned into an ordinary MP4 at the end.
       add({"-movflags", "+hybrid_fragmented+frag_keyframe", "-f", "mp4"});
     } else {
       // A palette for each frame, since one for the whole clip would keep every frame in memory.
-      add({"-vf", "vflip,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", "-f", "gif"});
+      add({"-vf", "vflip,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", "-f",
+           "gif"});
     }
     add({"file:" + absolute(path_).string()});
     try {
       ffmpeg_ = std::make_unique<Process>(std::move(arguments));
     } catch (const Error& error) {
-      throw Error(std::format("MP4 and GIF need ffmpeg 7.1 or later ({}); install it, or record PNG, which needs nothing", error.what()));
+      throw Error(std::format(
+          "MP4 and GIF need ffmpeg 7.1 or later ({}); install it, or record PNG, which needs nothing", error.what()));
     }
   }
 

@@ -65,17 +65,20 @@ std::string scene_in_png(const Path& path) {
     std::memcpy(&word, &bytes[at], sizeof word);
     const std::size_t size = ntohl(word);
     const std::string_view chunk = std::string_view(bytes).substr(at + 4, size + 4);
-    if (chunk.starts_with(scene_chunk) && chunk.size() == size + 4) return std::string(chunk.substr(scene_chunk.size()));
+    if (chunk.starts_with(scene_chunk) && chunk.size() == size + 4)
+      return std::string(chunk.substr(scene_chunk.size()));
     at += size + 12;
   }
-  throw InputError(path.string() + ": this PNG carries no scene; it was not saved by Cellglass, or an editor has stripped it");
+  throw InputError(path.string() +
+                   ": this PNG carries no scene; it was not saved by Cellglass, or an editor has stripped it");
 }
 
 Image decode_png(const Path& path) {
   png_image png{.version = PNG_IMAGE_VERSION};
   Image image;
   if (png_image_begin_read_from_file(&png, path.c_str()) != 0) {
-    image = {.size = {static_cast<int>(png.width), static_cast<int>(png.height)}, .transparent = png.format == PNG_FORMAT_RGBA};
+    image = {.size = {static_cast<int>(png.width), static_cast<int>(png.height)},
+             .transparent = png.format == PNG_FORMAT_RGBA};
     png.format = PNG_FORMAT_RGBA;
     image.pixels.resize(PNG_IMAGE_SIZE(png));
     if (png_image_finish_read(&png, nullptr, image.pixels.data(), -4 * image.size.width, nullptr) != 0) return image;

@@ -10,10 +10,12 @@ std::size_t bytes_of(Size size) { return std::size_t{4} * size.width * size.heig
 }  // namespace
 
 Recording::Recording(RecordingOptions options) : options_(std::move(options)), format_(format_of(options_.path)) {
-  if (options_.transparent && format_ >= CaptureFormat::mp4) throw InputError("only PNG can have a transparent background");
+  if (options_.transparent && format_ >= CaptureFormat::mp4)
+    throw InputError("only PNG can have a transparent background");
   if (!options_.csv.empty()) {
     check_writable(options_.csv, options_.overwrite);
-    if (weakly_canonical(absolute(options_.csv)) == weakly_canonical(absolute(options_.path))) throw InputError("the CSV needs a name of its own");
+    if (weakly_canonical(absolute(options_.csv)) == weakly_canonical(absolute(options_.path)))
+      throw InputError("the CSV needs a name of its own");
   }
   make_texture(options_.size, GL_RGBA8);  // refuses a size that GL cannot draw
   for (ReadBack& read_back : read_backs_) read_back.buffer = make_buffer(bytes_of(options_.size), GL_STREAM_READ);
@@ -38,8 +40,9 @@ void Recording::add(const Target& picture, const Session& session) {
 void Recording::skip(const Session& session) {
   const Snapshot& seen = session.snapshot();
   const auto write_row = [&](std::string_view kernel, std::string_view per, const std::string& microseconds) {
-    csv_ << std::format("{},{},{},{},{},{},{},{},{},{},{}\n", frames_, seen.clock.step, session.simulation().particles().size(), seen.pairs(),
-                        seen.summary.totals.candidates, seen.fullest(), kernel, per, microseconds, csv_text(session.machine().name),
+    csv_ << std::format("{},{},{},{},{},{},{},{},{},{},{}\n", frames_, seen.clock.step,
+                        session.simulation().particles().size(), seen.pairs(), seen.summary.totals.candidates,
+                        seen.fullest(), kernel, per, microseconds, csv_text(session.machine().name),
                         session.machine().options.deterministic);
   };
   if (csv_.is_open()) {
@@ -54,16 +57,19 @@ void Recording::skip(const Session& session) {
 }
 
 void Recording::check_csv() {
-  if (!csv_.flush()) throw Error(std::format("cannot write {}: {}", options_.csv.string(), std::generic_category().message(errno)));
+  if (!csv_.flush())
+    throw Error(std::format("cannot write {}: {}", options_.csv.string(), std::generic_category().message(errno)));
 }
 
 void Recording::hand_over(ReadBack& read_back) {
   std::optional<std::string> scene = std::exchange(read_back.scene, std::nullopt);
   if (!scene) return;
-  CapturedFrame frame{{options_.size, std::vector<std::uint8_t>(bytes_of(options_.size)), options_.transparent}, std::move(*scene)};
+  CapturedFrame frame{{options_.size, std::vector<std::uint8_t>(bytes_of(options_.size)), options_.transparent},
+                      std::move(*scene)};
   glGetNamedBufferSubData(read_back.buffer.name(), 0, std::ssize(frame.image.pixels), frame.image.pixels.data());
   if (encoding_.valid()) encoding_.get();
-  encoding_ = std::async(std::launch::async, [this, frame = std::move(frame)]() mutable { encoder_->add(std::move(frame)); });
+  encoding_ =
+      std::async(std::launch::async, [this, frame = std::move(frame)]() mutable { encoder_->add(std::move(frame)); });
 }
 
 void Recording::finish() {

@@ -15,7 +15,8 @@ class Parser {
     app_.require_subcommand(0, 1);
     a_.command = view;
     a_.subject = "melt";
-    app_.add_option("SCENE", a_.subject, "A built-in scene or lesson, a TOML file, a checkpoint, a particle file, or a PNG saved here");
+    app_.add_option("SCENE", a_.subject,
+                    "A built-in scene or lesson, a TOML file, a checkpoint, a particle file, or a PNG saved here");
     add_file_options(app_);
     add_engine_options(app_);
     add_interop_option(app_);
@@ -23,11 +24,8 @@ class Parser {
     add_simulate();
     add_record();
     add_race();
-    CLI::App& benchmarks = add("bench", "Time the benchmarks against their baselines", bench);
-    benchmarks.preparse_callback([this](std::size_t /*remaining*/) { a_.subject.clear(); });
-    benchmarks.add_option("SUITE", a_.subject, "cells, histogram, step, frame or cpu, or the start of a row's name");
-    add_device_options(benchmarks);
-    add("list", "List the built-in scenes, lessons and structures", list).add_flag("--parameters", a_.parameters, "Print every parameter, as Markdown");
+    add("list", "List the built-in scenes, lessons and structures", list)
+        .add_flag("--parameters", a_.parameters, "Print every parameter, as Markdown");
     add_device_options(add("doctor", "Check the GPU, driver, OpenGL, interop and video encoder", doctor));
   }
 
@@ -43,26 +41,39 @@ class Parser {
 
   void add_device_options(CLI::App& command) {
     const auto choose = [this](const std::string& name) {
-      a_.device.backend = name == "cuda" ? BackendChoice::cuda : name == "cpu" ? BackendChoice::cpu : BackendChoice::automatic;
+      a_.device.backend = name == "cuda"  ? BackendChoice::cuda
+                          : name == "cpu" ? BackendChoice::cpu
+                                          : BackendChoice::automatic;
     };
-    command.add_option_function<std::string>("--backend", choose, "Where to run")->check(CLI::IsMember({"auto", "cuda", "cpu"}));
-    command.add_option("--threads", a_.device.threads, "CPU threads; one for each core by default")->check(CLI::Range(1, 1024));
-    command.add_flag("--deterministic", a_.device.deterministic, "Make every run of a scene and seed the same on one device");
+    command.add_option_function<std::string>("--backend", choose, "Where to run")
+        ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+    command.add_option("--threads", a_.device.threads, "CPU threads; one for each core by default")
+        ->check(CLI::Range(1, 1024));
+    command.add_flag("--deterministic", a_.device.deterministic,
+                     "Make every run of a scene and seed the same on one device");
   }
 
   void add_engine_options(CLI::App& command) {
     add_device_options(command);
-    command.add_option("--structure", a_.structure, "auto, counting, slots, sorted, sparse, verlet or brute")->type_name("NAME");
-    command.add_option("--set", a_.settings, "Change a parameter; see 'list --parameters'")->type_name("KEY=VALUE")->allow_extra_args(false);
+    command.add_option("--structure", a_.structure, "auto, counting, slots, sorted, sparse, verlet or brute")
+        ->type_name("NAME");
+    command.add_option("--set", a_.settings, "Change a parameter; see 'list --parameters'")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
   }
 
   CLI::Option* add_file_options(CLI::App& command) {
-    command.add_option("--frame", a_.frame, "Which frame of a particle file, from 0")->check(CLI::Range(0LL, 1LL << 40))->type_name("K");
-    command.add_option("--box", a_.box, "Make a particle file periodic; two lengths mean 2D")->type_name("LX,LY,LZ[,XY,XZ,YZ]");
+    command.add_option("--frame", a_.frame, "Which frame of a particle file, from 0")
+        ->check(CLI::Range(0LL, 1LL << 40))
+        ->type_name("K");
+    command.add_option("--box", a_.box, "Make a particle file periodic; two lengths mean 2D")
+        ->type_name("LX,LY,LZ[,XY,XZ,YZ]");
     return command.add_option("--cutoff", a_.cutoff, "Particles closer than this are neighbours")->type_name("R");
   }
 
-  void add_interop_option(CLI::App& command) { command.add_flag("--no-interop", a_.no_interop, "Copy what is drawn through the host"); }
+  void add_interop_option(CLI::App& command) {
+    command.add_flag("--no-interop", a_.no_interop, "Copy what is drawn through the host");
+  }
   void add_force_option(CLI::App& command) { command.add_flag("--force", a_.force, "Overwrite files"); }
 
   void add_inspect() {
@@ -80,9 +91,12 @@ class Parser {
     const CLI::Range steps(0LL, 1LL << 50);
     command.add_option("SCENE", a_.subject, "A built-in scene, a TOML file or a checkpoint")->required();
     command.add_option("--steps", a_.steps, "How many steps to take")->required()->check(steps)->type_name("N");
-    command.add_option("--average-from", a_.average_from, "Report means from this step of the run on")->check(steps)->type_name("K");
+    command.add_option("--average-from", a_.average_from, "Report means from this step of the run on")
+        ->check(steps)
+        ->type_name("K");
     command.add_option("--csv", a_.csv, "Write the readings, every 10 steps")->type_name("PATH");
     command.add_option("--save", a_.save, "Write a checkpoint at the end")->type_name("PATH");
+    command.add_flag("--time-kernels", a_.time_kernels, "Time every launch as the viewer does, and report the medians");
     add_force_option(command);
     add_engine_options(command);
   }
@@ -91,7 +105,9 @@ class Parser {
     CLI::App& command = add("record", "Render a scene or a lesson without a display", record);
     command.add_option("SCENE", a_.subject, "A scene, a lesson or a particle file")->required();
     command.add_option("--out", a_.out, ".mp4, .gif, .png (the last frame) or a folder")->required()->type_name("PATH");
-    command.add_option("--frames", a_.frames, "150 by default; 30 for a PNG; the whole of a lesson")->check(CLI::Range(1, 99'999))->type_name("N");
+    command.add_option("--frames", a_.frames, "150 by default; 30 for a PNG; the whole of a lesson")
+        ->check(CLI::Range(1, 99'999))
+        ->type_name("N");
     command.add_option("--size", a_.size, "In pixels")->capture_default_str()->type_name("WxH");
     CLI::Option* bare = command.add_flag("--no-panels", a_.no_panels, "The scene alone");
     command.add_option("--panel", a_.panel, "One panel alone")->excludes(bare)->type_name("NAME");
@@ -100,9 +116,12 @@ class Parser {
     command.add_flag("--light", a_.light, "The light theme");
     command.add_option("--caption", a_.caption, "Text under the scene")->type_name("TEXT");
     command.add_flag("--turntable", a_.turntable, "Turn the camera once round in the clip");
-    command.add_option("--ramp", a_.ramps, "Move a parameter, such as zoom, through evenly spaced keyframes")->type_name("KEY=A,B[,C...]")->allow_extra_args(false);
+    command.add_option("--ramp", a_.ramps, "Move a parameter, such as zoom, through evenly spaced keyframes")
+        ->type_name("KEY=A,B[,C...]")
+        ->allow_extra_args(false);
     command.add_option("--csv", a_.csv, "Write each frame's counts and kernel times")->type_name("PATH");
-    command.add_flag("--no-deterministic", a_.nondeterministic, "Time the kernels as they usually run; frames may then differ between runs");
+    command.add_flag("--no-deterministic", a_.nondeterministic,
+                     "Time the kernels as they usually run; frames may then differ between runs");
     add_interop_option(command);
     add_force_option(command);
     add_file_options(command);
@@ -112,13 +131,16 @@ class Parser {
   void add_race() {
     CLI::App& command = add("race", "Time every structure on the same particles", race_structures);
     command.add_option("SCENE", a_.subject, "A scene or a particle file")->required();
-    command.add_option("--queries-per-build", a_.queries_per_build, "Searches before the structure is built again")->check(CLI::Range(0.0, 1e9))->type_name("K");
+    command.add_option("--queries-per-build", a_.queries_per_build, "Searches before the structure is built again")
+        ->check(CLI::Range(0.0, 1e9))
+        ->type_name("K");
     add_file_options(command);
     add_engine_options(command);
   }
 
   Arguments& a_;
-  CLI::App app_{"Cellglass shows GPU neighbour search from the inside. With no subcommand, it opens the viewer.", "cellglass"};
+  CLI::App app_{"Cellglass shows GPU neighbour search from the inside. With no subcommand, it opens the viewer.",
+                "cellglass"};
 };
 
 int report(const char* problem, int status) {
@@ -133,7 +155,8 @@ int run_command_line(int argc, const char* const* argv) {
   Parser parser(arguments);
   try {
     parser.app().parse(argc, argv);
-    if (arguments.command != view && parser.app().count("SCENE") > 0) throw InputError("the subcommand must come first");
+    if (arguments.command != view && parser.app().count("SCENE") > 0)
+      throw InputError("the subcommand must come first");
     arguments.command(arguments);
     return std::cout.flush() ? 0 : report("cannot write to standard output", 1);
   } catch (const CLI::ParseError& error) {

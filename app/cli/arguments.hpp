@@ -10,7 +10,7 @@ namespace cellglass {
 
 struct Arguments {
   void (*command)(const Arguments&) = nullptr;
-  std::string subject;  ///< a scene, a lesson, a file or a suite
+  std::string subject;  ///< a scene, a lesson or a file
   bool json = false;
   bool force = false;
   DeviceOptions device;
@@ -29,6 +29,7 @@ struct Arguments {
   std::uint64_t steps = 0;
   std::optional<std::uint64_t> average_from;
   std::string csv, save;
+  bool time_kernels = false;
 
   // record, and the viewer
   std::string out;
@@ -53,7 +54,6 @@ void inspect(const Arguments& arguments);
 void simulate(const Arguments& arguments);
 void record(const Arguments& arguments);
 void race_structures(const Arguments& arguments);
-void bench(const Arguments& arguments);
 void list(const Arguments& arguments);
 void doctor(const Arguments& arguments);
 

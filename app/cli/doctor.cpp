@@ -25,7 +25,9 @@ std::string check_interop(const DeviceOptions& options) {
   if (!device.is_gpu()) throw Error("it needs the CUDA back end; the CPU's results are copied to OpenGL instead");
   const SharedBuffers buffers(device, 1, true);
   if (buffers.fallback_reason().empty()) return "kernels write straight into OpenGL's buffers";
-  throw Error(buffers.fallback_reason() + "; pictures go through the host. On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia");
+  throw Error(buffers.fallback_reason() +
+              "; pictures go through the host. On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and "
+              "__GLX_VENDOR_LIBRARY_NAME=nvidia");
 }
 
 std::string check_encoder() {
@@ -38,8 +40,10 @@ std::string check_encoder() {
       throw Error(error.what() + std::string(remedy));
     }
   };
-  if (ask({"-encoders"}).find("libx264") == std::string::npos) throw Error(ffmpeg_program() + " has no libx264" + remedy);
-  if (ask({"-h", "muxer=mp4"}).find("hybrid_fragmented") == std::string::npos) throw Error(ffmpeg_program() + " is too old" + remedy);
+  if (ask({"-encoders"}).find("libx264") == std::string::npos)
+    throw Error(ffmpeg_program() + " has no libx264" + remedy);
+  if (ask({"-h", "muxer=mp4"}).find("hybrid_fragmented") == std::string::npos)
+    throw Error(ffmpeg_program() + " is too old" + remedy);
   const std::string version = ask({"-version"});
   return version.substr(0, version.find(" Copyright")) + ", with libx264";
 }

@@ -33,7 +33,8 @@ void inspect(const Arguments& arguments) {
               {"structure", search.structure_name()},
               {"backend", simulation.device().backend_name()}};
   if (arguments.lennard_jones) {
-    if (!std::isfinite(totals.potential + totals.virial)) throw InputError("the Lennard-Jones energy is infinite: two particles are in the same place, or nearly");
+    if (!std::isfinite(totals.potential + totals.virial))
+      throw InputError("the Lennard-Jones energy is infinite: two particles are in the same place, or nearly");
     result["lj"] = {{"energy", totals.potential}, {"virial", totals.virial}};
   }
   if (!arguments.pairs.empty()) write_pairs(arguments, search);

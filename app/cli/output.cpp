@@ -29,7 +29,8 @@ void print_result(const Arguments& arguments, const Json& result) {
   for (const auto& [key, value] : result.items()) {
     std::string line = value.is_structured() ? "" : as_text(value);
     if (value.is_structured()) {
-      for (const auto& [name, part] : value.items()) line += (line.empty() ? "" : ", ") + (value.is_object() ? name + " " : "") + as_text(part);
+      for (const auto& [name, part] : value.items())
+        line += (line.empty() ? "" : ", ") + (value.is_object() ? name + " " : "") + as_text(part);
     }
     rows.push_back({key, line});
   }
@@ -43,7 +44,8 @@ void print_table(const std::vector<std::vector<std::string>>& rows) {
     for (std::size_t k = 0; k < row.size(); ++k) widths[k] = std::max(widths[k], letters_in(row[k]));
   }
   for (const auto& row : rows) {
-    for (std::size_t k = 0; k < row.size(); ++k) std::cout << row[k] << (k + 1 < row.size() ? std::string(widths[k] - letters_in(row[k]) + 2, ' ') : "\n");
+    for (std::size_t k = 0; k < row.size(); ++k)
+      std::cout << row[k] << (k + 1 < row.size() ? std::string(widths[k] - letters_in(row[k]) + 2, ' ') : "\n");
   }
 }
 

@@ -46,7 +46,9 @@ void race_structures(const Arguments& arguments) {
 
   const RaceResult result = [&] {
     ProgressLine line;
-    return race(course, arguments.queries_per_build, [&](double share, const std::string& next) { line.show(std::format("{:.0f}%: {}", 100 * share, next)); });
+    return race(course, arguments.queries_per_build, [&](double share, const std::string& next) {
+      line.show(std::format("{:.0f}%: {}", 100 * share, next));
+    });
   }();
   const RaceRow& best = result.rows.front();
   if (arguments.json) {
@@ -64,7 +66,8 @@ void race_structures(const Arguments& arguments) {
     print_table(race_table(result));
     std::cout << '\n' << race_verdict(result) << '\n';
   }
-  if (std::ranges::any_of(result.rows, [](const RaceRow& row) { return row.excuse.empty() && !row.verified; })) throw Error("a structure's pairs were wrong");
+  if (std::ranges::any_of(result.rows, [](const RaceRow& row) { return row.excuse.empty() && !row.verified; }))
+    throw Error("a structure's pairs were wrong");
 }
 
 }  // namespace cellglass

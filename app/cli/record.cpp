@@ -13,7 +13,8 @@ namespace {
 Size parse_size(const std::string& text) {
   const std::vector<double> sides = parse_numbers("--size", lower_case(text), 'x');
   const auto is_side = [](double side) { return side >= 16 && side <= 65536 && side == std::floor(side); };
-  if (sides.size() != 2 || !std::ranges::all_of(sides, is_side)) throw InputError("--size takes WxH, each from 16 to 65536, not '" + text + "'");
+  if (sides.size() != 2 || !std::ranges::all_of(sides, is_side))
+    throw InputError("--size takes WxH, each from 16 to 65536, not '" + text + "'");
   return {static_cast<int>(sides[0]), static_cast<int>(sides[1])};
 }
 
@@ -41,7 +42,8 @@ void set_up_view(const Arguments& arguments, ViewState& view) {
   view.preferences.settings.set("theme", arguments.light ? "light" : "dark");
   if (arguments.tab.empty()) return;
   view.tab = panel_named(arguments.tab).name;
-  if (std::ranges::count(fixed_panels(), std::string_view(view.tab), &Panel::name) > 0) throw InputError("'" + view.tab + "' is not a tab; it is always on show");
+  if (std::ranges::count(fixed_panels(), std::string_view(view.tab), &Panel::name) > 0)
+    throw InputError("'" + view.tab + "' is not a tab; it is always on show");
 }
 
 /// With nobody watching, what the window would show as a notice must stop the recording.
@@ -53,10 +55,13 @@ void check_nothing_went_wrong(const Session& session) {
 }  // namespace
 
 void record(const Arguments& arguments) {
-  const RecordingOptions options{arguments.out, parse_size(arguments.size), arguments.transparent, arguments.csv, arguments.overwrite()};
+  const RecordingOptions options{arguments.out, parse_size(arguments.size), arguments.transparent, arguments.csv,
+                                 arguments.overwrite()};
   const CaptureFormat format = format_of(options.path);
   const bool is_still = format == CaptureFormat::still;
-  const Panel* alone = arguments.no_panels ? &panel_named("scene") : arguments.panel.empty() ? nullptr : &panel_named(arguments.panel);
+  const Panel* alone = arguments.no_panels       ? &panel_named("scene")
+                       : arguments.panel.empty() ? nullptr
+                                                 : &panel_named(arguments.panel);
   std::optional<Lesson> lesson = lesson_from(arguments);
   const Scene scene = lesson ? lesson->first_scene() : scene_from(arguments);
   std::vector<Ramp> ramps;
@@ -93,7 +98,8 @@ void record(const Arguments& arguments) {
     for (int frame = 0; frame < frames && !interrupted(); ++frame) {
       const int entries = view.lesson_entries_seen;
       pass_time(frame == 0 ? 0 : frame_seconds, session, view);
-      for (const Ramp& ramp : ramps) set_nearest(session, ramp.name, ramp.at(frames > 1 ? 1.0 * frame / (frames - 1) : 1));
+      for (const Ramp& ramp : ramps)
+        set_nearest(session, ramp.name, ramp.at(frames > 1 ? 1.0 * frame / (frames - 1) : 1));
       if (arguments.turntable) session.display().set("yaw", std::remainder(first_yaw + 360.0 * frame / frames, 360));
       // Panels ask for their data as they draw, so after any change of view they are rehearsed once.
       if (frame == 0 || entries != view.lesson_entries_seen) {
@@ -115,7 +121,9 @@ void record(const Arguments& arguments) {
     throw;
   }
   recording.finish();
-  if (recording.frames() < frames) throw Error(std::format("interrupted after {} frames{}", recording.frames(), is_still ? "" : ", which are in " + arguments.out));
+  if (recording.frames() < frames)
+    throw Error(std::format("interrupted after {} frames{}", recording.frames(),
+                            is_still ? "" : ", which are in " + arguments.out));
   print_result(arguments, {{"frames", frames},
                            {"path", arguments.out},
                            {"particles", session.simulation().particles().size()},

@@ -1,5 +1,6 @@
 // cellglass simulate: runs a scene without a window.
 #include "app/cli/output.hpp"
+#include "app/session/history.hpp"
 #include "app/session/start.hpp"
 #include "app/window/interrupt.hpp"
 #include "engine/io/checkpoint.hpp"
@@ -57,11 +58,27 @@ class Log {
   double samples_ = 0;
 };
 
+/// In batches of ten, each read while the next is running, as the viewer reads its frames.
+void advance_timed(Simulation& simulation, std::uint64_t steps, KernelHistory& history) {
+  Timings& timings = simulation.device().timings();
+  for (std::uint64_t earlier = 0; steps > 0 || earlier > 0;) {
+    const std::uint64_t batch = std::min(steps, steps_between_samples);
+    timings.enable(true);
+    simulation.queue(batch);
+    timings.enable(false);
+    const auto times = timings.end_frame();
+    if (earlier > 0) history.add(times, simulation.stages(), earlier, false);
+    steps -= earlier = batch;
+  }
+  simulation.finish();
+}
+
 }  // namespace
 
 void simulate(const Arguments& arguments) {
   if (!arguments.save.empty()) check_writable(arguments.save, arguments.overwrite());
-  if (!arguments.save.empty() && absolute(Path(arguments.save)).lexically_normal() == (std::filesystem::current_path() / arguments.csv).lexically_normal()) {
+  if (!arguments.save.empty() && absolute(Path(arguments.save)).lexically_normal() ==
+                                     (std::filesystem::current_path() / arguments.csv).lexically_normal()) {
     throw InputError("--csv and --save need different names");
   }
   Log log(arguments);
@@ -72,6 +89,7 @@ void simulate(const Arguments& arguments) {
   tell_of_resolution(simulation.particles().box(), simulation.search().options().cutoff);
 
   catch_interrupts();
+  KernelHistory timings;
   std::uint64_t done = 0;
   std::chrono::duration<double> stepping{};
   try {
@@ -81,10 +99,11 @@ void simulate(const Arguments& arguments) {
       const std::uint64_t next_look = std::min(log.next_after(done), arguments.steps);
       const std::uint64_t steps = std::min(stride, next_look - done);
       const auto start = std::chrono::steady_clock::now();
-      simulation.advance(steps);
+      arguments.time_kernels ? advance_timed(simulation, steps, timings) : simulation.advance(steps);
       stepping += std::chrono::steady_clock::now() - start;
       done += steps;
-      stride = static_cast<std::uint64_t>(0.25 * static_cast<double>(done) / stepping.count()) + 1;  // to heed Ctrl-C soon
+      stride =
+          static_cast<std::uint64_t>(0.25 * static_cast<double>(done) / stepping.count()) + 1;  // to heed Ctrl-C soon
       if (done == next_look) log.look(simulation, done);
       progress.show(std::format("step {} of {}", done, arguments.steps));
     }
@@ -95,7 +114,8 @@ void simulate(const Arguments& arguments) {
   log.keep_csv();
   scene.recipe = simulation.recipe();
   if (!arguments.save.empty()) write_checkpoint(arguments.save, scene, simulation.save(), arguments.overwrite());
-  if (done < arguments.steps) throw Error(std::format("interrupted after {} steps; any --csv and --save hold the run so far", done));
+  if (done < arguments.steps)
+    throw Error(std::format("interrupted after {} steps; any --csv and --save hold the run so far", done));
 
   Json result{{"particles", simulation.particles().size()},
               {"steps", done},
@@ -104,6 +124,7 @@ void simulate(const Arguments& arguments) {
               {"steps_per_second", done > 0 ? static_cast<double>(done) / stepping.count() : 0.0},
               {"state_hash", std::format("{:016x}", simulation.state_hash())}};
   log.add_means_to(result);
+  for (const KernelHistory::Kernel& kernel : timings.kernels()) result["kernel_us"][kernel.name] = kernel.median;
   print_result(arguments, result);
 }
 

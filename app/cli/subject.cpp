@@ -13,7 +13,8 @@ namespace {
 Box parse_box(const std::string& text) {
   std::vector<double> numbers = parse_numbers("--box", text, ',');
   const std::size_t count = numbers.size();
-  if (count != 2 && count != 3 && count != 6) throw InputError("--box takes LX,LY or LX,LY,LZ or LX,LY,LZ,XY,XZ,YZ, not '" + text + "'");
+  if (count != 2 && count != 3 && count != 6)
+    throw InputError("--box takes LX,LY or LX,LY,LZ or LX,LY,LZ,XY,XZ,YZ, not '" + text + "'");
   if (count > 2 && numbers[2] == 0) throw InputError("the box's length in z is 0; for 2D, give two lengths");
   numbers.resize(6);
   Box box = Box::with(Boundary::periodic, {numbers[0], numbers[1], numbers[2]});
@@ -30,7 +31,8 @@ std::vector<double> parse_numbers(std::string_view option, std::string_view text
   std::vector<double> numbers;
   for (const auto part : std::views::split(text, separator)) {
     const std::optional<double> number = parse_number(trimmed({part.begin(), part.end()}));
-    if (!number || !std::isfinite(*number)) throw InputError(std::format("{} takes numbers with '{}' between them, not '{}'", option, separator, text));
+    if (!number || !std::isfinite(*number))
+      throw InputError(std::format("{} takes numbers with '{}' between them, not '{}'", option, separator, text));
     numbers.push_back(*number);
   }
   return numbers;
@@ -79,7 +81,8 @@ Scene scene_from(const Arguments& arguments) {
     scene = load_scene_or_png(arguments.subject);
   }
   apply_settings(arguments, scene);
-  for (const std::string& warning : scene.warnings) std::cerr << "warning: " << arguments.subject << ": " << warning << '\n';
+  for (const std::string& warning : scene.warnings)
+    std::cerr << "warning: " << arguments.subject << ": " << warning << '\n';
   return scene;
 }
 

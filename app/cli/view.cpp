@@ -28,7 +28,8 @@ void view(const Arguments& arguments) {
   ViewState state{.preferences = preferences};
   if (lesson) state.lesson.emplace(std::move(*lesson), session);
   if (Path(arguments.subject).has_extension()) state.preferences.note_recent(arguments.subject);
-  if (!machine.fallback_reason.empty() && !session.notice) session.notify("Running on the CPU, with fewer particles: " + machine.fallback_reason + ".");
+  if (!machine.fallback_reason.empty() && !session.notice)
+    session.notify("Running on the CPU, with fewer particles: " + machine.fallback_reason + ".");
   if (!unreadable.empty()) session.notify(as_sentence(unreadable), true);
 
   catch_interrupts();

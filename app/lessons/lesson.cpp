@@ -17,7 +17,9 @@ namespace {
 constexpr std::size_t largest_lesson = 1 << 20;
 
 /// "2-count-scan-fill.toml" is the lesson "count-scan-fill".
-std::string name_of(const EmbeddedFile& file) { return Path(file.name.substr(file.name.find('-') + 1)).stem().string(); }
+std::string name_of(const EmbeddedFile& file) {
+  return Path(file.name.substr(file.name.find('-') + 1)).stem().string();
+}
 
 const EmbeddedFile* find_built_in(const std::string& name) {
   const auto found = std::ranges::find(embedded_lessons(), name, name_of);
@@ -77,7 +79,8 @@ LessonStep read_step(const TomlTable& table, const Path& origin, std::optional<S
 
 void check_can_ramp(const Parameter& parameter) {
   const bool is_number = parameter.kind == Parameter::Kind::real || parameter.kind == Parameter::Kind::integer;
-  if (!is_number || parameter.restarts) throw InputError(parameter.name + " cannot change gradually, so it cannot be ramped");
+  if (!is_number || parameter.restarts)
+    throw InputError(parameter.name + " cannot change gradually, so it cannot be ramped");
 }
 
 Lesson parse_lesson(std::string_view toml, const Path& origin) {
@@ -85,7 +88,8 @@ Lesson parse_lesson(std::string_view toml, const Path& origin) {
   const TomlTable document(parsed, origin, {"version", "title", "description", "step"});
   Lesson lesson{document.text("title", origin.stem().string()), document.text("description", "")};
   std::optional<Scene> scene;
-  for (const TomlTable& table : document.tables("step", {"scene", "set", "ramp", "caption", "try", "panel", "play", "kernel", "hold"})) {
+  for (const TomlTable& table :
+       document.tables("step", {"scene", "set", "ramp", "caption", "try", "panel", "play", "kernel", "hold"})) {
     lesson.steps.push_back(read_step(table, origin, scene));
   }
   if (lesson.steps.empty()) document.fail("step", "a lesson needs at least one [[step]]");
@@ -102,19 +106,22 @@ bool is_lesson(const std::string& name_or_path) {
   if (find_built_in(name_or_path) != nullptr) return true;
   const Path path = name_or_path;
   return lower_case(path.extension().string()) == ".toml" &&
-         parse_versioned_toml(read_file(path, largest_lesson), path, std::max(lesson_version, scene_version)).contains("step");
+         parse_versioned_toml(read_file(path, largest_lesson), path, std::max(lesson_version, scene_version))
+             .contains("step");
 }
 
 Lesson load_lesson(const std::string& name_or_path) {
   const EmbeddedFile* built_in = find_built_in(name_or_path);
-  return built_in != nullptr ? parse_lesson(built_in->bytes, built_in->name) : parse_lesson(read_file(name_or_path, largest_lesson), name_or_path);
+  return built_in != nullptr ? parse_lesson(built_in->bytes, built_in->name)
+                             : parse_lesson(read_file(name_or_path, largest_lesson), name_or_path);
 }
 
 void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel) {
   std::string escaped;
   for (const char letter : caption) escaped.append(letter == '{' || letter == '}' ? 2 : 1, letter);
-  std::string text = exists(path) ? read_file(path, largest_lesson)
-                                  : std::format("version = {}\ntitle = {}\n", lesson_version, toml_string(path.stem().string()));
+  std::string text = exists(path)
+                         ? read_file(path, largest_lesson)
+                         : std::format("version = {}\ntitle = {}\n", lesson_version, toml_string(path.stem().string()));
   text += std::format("\n[[step]]\ncaption = {}\nhold = 8\n", toml_string(escaped));
   if (!panel.empty()) text += std::format("panel = {}\n", toml_string(panel));
   std::string inline_scene;

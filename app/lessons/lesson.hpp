@@ -20,7 +20,7 @@ struct LessonStep {
   std::string panel;  ///< to highlight; a tab is opened
   bool play = true;
   std::string kernel;  ///< run kernels, one at a time, until one of this name has run; "next" for any
-  double hold = 8;  ///< seconds, in a recording or while playing automatically
+  double hold = 8;     ///< seconds, in a recording or while playing automatically
 };
 
 struct Lesson {

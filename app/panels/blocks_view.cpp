@@ -5,12 +5,14 @@ namespace cellglass {
 namespace {
 
 void draw_block(Context& context, const BlockSample& block) {
-  constexpr std::array<const char*, BlockSample::components> names{"density", "vx", "vy", "vz", "cxx", "cxy", "cxz", "cyx", "cyy", "cyz", "czx", "czy", "czz"};
+  constexpr std::array<const char*, BlockSample::components> names{"density", "vx",  "vy",  "vz",  "cxx", "cxy", "cxz",
+                                                                   "cyx",     "cyy", "cyz", "czx", "czy", "czz"};
   const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(3.6F), 0);
   const ImVec2 box((room().x - em(3.6F)) / cells_per_block, std::min(room().y / BlockSample::components, em(1.2F)));
   const Type small(small_type);
   for (const auto& [row, name] : {std::pair{-0.15F, "density"}, {1.5F, "velocity"}, {7.5F, "covariance"}}) {
-    ImGui::GetWindowDrawList()->AddText(start + ImVec2(-em(3.6F) - (row > 7 ? 1 : 0), row * box.y), packed(context.colours.muted), name);
+    ImGui::GetWindowDrawList()->AddText(start + ImVec2(-em(3.6F) - (row > 7 ? 1 : 0), row * box.y),
+                                        packed(context.colours.muted), name);
   }
   for (Index component = 0; component < BlockSample::components; ++component) {
     const auto& values = block.values[component];
@@ -18,9 +20,10 @@ void draw_block(Context& context, const BlockSample& block) {
     for (Index cell = 0; cell < cells_per_block; ++cell) {
       const bool held = (block.mask >> cell & 1) != 0;
       const glm::vec4 colour = held ? sample(cell_map(), std::abs(values[cell]) / largest) : context.colours.field;
-      if (number_box(start + ImVec2(static_cast<float>(cell), static_cast<float>(component)) * box, box, "", packed(colour), 0)) {
-        ImGui::SetTooltip("%s of cell %u, at float %u of the block: %s", names[component], cell, component * cells_per_block + cell,
-                          held ? compact(values[cell]).c_str() : "empty");
+      if (number_box(start + ImVec2(static_cast<float>(cell), static_cast<float>(component)) * box, box, "",
+                     packed(colour), 0)) {
+        ImGui::SetTooltip("%s of cell %u, at float %u of the block: %s", names[component], cell,
+                          component * cells_per_block + cell, held ? compact(values[cell]).c_str() : "empty");
       }
     }
   }
@@ -35,13 +38,16 @@ void draw_blocks_view(Context& context) {
   const BlockSample& block = session.snapshot().summary.block;
   parameter_control(context, "overlay", em(6.8F));
   ImGui::SameLine();
-  muted(std::format("the block at cell ({}, {}, {}): a row for each component, a column for each cell", block.corner.x, block.corner.y, block.corner.z));
+  muted(std::format("the block at cell ({}, {}, {}): a row for each component, a column for each cell", block.corner.x,
+                    block.corner.y, block.corner.z));
   {
     const Region facts("facts", {em(14), 0});
     figures({{measure(session, "blocks"), "blocks", "Only blocks with a particle in them exist. Each has 64 cells."},
              {measure(session, "sparse_memory"), "in blocks", "Their offsets, masks and hash table entries."},
              {measure(session, "dense_memory"), "if dense", "The offsets of a grid with every cell stored."}});
-    note("Each component is stored a block apart, so a warp that reads one component of 32 cells reads one run of memory.");
+    note(
+        "Each component is stored a block apart, so a warp that reads one component of 32 cells reads one run of "
+        "memory.");
   }
   ImGui::SameLine();
   const Region grid("block", {0, 0}, no_scrolling);

@@ -25,7 +25,8 @@ bool applies(Session& session, std::string_view name) {
 
 void draw_group(Context& context, const Settings& settings, Parameter::Group group) {
   for (const Parameter& parameter : settings.all()) {
-    if (parameter.group == group && applies(context.session, parameter.name)) parameter_control(context, parameter.name);
+    if (parameter.group == group && applies(context.session, parameter.name))
+      parameter_control(context, parameter.name);
   }
 }
 
@@ -34,7 +35,8 @@ void draw_scene_chooser(Context& context) {
   ImGui::SetNextItemWidth(room().x);
   if (ImGui::BeginCombo("##scene", "", ImGuiComboFlags_HeightLargest)) {
     for (const std::string& name : built_in_scenes()) {
-      if (ImGui::Selectable(name.c_str())) session.post([&session, &view = context.view, name] { open_anything(name, session, view); });
+      if (ImGui::Selectable(name.c_str()))
+        session.post([&session, &view = context.view, name] { open_anything(name, session, view); });
     }
     ImGui::EndCombo();
   }
@@ -53,7 +55,8 @@ void draw_tool_chooser(Context& context) {
                        .value = context.view.tool ? static_cast<double>(*context.view.tool) + 1 : 0,
                        .choices = {"orbit", "stir", "drag", "heat", "cool"}};
   if (const auto chosen = edit_parameter(context, tool)) {
-    context.view.tool = *chosen == 0 ? std::nullopt : std::optional(static_cast<Hand::Action>(static_cast<int>(*chosen) - 1));
+    context.view.tool =
+        *chosen == 0 ? std::nullopt : std::optional(static_cast<Hand::Action>(static_cast<int>(*chosen) - 1));
   }
 }
 
@@ -74,7 +77,8 @@ void draw_controls(Context& context) {
     draw_group(context, session.display(), display);
     Settings& preferences = context.view.preferences.settings;
     for (const char* name : {"theme", "scale"}) {
-      if (const auto value = edit_parameter(context, preferences.at(name))) session.post([&preferences, name, value] { preferences.set(name, *value); });
+      if (const auto value = edit_parameter(context, preferences.at(name)))
+        session.post([&preferences, name, value] { preferences.set(name, *value); });
     }
   }
 }

@@ -27,11 +27,14 @@ void draw_curve_key(Context& context) {
   parameter_control(context, "curve", em(6.5F));
   ImGui::SameLine();
   bool shown = session.picture().overlay == Overlay::curve;
-  if (checkbox("show the curve", shown, "Thread the curve through the occupied cells. Of a long one, a stretch is drawn.")) {
+  if (checkbox("show the curve", shown,
+               "Thread the curve through the occupied cells. Of a long one, a stretch is drawn.")) {
     session.display().set("overlay", shown ? "curve" : "occupancy");
   }
   const Selection& selection = session.snapshot().summary.selection;
-  if (selection.index == no_index) return note(std::format("Keys have {} bits, so the radix sort looks at no more. Click a particle to see its key.", curve.bits()));
+  if (selection.index == no_index)
+    return note(std::format("Keys have {} bits, so the radix sort looks at no more. Click a particle to see its key.",
+                            curve.bits()));
 
   const int dimensions = session.home().dimensions;
   const Cell shape = session.snapshot().grid.shape();
@@ -40,15 +43,24 @@ void draw_curve_key(Context& context) {
   const float box = std::min(em(1.3F), (room().x - em(7.5F)) / static_cast<float>(std::max(levels * dimensions, 1)));
   for (int axis = dimensions - 1; axis >= 0; --axis) {
     const auto column = [&](int bit) {
-      return curve.kind() == CurveKind::row_major ? (dimensions - axis) * levels - 1 - bit : bits - 1 - (bit * dimensions + axis);
+      return curve.kind() == CurveKind::row_major ? (dimensions - axis) * levels - 1 - bit
+                                                  : bits - 1 - (bit * dimensions + axis);
     };
-    draw_bits(context, std::format("cell {} = {}", "xyz"[axis], selection.cell[axis]), selection.cell[axis], levels, box, column, [&](int) { return axis; });
+    draw_bits(context, std::format("cell {} = {}", "xyz"[axis], selection.cell[axis]), selection.cell[axis], levels,
+              box, column, [&](int) { return axis; });
   }
-  const auto hue = [&](int bit) { return curve.kind() == CurveKind::morton ? bit % dimensions : 3 + (curve.kind() == CurveKind::hilbert ? bit / dimensions % 2 : 0); };
-  draw_bits(context, std::format("key = {}", selection.curve_key), selection.curve_key, bits, box, [&](int bit) { return levels * dimensions - 1 - bit; }, hue);
-  constexpr std::array explanations{"The key is (z × rows + y) × columns + x. Cells along x are adjacent in memory; those along y and z are far apart.",
-                                    "The key interleaves the coordinates' bits, so each group of bits picks one corner of an ever smaller cube.",
-                                    "Each group of bits picks a corner as in Morton's key, but mirrored and turned so that the curve never jumps."};
+  const auto hue = [&](int bit) {
+    return curve.kind() == CurveKind::morton ? bit % dimensions
+                                             : 3 + (curve.kind() == CurveKind::hilbert ? bit / dimensions % 2 : 0);
+  };
+  draw_bits(
+      context, std::format("key = {}", selection.curve_key), selection.curve_key, bits, box,
+      [&](int bit) { return levels * dimensions - 1 - bit; }, hue);
+  constexpr std::array explanations{
+      "The key is (z × rows + y) × columns + x. Cells along x are adjacent in memory; those along y and z are far "
+      "apart.",
+      "The key interleaves the coordinates' bits, so each group of bits picks one corner of an ever smaller cube.",
+      "Each group of bits picks a corner as in Morton's key, but mirrored and turned so that the curve never jumps."};
   note(explanations[static_cast<std::size_t>(curve.kind())]);
 }
 

@@ -18,7 +18,8 @@ bool entry(const std::string& name, const std::string& help) {
 }
 
 void open(Context& context, const Path& path) {
-  context.session.post([&session = context.session, &view = context.view, path] { open_anything(path.string(), session, view); });
+  context.session.post(
+      [&session = context.session, &view = context.view, path] { open_anything(path.string(), session, view); });
 }
 
 void draw_browser(Context& context) {
@@ -27,10 +28,12 @@ void draw_browser(Context& context) {
   std::error_code unreadable;
   folder = weakly_canonical(folder, unreadable);
   std::vector<std::pair<bool, Path>> entries;
-  for (std::filesystem::directory_iterator at(folder, unreadable), end; at != end && entries.size() < most_listed; at.increment(unreadable)) {
+  for (std::filesystem::directory_iterator at(folder, unreadable), end; at != end && entries.size() < most_listed;
+       at.increment(unreadable)) {
     const Path& path = at->path();
     const bool is_folder = at->is_directory(unreadable);
-    const bool can_open = is_particle_file(path) || path.extension() == ".toml" || path.extension() == ".png" || path.extension() == ".state";
+    const bool can_open = is_particle_file(path) || path.extension() == ".toml" || path.extension() == ".png" ||
+                          path.extension() == ".state";
     if ((is_folder || can_open) && !path.filename().string().starts_with('.')) entries.emplace_back(!is_folder, path);
   }
   std::ranges::sort(entries);
@@ -51,7 +54,8 @@ void save(Session& session, ViewState& view, bool with_state) {
   Path path = view.folder / view.save_path;
   path.replace_extension(with_state ? ".state" : ".toml");
   const Overwrite overwrite = std::exchange(view.replace_saved, false) ? Overwrite::allow : Overwrite::refuse;
-  if (overwrite == Overwrite::refuse && exists(path)) throw InputError(path.string() + " exists already; choose another name, or tick 'replace it'");
+  if (overwrite == Overwrite::refuse && exists(path))
+    throw InputError(path.string() + " exists already; choose another name, or tick 'replace it'");
   if (with_state) {
     write_checkpoint(path, session.present_scene(), session.run().simulation.save(), overwrite);
   } else {
@@ -69,9 +73,11 @@ void draw_files(Context& context) {
   ImGui::SetNextItemWidth(em(11));
   text_field("##name", view.save_path, "name", "Saved in the folder below.");
   ImGui::SameLine();
-  if (button("Save scene", "The parameters, camera and display, as TOML that you can edit.")) session.post([&session, &view] { save(session, view, false); });
+  if (button("Save scene", "The parameters, camera and display, as TOML that you can edit."))
+    session.post([&session, &view] { save(session, view, false); });
   ImGui::SameLine();
-  if (button("Save checkpoint", "The scene and every particle's state, to carry on from.")) session.post([&session, &view] { save(session, view, true); });
+  if (button("Save checkpoint", "The scene and every particle's state, to carry on from."))
+    session.post([&session, &view] { save(session, view, true); });
   flow(em(6));
   checkbox("replace it", view.replace_saved, "Overwrite a file of that name, once.");
   {

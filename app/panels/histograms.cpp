@@ -17,21 +17,26 @@ Range natural_range(Quantity quantity, const Snapshot& seen) {
   }
 }
 
-void take_levels(ChannelState& state, const Edges<float>& edges) { state.levels.assign(edges.levels().begin(), edges.levels().end()); }
+void take_levels(ChannelState& state, const Edges<float>& edges) {
+  state.levels.assign(edges.levels().begin(), edges.levels().end());
+}
 Edges<float> edges_of(const std::vector<double>& levels) { return Edges<float>({levels.begin(), levels.end()}); }
 
 void respace(ChannelState& state) {
   const auto bins = static_cast<Index>(state.bins);
   const bool logarithmic = state.spacing == static_cast<int>(Spacing::logarithmic) && state.high > 0;
-  take_levels(state, logarithmic ? Edges<float>::logarithmic(state.low > 0 ? state.low : state.high / 100, state.high, bins)
-                                 : Edges<float>::even(state.low, state.high, bins));
+  take_levels(state, logarithmic
+                         ? Edges<float>::logarithmic(state.low > 0 ? state.low : state.high / 100, state.high, bins)
+                         : Edges<float>::even(state.low, state.high, bins));
 }
 
 /// Brings the edges into line with the parameters, and returns them.
-Edges<float> update_edges(Context& context, ChannelState& state, int quantity, int spacing, const Distribution* counted) {
+Edges<float> update_edges(Context& context, ChannelState& state, int quantity, int spacing,
+                          const Distribution* counted) {
   const int bins = context.session.display().get<int>("bins");
   const bool refit = std::exchange(state.quantity, quantity) != quantity;
-  const bool respaced = std::exchange(state.spacing, spacing) != spacing && spacing != static_cast<int>(Spacing::by_hand);
+  const bool respaced =
+      std::exchange(state.spacing, spacing) != spacing && spacing != static_cast<int>(Spacing::by_hand);
   if (refit) {
     const Range range = natural_range(static_cast<Quantity>(quantity - 1), context.session.snapshot());
     state.low = static_cast<float>(range.low);
@@ -47,14 +52,16 @@ Edges<float> update_edges(Context& context, ChannelState& state, int quantity, i
   if (spacing == static_cast<int>(Spacing::quantile) && due && counted != nullptr && counted->edges == state.levels) {
     take_levels(state, edges_of(state.levels).quantiles(counted->counts, bins));
   }
-  return spacing == static_cast<int>(Spacing::even) ? Edges<float>::even(state.low, state.high, bins) : edges_of(state.levels);
+  return spacing == static_cast<int>(Spacing::even) ? Edges<float>::even(state.low, state.high, bins)
+                                                    : edges_of(state.levels);
 }
 
 void drag_edges(Context& context, ChannelState& state) {
   std::vector<double>& levels = state.levels;
   if (levels.size() > 129) return;
   for (std::size_t k = 1; k + 1 < levels.size(); ++k) {
-    if (ImPlot::DragLineX(static_cast<int>(k), &levels[k], vec(context.colours.ink, 0.35F), 1, ImPlotDragToolFlags_NoFit)) {
+    if (ImPlot::DragLineX(static_cast<int>(k), &levels[k], vec(context.colours.ink, 0.35F), 1,
+                          ImPlotDragToolFlags_NoFit)) {
       levels[k] = static_cast<float>(std::clamp(levels[k], levels[k - 1], levels[k + 1]));
     }
   }
@@ -71,14 +78,20 @@ std::string tell_search(const Distribution& counted, float sample) {
   return story + (bin.valid ? std::format(": bin {}", bin.counter) : std::format(": {}", outliers[bin.counter - bins]));
 }
 
-void draw_channel(Context& context, ChannelState& state, const Distribution& counted, const std::string& name, std::optional<float> sample) {
+void draw_channel(Context& context, ChannelState& state, const Distribution& counted, const std::string& name,
+                  std::optional<float> sample) {
   const std::string unit = context.session.scene().length_unit;
   const auto quantity = static_cast<Quantity>(state.quantity - 1);
   const bool is_speed = quantity <= Quantity::velocity_x && !unit.empty();
-  const std::string label = with_unit(name, is_speed ? unit + "/τ" : quantity >= Quantity::x ? unit : quantity == Quantity::potential_energy ? "ε" : "");
+  const std::string label = with_unit(name, is_speed                                 ? unit + "/τ"
+                                            : quantity >= Quantity::x                ? unit
+                                            : quantity == Quantity::potential_energy ? "ε"
+                                                                                     : "");
   const std::string story = sample ? tell_search(counted, *sample) : "";
   const float story_height = sample ? ImGui::CalcTextSize(story.c_str(), nullptr, false, room().x / small_type).y : 0;
-  if (const Plot plot("##counts", room() - ImVec2(0, em(1.1F) + story_height), {label, width_for(counted)}, {"particles", height_for(counted)}); plot) {
+  if (const Plot plot("##counts", room() - ImVec2(0, em(1.1F) + story_height), {label, width_for(counted)},
+                      {"particles", height_for(counted)});
+      plot) {
     plot_bars(counted, [&](double /*low*/) { return context.colours.accent; });
     if (sample) plot_marker(*sample, {1, 0.85, 0.3, 1});
     if (state.spacing == static_cast<int>(Spacing::by_hand)) drag_edges(context, state);
@@ -102,7 +115,8 @@ std::string as_csv(const Snapshot& seen, const std::vector<std::string>& names) 
   std::string csv = "quantity,bin,low,high,count\n";
   for (std::size_t c = 0; c < std::min(names.size(), seen.channels.size()); ++c) {
     const Distribution& d = seen.channels[c];
-    for (std::size_t k = 0; k < d.counts.size(); ++k) csv += std::format("{},{},{:.9g},{:.9g},{}\n", names[c], k, d.edges[k], d.edges[k + 1], d.counts[k]);
+    for (std::size_t k = 0; k < d.counts.size(); ++k)
+      csv += std::format("{},{},{:.9g},{:.9g},{}\n", names[c], k, d.edges[k], d.edges[k + 1], d.counts[k]);
     csv += std::format("{0},below,,,{1}\n{0},above,,,{2}\n{0},nan,,,{3}\n", names[c], d.below, d.above, d.nan);
   }
   return csv;
@@ -129,14 +143,17 @@ void draw_histograms(Context& context) {
   }
   session.wishes.channels.clear();
   std::vector<std::string> names;
-  const float width = room().x / static_cast<float>(std::max<std::size_t>(chosen.size(), 1)) - ImGui::GetStyle().ItemSpacing.x;
+  const float width =
+      room().x / static_cast<float>(std::max<std::size_t>(chosen.size(), 1)) - ImGui::GetStyle().ItemSpacing.x;
   for (std::size_t c = 0; c < chosen.size(); ++c) {
     const Parameter& quantity = session.parameter(std::format("quantity_{}", chosen[c]));
     const std::string spacing = std::format("edges_{}", chosen[c]);
     ChannelState& state = context.view.channels[chosen[c] - 1];
     const Distribution* counted = c < seen.channels.size() ? &seen.channels[c] : nullptr;
     const int which = static_cast<int>(quantity.value);
-    session.wishes.channels.push_back({static_cast<Quantity>(which - 1), update_edges(context, state, which, session.display().get<int>(spacing), counted)});
+    session.wishes.channels.push_back(
+        {static_cast<Quantity>(which - 1),
+         update_edges(context, state, which, session.display().get<int>(spacing), counted)});
     names.push_back(quantity.text());
 
     if (c > 0) ImGui::SameLine();
@@ -145,7 +162,9 @@ void draw_histograms(Context& context) {
     ImGui::SameLine(0, em(0.2F));
     edit_range(state, std::min(em(7), room().x));
     const Selection& selection = seen.summary.selection;
-    if (counted != nullptr) draw_channel(context, state, *counted, names.back(), selection.index != no_index ? std::optional(selection.samples[c]) : std::nullopt);
+    if (counted != nullptr)
+      draw_channel(context, state, *counted, names.back(),
+                   selection.index != no_index ? std::optional(selection.samples[c]) : std::nullopt);
   }
   if (exporting) export_csv(context, "cellglass-histograms", as_csv(seen, names));
 }

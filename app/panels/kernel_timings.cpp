@@ -19,19 +19,25 @@ void draw_history(Context& context, ImVec2 size) {
   // One slow frame must not flatten all the others.
   std::vector<double> totals = levels.back();
   std::ranges::sort(totals);
-  const double tall = frames == 0 ? 1 : std::max(totals[frames * 9 / 10], frames > 3 ? std::min(levels.back()[frames - 1], levels.back()[frames - 3]) : 0);
+  const double tall = frames == 0
+                          ? 1
+                          : std::max(totals[frames * 9 / 10],
+                                     frames > 3 ? std::min(levels.back()[frames - 1], levels.back()[frames - 3]) : 0);
 
-  const Plot plot("##history", size, {"frames ago", {std::max(30.0, static_cast<double>(frames) - 1), 0}}, {"time (ms)", height_for(1.1 * tall)});
+  const Plot plot("##history", size, {"frames ago", {std::max(30.0, static_cast<double>(frames) - 1), 0}},
+                  {"time (ms)", height_for(1.1 * tall)});
   if (!plot) return;
   for (double& ago : x) ago = -ago;
   for (std::size_t k = 0; k < history.kernels().size(); ++k) {
     ImPlot::SetNextFillStyle(vec(kernel_colour(history.kernels()[k].name)), 0.95F);
-    ImPlot::PlotShaded(history.kernels()[k].name.c_str(), x.data(), levels[k].data(), levels[k + 1].data(), static_cast<int>(frames));
+    ImPlot::PlotShaded(history.kernels()[k].name.c_str(), x.data(), levels[k].data(), levels[k + 1].data(),
+                       static_cast<int>(frames));
   }
   for (std::size_t k = 1; k < frames; ++k) {
     if (!history.marks()[k]) continue;
     const ImVec2 top(ImPlot::PlotToPixels(x[k], 0).x, ImPlot::GetPlotPos().y);
-    ImPlot::GetPlotDrawList()->AddTriangleFilled(top - ImVec2(em(0.16F), 0), top + ImVec2(em(0.16F), 0), top + ImVec2(0, em(0.4F)), packed(context.colours.ink));
+    ImPlot::GetPlotDrawList()->AddTriangleFilled(top - ImVec2(em(0.16F), 0), top + ImVec2(em(0.16F), 0),
+                                                 top + ImVec2(0, em(0.4F)), packed(context.colours.ink));
   }
 }
 
@@ -52,13 +58,17 @@ void draw_table(Context& context, const char* id, std::span<const Kernel* const>
   for (const Kernel* kernel : kernels) {
     ImGui::TableNextColumn();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    ImGui::GetWindowDrawList()->AddRectFilled(corner + ImVec2(0, em(0.18F)), corner + ImVec2(em(0.55F), em(0.73F)), packed(kernel_colour(kernel->name)), 2);
+    ImGui::GetWindowDrawList()->AddRectFilled(corner + ImVec2(0, em(0.18F)), corner + ImVec2(em(0.55F), em(0.73F)),
+                                              packed(kernel_colour(kernel->name)), 2);
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(0.8F));
     text(kernel->name);
-    tooltip(kernel->in_step ? "Runs in every step; this is the time for one." : "Runs once a frame, for the picture and the panels.");
+    tooltip(kernel->in_step ? "Runs in every step; this is the time for one."
+                            : "Runs once a frame, for the picture and the panels.");
     cell(as_time(kernel->median));
     const auto pinned = baseline.find(kernel->name);
-    cell(baseline.empty() ? as_time(kernel->p95) : pinned == baseline.end() ? "new" : std::format("× {:.2f}", kernel->median / pinned->second));
+    cell(baseline.empty()           ? as_time(kernel->p95)
+         : pinned == baseline.end() ? "new"
+                                    : std::format("× {:.2f}", kernel->median / pinned->second));
     cell(std::format("{:.0f}%", 100 * kernel->median / total));
     cell(kernel->bytes > 0 ? compact(kernel->bytes / kernel->median / 1e3) : "–");
   }
@@ -75,15 +85,20 @@ void draw_title(Context& context) {
   const double step = session.timings().step_median();
   std::string line = std::format("{}   |   step {}", machine.name, as_time(step));
   if (baseline.contains("")) line += std::format(" (pinned {})", as_time(baseline[""]));
-  if (step > 0) line += std::format(", {} particle-steps/s", compact(1e6 * session.simulation().particles().size() / step));
+  if (step > 0)
+    line += std::format(", {} particle-steps/s", compact(1e6 * session.simulation().particles().size() / step));
   line += std::format("   |   a copy runs at {} GB/s", compact(machine.copy_bandwidth));
   if (machine.is_gpu()) line += std::format("   |   {} histograms", session.parameter("method").text());
   muted(line);
-  tooltip("GB/s counts the least that a kernel must read and write. A triangle on the history marks a rebuilt list or a grown buffer.");
+  tooltip(
+      "GB/s counts the least that a kernel must read and write. A triangle on the history marks a rebuilt list or a "
+      "grown buffer.");
 
   ImGui::SameLine();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room().x - em(5.6F), 0.0F));
-  if (!button("Pin baseline", "Remember these medians, and show each kernel against them. Press again to forget.", !baseline.empty())) return;
+  if (!button("Pin baseline", "Remember these medians, and show each kernel against them. Press again to forget.",
+              !baseline.empty()))
+    return;
   if (!baseline.empty()) return baseline.clear();
   baseline[""] = step;
   for (const Kernel& kernel : session.timings().kernels()) {
@@ -116,7 +131,8 @@ void draw_timings(Context& context) {
   const std::size_t each = (kernels.size() + tables - 1) / tables;
   for (std::size_t first = 0; first < kernels.size(); first += each) {
     if (first > 0) ImGui::SameLine(0, em(0.8F));
-    draw_table(context, std::format("table {}", first).c_str(), std::span(kernels).subspan(first, std::min(each, kernels.size() - first)), total, table_width);
+    draw_table(context, std::format("table {}", first).c_str(),
+               std::span(kernels).subspan(first, std::min(each, kernels.size() - first)), total, table_width);
   }
 }
 

@@ -25,10 +25,12 @@ constexpr Shortcut shortcuts[] = {
     {ImGuiKey_K, "K", "one kernel", [](Session& s, ViewState& v) { s.step_kernel(), v.tab = "step"; }},
     {ImGuiKey_R, "R", "reset", [](Session& s, ViewState&) { s.reset(); }},
     {ImGuiKey_P, "P", "save a PNG", [](Session&, ViewState& v) { v.capture.requested = Action::still; }},
-    {ImGuiKey_V, "V", "start or stop a clip", [](Session&, ViewState& v) { v.capture.requested = v.capture.progress ? Action::stop : Action::start; }},
+    {ImGuiKey_V, "V", "start or stop a clip",
+     [](Session&, ViewState& v) { v.capture.requested = v.capture.progress ? Action::stop : Action::start; }},
     {ImGuiKey_PageDown, "Page Down", "next step of a lesson", [](Session& s, ViewState& v) { turn_page(s, v, 1); }},
     {ImGuiKey_PageUp, "Page Up", "the step before", [](Session& s, ViewState& v) { turn_page(s, v, -1); }},
-    {ImGuiKey_F11, "F11", "present, full screen", [](Session&, ViewState& v) { v.show_controls = std::exchange(v.presenting, !v.presenting); }},
+    {ImGuiKey_F11, "F11", "present, full screen",
+     [](Session&, ViewState& v) { v.show_controls = std::exchange(v.presenting, !v.presenting); }},
     {ImGuiKey_C, "C", "show or hide the controls", [](Session&, ViewState& v) { v.show_controls = !v.show_controls; }},
     {ImGuiKey_Escape, "Esc", "select nothing", [](Session& s, ViewState&) { s.set("selected", -1); }},
     {ImGuiKey_None, "?", "this sheet"},
@@ -44,7 +46,8 @@ void handle_keys(Session& session, ViewState& view) {
   if (io.WantTextInput || io.KeyCtrl || io.KeyAlt) return;
   for (const Shortcut& shortcut : shortcuts) {
     const bool repeats = shortcut.key == ImGuiKey_Period || shortcut.key == ImGuiKey_K;
-    if (shortcut.act != nullptr && ImGui::IsKeyPressed(shortcut.key, repeats)) session.post([&session, &view, act = shortcut.act] { act(session, view); });
+    if (shortcut.act != nullptr && ImGui::IsKeyPressed(shortcut.key, repeats))
+      session.post([&session, &view, act = shortcut.act] { act(session, view); });
   }
   if (io.InputQueueCharacters.contains('?')) view.tab = view.tab == "keys" ? "" : "keys";
 }

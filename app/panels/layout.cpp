@@ -14,7 +14,8 @@ class Root {
     ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     ImGui::Begin("root", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | no_scrolling | (with_background ? 0 : ImGuiWindowFlags_NoBackground));
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | no_scrolling |
+                     (with_background ? 0 : ImGuiWindowFlags_NoBackground));
     ImGui::PopStyleVar();
   }
   Root(const Root&) = delete;
@@ -35,11 +36,14 @@ void place(Context& context, const char* name, ImVec2 corner, ImVec2 size, void 
   ImGui::EndChild();
   context.view.places[name] = {corner, size};
   if (id == context.view.highlight && size.x < ImGui::GetIO().DisplaySize.x) {
-    ImGui::GetWindowDrawList()->AddRect(corner - ImVec2(1.5F, 1.5F), corner + size + ImVec2(1.5F, 1.5F), packed(context.colours.accent), em(0.35F), 0, em(0.16F));
+    ImGui::GetWindowDrawList()->AddRect(corner - ImVec2(1.5F, 1.5F), corner + size + ImVec2(1.5F, 1.5F),
+                                        packed(context.colours.accent), em(0.35F), 0, em(0.16F));
   }
 }
 
-void place(Context& context, const char* name, ImVec2 corner, ImVec2 size) { place(context, name, corner, size, panel_named(name).draw); }
+void place(Context& context, const char* name, ImVec2 corner, ImVec2 size) {
+  place(context, name, corner, size, panel_named(name).draw);
+}
 
 /// Dragging it by `span` pixels, which may be negative, adds 1 to the preference.
 void splitter(Context& context, const char* name, ImVec2 corner, ImVec2 size, float span) {
@@ -47,10 +51,12 @@ void splitter(Context& context, const char* name, ImVec2 corner, ImVec2 size, fl
   const bool upright = size.x < size.y;
   ImGui::SetCursorScreenPos(corner);
   ImGui::InvisibleButton(name, size);
-  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetMouseCursor(upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
   if (!ImGui::IsItemActive()) return;
   Parameter& share = context.view.preferences.settings.at(name);
-  share.value = std::clamp(share.value + ImGui::GetIO().MouseDelta[upright ? 0 : 1] / span, share.allowed.low, share.allowed.high);
+  share.value = std::clamp(share.value + ImGui::GetIO().MouseDelta[upright ? 0 : 1] / span, share.allowed.low,
+                           share.allowed.high);
 }
 
 /// Lays the tabs out in as many lines as they need, and returns their height.
@@ -63,7 +69,8 @@ float tab_strip(Context& context, ImVec2 corner, float width, bool draw) {
     if (draw) {
       ImGui::SetCursorScreenPos(corner + at);
       ImGui::PushID(tab.name);
-      if (button(tab.title, tab.help, context.view.tab == tab.name)) context.view.tab = context.view.tab == tab.name ? "" : tab.name;
+      if (button(tab.title, tab.help, context.view.tab == tab.name))
+        context.view.tab = context.view.tab == tab.name ? "" : tab.name;
       ImGui::PopID();
     }
     at.x += own + std::round(em(0.15F));

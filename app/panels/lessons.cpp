@@ -6,7 +6,9 @@ namespace cellglass {
 void draw_lessons(Context& context) {
   Session& session = context.session;
   ViewState& view = context.view;
-  const auto open = [&](const std::string& name) { session.post([&session, &view, name] { open_anything(name, session, view); }); };
+  const auto open = [&](const std::string& name) {
+    session.post([&session, &view, name] { open_anything(name, session, view); });
+  };
   int number = 0;
   for (const std::string& name : built_in_lessons()) {
     std::string label = std::format("{}. {}", ++number, name);
@@ -14,7 +16,9 @@ void draw_lessons(Context& context) {
     if (number > 1) flow(ImGui::CalcTextSize(label.c_str()).x + em());
     if (button(label.c_str(), "Start this lesson. Page Down and Page Up move through it.")) open(name);
   }
-  if (view.lesson) checkbox("advance by itself", view.lesson->automatic, "Go to the next step when this one has been held for its time.");
+  if (view.lesson)
+    checkbox("advance by itself", view.lesson->automatic,
+             "Go to the next step when this one has been held for its time.");
 
   ImGui::Spacing();
   heading("Write your own");

@@ -12,8 +12,10 @@ void draw_bars(Context& context, const std::string& title, std::vector<MemoryUse
   const Type small(small_type + 0.04F);
   for (const MemoryUse& use : uses) {
     const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(em(9.8F), em(0.2F));
-    const float length = std::max(room().x - em(10), 0.0F) * static_cast<float>(use.bytes) / static_cast<float>(uses[0].bytes);
-    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(std::max(length, 1.0F), em(0.55F)), packed(context.colours.accent, 0.8F));
+    const float length =
+        std::max(room().x - em(10), 0.0F) * static_cast<float>(use.bytes) / static_cast<float>(uses[0].bytes);
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(std::max(length, 1.0F), em(0.55F)),
+                                              packed(context.colours.accent, 0.8F));
     muted(use.label);
     ImGui::SameLine(em(5.9F));
     text(as_bytes(static_cast<double>(use.bytes)));
@@ -35,13 +37,16 @@ void draw_memory(Context& context) {
   }
   const Workspace& workspace = device.workspace();
   const ImVec2 size = room();
-  draw_bars(context, std::format("Buffers: {}, or {:.0f} B a particle", as_bytes(total), total / std::max(run.simulation.particles().size(), 1U)),
+  draw_bars(context,
+            std::format("Buffers: {}, or {:.0f} B a particle", as_bytes(total),
+                        total / std::max(run.simulation.particles().size(), 1U)),
             simulating, {size.x / 2, 0});
   ImGui::SameLine();
   const Region right("right", {0, 0});
   const float line = ImGui::GetTextLineHeightWithSpacing();
   draw_bars(context, "Workspace high-water mark: " + as_bytes(static_cast<double>(workspace.high_water_mark())),
-            {workspace.high_water_marks().begin(), workspace.high_water_marks().end()}, {0, line * static_cast<float>(workspace.high_water_marks().size() + 1)});
+            {workspace.high_water_marks().begin(), workspace.high_water_marks().end()},
+            {0, line * static_cast<float>(workspace.high_water_marks().size() + 1)});
   draw_bars(context, "For the viewer", watching, {0, line * 4});
 }
 

@@ -17,16 +17,22 @@ std::optional<Banner> banner_for(Context& context) {
   Session& session = context.session;
   ViewState& view = context.view;
   if (!session.blow_up().empty()) {
-    return Banner{session.blow_up(), true, "Go back to the last good state", [&session] { session.return_to_last_good_state(); }};
+    return Banner{session.blow_up(), true, "Go back to the last good state",
+                  [&session] { session.return_to_last_good_state(); }};
   }
-  if (session.notice) return Banner{.words = session.notice->text, .is_error = session.notice->is_error, .dismiss = [&session] { session.notice.reset(); }};
+  if (session.notice)
+    return Banner{.words = session.notice->text, .is_error = session.notice->is_error, .dismiss = [&session] {
+                    session.notice.reset();
+                  }};
   if (!view.preferences.settings.get<bool>("offer_lesson") || view.lesson) return std::nullopt;
   return Banner{"New to neighbour search? The first lesson takes two minutes.", false, "Start",
                 [&session, &view] { open_anything(built_in_lessons().front(), session, view); },
                 [&view] { view.preferences.settings.set("offer_lesson", 0.0); }};
 }
 
-float wrapped_height(const std::string& words, float width) { return ImGui::CalcTextSize(words.c_str(), nullptr, false, std::max(width, em())).y; }
+float wrapped_height(const std::string& words, float width) {
+  return ImGui::CalcTextSize(words.c_str(), nullptr, false, std::max(width, em())).y;
+}
 
 void wrapped_text(const std::string& words, float width) {
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + std::max(width, em()));
@@ -41,7 +47,9 @@ struct Caption {
 /// With `widest`, each figure is a stand-in, so that the band's height does not change as the figures do.
 Caption caption_for(Context& context, bool widest) {
   if (!context.view.lesson) return {context.view.capture.caption};
-  const auto value_of = [&](std::string_view name) { return widest && name != "device" ? "8888.8 µs" : measure(context.session, name); };
+  const auto value_of = [&](std::string_view name) {
+    return widest && name != "device" ? "8888.8 µs" : measure(context.session, name);
+  };
   const LessonStep& step = context.view.lesson->step();
   return {fill_in(step.caption, value_of), step.exercise.empty() ? "" : "Try: " + fill_in(step.exercise, value_of)};
 }
@@ -50,7 +58,11 @@ void draw_lesson_buttons(Context& context) {
   Session& session = context.session;
   ViewState& view = context.view;
   const std::size_t index = view.lesson->index();
-  const auto go_to = [&](std::size_t step) { session.post([&session, &view, step] { if (view.lesson) view.lesson->go_to(step, session); }); };
+  const auto go_to = [&](std::size_t step) {
+    session.post([&session, &view, step] {
+      if (view.lesson) view.lesson->go_to(step, session);
+    });
+  };
   if (button("Back", "The step before (Page Up).")) go_to(index - 1);
   ImGui::SameLine();
   if (button("Next", "The next step (Page Down).", index + 1 < view.lesson->lesson().steps.size())) go_to(index + 1);
@@ -72,11 +84,15 @@ float draw_banner(Context& context, float width) {
   const std::optional<Banner> banner = banner_for(context);
   if (!banner || width < em(4)) return 0;
   const ImVec2 padding = ImGui::GetStyle().WindowPadding;
-  const float buttons = (banner->action != nullptr ? ImGui::CalcTextSize(banner->action).x + em(1.3F) : 0) + (banner->dismiss ? em(3.3F) : 0);
+  const float buttons = (banner->action != nullptr ? ImGui::CalcTextSize(banner->action).x + em(1.3F) : 0) +
+                        (banner->dismiss ? em(3.3F) : 0);
   const float words_width = width - 2 * padding.x - buttons;
-  const float height = std::max(wrapped_height(banner->words, words_width) + em(0.15F), ImGui::GetFrameHeight()) + 2 * padding.y;
+  const float height =
+      std::max(wrapped_height(banner->words, words_width) + em(0.15F), ImGui::GetFrameHeight()) + 2 * padding.y;
 
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, vec(glm::mix(context.colours.panel, banner->is_error ? context.colours.reject : context.colours.accent, 0.2F)));
+  ImGui::PushStyleColor(
+      ImGuiCol_ChildBg,
+      vec(glm::mix(context.colours.panel, banner->is_error ? context.colours.reject : context.colours.accent, 0.2F)));
   ImGui::BeginChild("banner", {width, height}, ImGuiChildFlags_AlwaysUseWindowPadding, no_scrolling);
   ImGui::PopStyleColor();
   ImGui::AlignTextToFramePadding();

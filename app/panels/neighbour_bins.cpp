@@ -18,10 +18,12 @@ void draw_heat_map(Context& context, const Picture& picture, ImVec2 size) {
 
   const ImVec2 shown = ImPlot::GetPlotSize();
   const ImVec2 pixels = shown * ImGui::GetIO().DisplayFramebufferScale * 2;
-  const Finish finish{{static_cast<int>(pixels.x), static_cast<int>(pixels.y)}, pixels.x / shown.x, &context.colours == &palette(true)};
+  const Finish finish{
+      {static_cast<int>(pixels.x), static_cast<int>(pixels.y)}, pixels.x / shown.x, &context.colours == &palette(true)};
   const Target& map = context.renderer.draw_heat_map(context.session.run().buffers, picture, finish);
   const ImVec2 corner = ImPlot::GetPlotPos();
-  add_premultiplied_image(map, corner + ImVec2(0, from_above ? shown.y : 0), corner + ImVec2(shown.x, from_above ? 0 : shown.y));
+  add_premultiplied_image(map, corner + ImVec2(0, from_above ? shown.y : 0),
+                          corner + ImVec2(shown.x, from_above ? 0 : shown.y));
 }
 
 }  // namespace
@@ -33,19 +35,25 @@ void draw_bins(Context& context) {
   const Cell shape = seen.grid.shape();
   heading("Neighbour bins");
   ImGui::SameLine();
-  muted(seen.box.dimensions == 3 ? std::format("{} × {} × {}", shape.x, shape.y, shape.z) : std::format("{} × {}", shape.x, shape.y));
+  muted(seen.box.dimensions == 3 ? std::format("{} × {} × {}", shape.x, shape.y, shape.z)
+                                 : std::format("{} × {}", shape.x, shape.y));
 
   const Cell fullest = seen.summary.fullest_cell;
-  const std::string where = std::format("The most particles in one cell. It is cell ({}, {}, {}).", fullest.x, fullest.y, fullest.z);
+  const std::string where =
+      std::format("The most particles in one cell. It is cell ({}, {}, {}).", fullest.x, fullest.y, fullest.z);
   figures({{measure(session, "cells"), "cells", "The box is cut into this many."},
            {measure(session, "fullest"), "fullest cell", where.c_str()},
            {measure(session, "empty"), "empty", "The share of cells with no particle in them."}});
 
   const ImVec2 size = room();
   const float map_width = std::min(size.x / 2, size.y * 1.05F);
-  if (const Plot plot("##occupancy", {size.x - map_width - em(0.4F), size.y}, {"particles in a cell", width_for(seen.occupancy)},
-                      {"cells", height_for(seen.occupancy)}); plot) {
-    plot_bars(seen.occupancy, [&](double low) { return sample(cell_map(), low / picture.occupancy_top); });
+  if (const Plot plot("##occupancy", {size.x - map_width - em(0.4F), size.y},
+                      {"particles in a cell", width_for(seen.occupancy)}, {"cells", height_for(seen.occupancy)});
+      plot) {
+    plot_bars(seen.occupancy, [&](double low) {
+      return sample(cell_map(),
+                    (low - picture.occupancy_range.low) / (picture.occupancy_range.high - picture.occupancy_range.low));
+    });
   }
   ImGui::SameLine();
   draw_heat_map(context, picture, {map_width, size.y});

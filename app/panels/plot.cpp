@@ -5,7 +5,8 @@ namespace {
 
 int format_tick(double value, char* buffer, int size, void* span) {
   const bool fine = *static_cast<const double*>(span) < 0.02 * std::abs(value);
-  const std::string label = fine ? std::format("{:.6g}", value) : compact(std::abs(value) < 1e-12 * *static_cast<const double*>(span) ? 0 : value);
+  const std::string label = fine ? std::format("{:.6g}", value)
+                                 : compact(std::abs(value) < 1e-12 * *static_cast<const double*>(span) ? 0 : value);
   return std::snprintf(buffer, size, "%s", label.c_str());
 }
 
@@ -26,7 +27,8 @@ std::vector<double> ticks_in(Range range, float pixels) {
 
 Plot::Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legend)
     : open_(size.x > em(3) && size.y > em(2.5F) &&
-            ImPlot::BeginPlot(id, size, (legend ? ImPlotFlags_CanvasOnly & ~ImPlotFlags_NoLegend : ImPlotFlags_CanvasOnly))) {
+            ImPlot::BeginPlot(id, size,
+                              (legend ? ImPlotFlags_CanvasOnly & ~ImPlotFlags_NoLegend : ImPlotFlags_CanvasOnly))) {
   if (!open_) return;
   std::array<double, 2> spans{};
   for (const auto& [which, axis, pixels] : {std::tuple{ImAxis_X1, &x, size.x}, {ImAxis_Y1, &y, 1.6F * size.y}}) {
@@ -35,7 +37,8 @@ Plot::Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legen
     if (!std::isfinite(range.high - range.low)) range = {0, 1};
     if (range.high <= range.low) range.high = range.low + std::max(1.0, std::abs(range.low));
     double& span = spans[which == ImAxis_X1 ? 0 : 1] = range.high - range.low;
-    ImPlot::SetupAxis(which, axis->label.empty() ? nullptr : axis->label.c_str(), ImPlotAxisFlags_NoHighlight | (inverted ? ImPlotAxisFlags_Invert : 0));
+    ImPlot::SetupAxis(which, axis->label.empty() ? nullptr : axis->label.c_str(),
+                      ImPlotAxisFlags_NoHighlight | (inverted ? ImPlotAxisFlags_Invert : 0));
     if (axis->logarithmic) ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
     ImPlot::SetupAxisLimits(which, range.low, range.high, ImPlotCond_Always);
     ImPlot::SetupAxisFormat(which, format_tick, &span);
@@ -50,13 +53,17 @@ Plot::~Plot() {
   if (open_) ImPlot::EndPlot();
 }
 
-Range height_for(double tallest) { return {0, std::exp2(std::ceil(2 * std::log2(std::max(1.08 * tallest, 1e-9))) / 2)}; }
+Range height_for(double tallest) {
+  return {0, std::exp2(std::ceil(2 * std::log2(std::max(1.08 * tallest, 1e-9))) / 2)};
+}
 
 Range height_for(const Distribution& distribution) {
   return height_for(distribution.counts.empty() ? 1 : std::max(std::ranges::max(distribution.counts), 1U));
 }
 
-Range width_for(const Distribution& distribution) { return {distribution.edges.empty() ? 0 : distribution.edges.front(), distribution.top()}; }
+Range width_for(const Distribution& distribution) {
+  return {distribution.edges.empty() ? 0 : distribution.edges.front(), distribution.top()};
+}
 
 void plot_bar(double left, double right, double height, ImU32 colour) {
   if (height <= 0) return;
@@ -64,7 +71,8 @@ void plot_bar(double left, double right, double height, ImU32 colour) {
   ImVec2 bottom_right = ImPlot::PlotToPixels(right, 0);
   if (bottom_right.x - top_left.x > 4) bottom_right.x -= 1;
   ImPlot::PushPlotClipRect();
-  ImPlot::GetPlotDrawList()->AddRectFilled({top_left.x, std::min(top_left.y, bottom_right.y - 1)}, bottom_right, colour);
+  ImPlot::GetPlotDrawList()->AddRectFilled({top_left.x, std::min(top_left.y, bottom_right.y - 1)}, bottom_right,
+                                           colour);
   ImPlot::PopPlotClipRect();
 }
 

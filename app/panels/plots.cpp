@@ -12,7 +12,8 @@ namespace {
 std::vector<double> maxwell(const Snapshot& seen, double temperature) {
   const auto below = [&](double speed) {
     const double x = speed / std::sqrt(2 * temperature);
-    return seen.box.dimensions == 2 ? 1 - std::exp(-x * x) : std::erf(x) - 2 * std::numbers::inv_sqrtpi * x * std::exp(-x * x);
+    return seen.box.dimensions == 2 ? 1 - std::exp(-x * x)
+                                    : std::erf(x) - 2 * std::numbers::inv_sqrtpi * x * std::exp(-x * x);
   };
   std::vector<double> expected(seen.speed.counts.size());
   for (std::size_t k = 0; k < expected.size(); ++k) {
@@ -27,11 +28,15 @@ void draw_speeds(Context& context, ImVec2 size, std::string& csv) {
   const Range width = width_for(seen.speed);
   std::vector<double> middles(seen.speed.counts.size());
   for (std::size_t k = 0; k < middles.size(); ++k) middles[k] = (seen.speed.edges[k] + seen.speed.edges[k + 1]) / 2;
-  const std::vector<double> expected = temperature != nullptr && temperature->values.back() > 0 ? maxwell(seen, temperature->values.back()) : std::vector<double>();
+  const std::vector<double> expected = temperature != nullptr && temperature->values.back() > 0
+                                           ? maxwell(seen, temperature->values.back())
+                                           : std::vector<double>();
   for (std::size_t k = 0; !csv.empty() && k < middles.size(); ++k) {
-    csv += std::format("speed,{},{}\n", middles[k], seen.speed.counts[k]) + (expected.empty() ? "" : std::format("maxwell_boltzmann,{},{}\n", middles[k], expected[k]));
+    csv += std::format("speed,{},{}\n", middles[k], seen.speed.counts[k]) +
+           (expected.empty() ? "" : std::format("maxwell_boltzmann,{},{}\n", middles[k], expected[k]));
   }
-  const Plot plot("##speeds", size, {with_unit("speed", context.session.scene().length_unit + "/τ"), width}, {"particles", {0, 1.2 * height_for(seen.speed).high}}, true);
+  const Plot plot("##speeds", size, {with_unit("speed", context.session.scene().length_unit + "/τ"), width},
+                  {"particles", {0, 1.2 * height_for(seen.speed).high}}, true);
   if (!plot) return;
   plot_bars(seen.speed, [&](double /*low*/) { return context.colours.accent; });
   if (!expected.empty()) plot_line("Maxwell-Boltzmann", middles, expected, context.colours.reject);
@@ -46,7 +51,8 @@ void draw_pair_distribution(Context& context, ImVec2 size, std::string& csv) {
                   {"g(r)", height_for(seen.g.empty() ? 1 : std::max(std::ranges::max(seen.g), 1.0))}, true);
   if (!plot) return;
   plot_line("##measured", seen.r, seen.g, context.colours.accent);
-  if (session.display().get<Reference>("reference") == Reference::yarnell) plot_points("Yarnell 1973", published::argon_r, published::argon_g, context.colours.reject);
+  if (session.display().get<Reference>("reference") == Reference::yarnell)
+    plot_points("Yarnell 1973", published::argon_r, published::argon_g, context.colours.reject);
 }
 
 Range range_of(const std::vector<double>& values) {
@@ -62,12 +68,16 @@ void draw_reading(Context& context, const ReadingHistory::Series& series, ImVec2
                                   context.session.display().get<Reference>("reference") == Reference::martin_moyce;
   std::string name = series.key;
   std::ranges::replace(name, '_', ' ');
-  const Plot::Axis x = against_experiment ? Plot::Axis{with_unit("time", scaled_time->unit), {0, 5.5}} : Plot::Axis{"time (τ)", {history.times.front(), history.times.back()}};
+  const Plot::Axis x = against_experiment ? Plot::Axis{with_unit("time", scaled_time->unit), {0, 5.5}}
+                                          : Plot::Axis{"time (τ)", {history.times.front(), history.times.back()}};
   if (name.ends_with(" energy") && size.y < em(9)) name.replace(name.size() - 7, 7, " E");
-  const Plot plot(("##" + series.key).c_str(), size, x, {with_unit(name, series.unit), against_experiment ? Range{0, 10} : range_of(series.values)}, true);
+  const Plot plot(("##" + series.key).c_str(), size, x,
+                  {with_unit(name, series.unit), against_experiment ? Range{0, 10} : range_of(series.values)}, true);
   if (!plot) return;
-  plot_line("##measured", against_experiment ? scaled_time->values : history.times, series.values, context.colours.accent);
-  if (against_experiment) plot_points("Martin and Moyce 1952", published::dam_time, published::dam_front, context.colours.reject);
+  plot_line("##measured", against_experiment ? scaled_time->values : history.times, series.values,
+            context.colours.accent);
+  if (against_experiment)
+    plot_points("Martin and Moyce 1952", published::dam_time, published::dam_front, context.colours.reject);
 }
 
 }  // namespace
@@ -102,7 +112,8 @@ void draw_plots(Context& context) {
   ImGui::Dummy({0, 0});
   if (csv.empty()) return;
   for (const ReadingHistory::Series& series : history.series) {
-    for (std::size_t k = 0; k < history.times.size(); ++k) csv += std::format("{},{},{}\n", series.key, history.times[k], series.values[k]);
+    for (std::size_t k = 0; k < history.times.size(); ++k)
+      csv += std::format("{},{},{}\n", series.key, history.times[k], series.values[k]);
   }
   export_csv(context, "cellglass-plots", std::move(csv));
 }

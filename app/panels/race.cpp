@@ -19,15 +19,18 @@ struct Entry {
       points = *original;
       return;
     }
-    for (const Position& p : download(simulation.device(), particles.positions().current, particles.size())) points.push_back(decode(course.box, p));
+    for (const Position& p : download(simulation.device(), particles.positions().current, particles.size()))
+      points.push_back(decode(course.box, p));
   }
   Course with_points() const { return {points, course.box, course.search, course.device}; }
 };
 
 template <class Result>
-void start(Session& session, std::unique_ptr<Job<Result>>& job, std::function<Result(const Course&, const Progress&)> work) {
+void start(Session& session, std::unique_ptr<Job<Result>>& job,
+           std::function<Result(const Course&, const Progress&)> work) {
   session.post([&session, &job, work = std::move(work)] {
-    job = std::make_unique<Job<Result>>([entry = Entry(session), work](const Progress& progress) { return work(entry.with_points(), progress); });
+    job = std::make_unique<Job<Result>>(
+        [entry = Entry(session), work](const Progress& progress) { return work(entry.with_points(), progress); });
   });
 }
 
@@ -44,20 +47,26 @@ void draw_buttons(Context& context) {
   RaceState& state = context.view.race;
   if (button("Race", "Time every structure on these particles, and check each one's pairs.", true)) {
     state.points.clear();
-    start<RaceResult>(context.session, state.race, [k = state.queries_per_build](const Course& course, const Progress& progress) { return race(course, k, progress); });
+    start<RaceResult>(context.session, state.race,
+                      [k = state.queries_per_build](const Course& course, const Progress& progress) {
+                        return race(course, k, progress);
+                      });
   }
   ImGui::SameLine();
   ImGui::SetNextItemWidth(em(9));
-  ImGui::SliderFloat("##queries", &state.queries_per_build, 1, 100, "%.0f queries a build", ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+  ImGui::SliderFloat("##queries", &state.queries_per_build, 1, 100, "%.0f queries a build",
+                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   tooltip("How many times you would search the structure before building it again.");
   ImGui::SameLine(0, em(1.5F));
   if (button("Sweep", "Plot the time against one setting, for the structure in use.")) {
     state.result.reset();
     state.points.clear();
     state.points_over = state.sweep_over;
-    start<std::vector<SweepPoint>>(context.session, state.sweep, [over = static_cast<SweepOver>(state.sweep_over)](const Course& course, const Progress& progress) {
-      return sweep(course, over, progress);
-    });
+    start<std::vector<SweepPoint>>(
+        context.session, state.sweep,
+        [over = static_cast<SweepOver>(state.sweep_over)](const Course& course, const Progress& progress) {
+          return sweep(course, over, progress);
+        });
   }
   ImGui::SameLine();
   ImGui::SetNextItemWidth(em(6));
@@ -96,10 +105,14 @@ void draw_sweep(Context& context) {
   const double slowest = std::max(std::ranges::max(builds), std::ranges::max(queries));
   const double fastest = std::min(std::ranges::min(builds), std::ranges::min(queries));
   constexpr std::array labels{"cell size (cutoffs)", "skin (cutoffs)", "particles"};
-  const Plot plot("##sweep", room(), {std::format("{}, with {}", labels[state.points_over], state.points.back().row.structure), {x.front(), x.back()}, by_count},
+  const Plot plot("##sweep", room(),
+                  {std::format("{}, with {}", labels[state.points_over], state.points.back().row.structure),
+                   {x.front(), x.back()},
+                   by_count},
                   {"time (ms)", by_count ? Range{fastest / 2, slowest * 2} : height_for(slowest), by_count}, true);
   if (!plot) return;
-  for (const auto& [name, times, colour] : {std::tuple{"build", &builds, kernel_colour("fill")}, {"query", &queries, kernel_colour("interact")}}) {
+  for (const auto& [name, times, colour] :
+       {std::tuple{"build", &builds, kernel_colour("fill")}, {"query", &queries, kernel_colour("interact")}}) {
     plot_line(name, x, *times, colour);
     plot_points(name, x, *times, colour);
   }
@@ -114,8 +127,10 @@ void draw_race(Context& context) {
   draw_buttons(context);
   if (state.result) return draw_result(*state.result);
   if (!state.points.empty()) return draw_sweep(context);
-  note("Each structure is built and queried at three cell sizes, from the order that the particles are in now and from its own. "
-       "Its pairs are checked against brute force in float64.");
+  note(
+      "Each structure is built and queried at three cell sizes, from the order that the particles are in now and from "
+      "its own. "
+      "Its pairs are checked against brute force in float64.");
 }
 
 }  // namespace cellglass

@@ -21,14 +21,19 @@ void label_cells(Context& context, const Projection& project) {
   const Box& box = session.simulation().particles().box();
   const Grid grid = session.simulation().search().grid();
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  const auto corner_of = [&](int x, int y) { return project(box.point_at({1.0 * x / grid.shape().x, 1.0 * y / grid.shape().y, 0})); };
+  const auto corner_of = [&](int x, int y) {
+    return project(box.point_at({1.0 * x / grid.shape().x, 1.0 * y / grid.shape().y, 0}));
+  };
   for (Index key = 0; key < grid.cell_count(); ++key) {
     const Cell cell = grid.cell_at(key);
     const ImVec2 top_left = corner_of(cell.x, cell.y + 1);
     const ImVec2 bottom_right = corner_of(cell.x + 1, cell.y);
-    if (context.view.hover.cell == key) canvas.AddRect(top_left, bottom_right, packed(context.colours.accent), 0, 0, em(0.16F));
-    if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(top_left, bottom_right)) context.view.next_hover = {.cell = key};
-    canvas.AddText(top_left + ImVec2(em(0.25F), em(0.05F)), packed(context.colours.ink, 0.8F), std::to_string(key).c_str());
+    if (context.view.hover.cell == key)
+      canvas.AddRect(top_left, bottom_right, packed(context.colours.accent), 0, 0, em(0.16F));
+    if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(top_left, bottom_right))
+      context.view.next_hover = {.cell = key};
+    canvas.AddText(top_left + ImVec2(em(0.25F), em(0.05F)), packed(context.colours.ink, 0.8F),
+                   std::to_string(key).c_str());
   }
 }
 
@@ -41,15 +46,21 @@ void label_particles(Context& context, const Projection& project) {
   for (const Position& position : newest_positions(session)) {
     const Vec3d point = decode(box, position);
     const ImVec2 centre = project(point);
-    const float radius = project(point + Vec3d{session.simulation().model().radii().common * session.parameter("particle_size").value, 0, 0}).x - centre.x;
+    const float radius =
+        project(point +
+                Vec3d{session.simulation().model().radii().common * session.parameter("particle_size").value, 0, 0})
+            .x -
+        centre.x;
     const Hover own = hover_over(session, position);
-    if (hover.particle ? hover.particle == own.particle : hover.cell == own.cell) canvas.AddCircle(centre, radius + 2, packed(context.colours.accent), 0, em(0.18F));
+    if (hover.particle ? hover.particle == own.particle : hover.cell == own.cell)
+      canvas.AddCircle(centre, radius + 2, packed(context.colours.accent), 0, em(0.18F));
     const ImVec2 miss = ImGui::GetMousePos() - centre;
     if (ImGui::IsItemHovered() && std::hypot(miss.x, miss.y) < radius) context.view.next_hover = own;
 
     const std::string id = std::to_string(position.id);
     const ImVec2 at = centre - ImGui::CalcTextSize(id.c_str()) / 2;
-    for (const ImVec2 shadow : {ImVec2(1, 1), ImVec2(-1, 1), ImVec2(1, -1), ImVec2(-1, -1)}) canvas.AddText(at + shadow, IM_COL32(0, 0, 0, 150), id.c_str());
+    for (const ImVec2 shadow : {ImVec2(1, 1), ImVec2(-1, 1), ImVec2(1, -1), ImVec2(-1, -1)})
+      canvas.AddText(at + shadow, IM_COL32(0, 0, 0, 150), id.c_str());
     canvas.AddText(at, IM_COL32_WHITE, id.c_str());
   }
 }
@@ -62,7 +73,8 @@ const std::vector<Position>& newest_positions(const Session& session) {
 
 Hover hover_over(const Session& session, const Position& position) {
   const Grid grid = session.simulation().search().grid();
-  return {position.id, grid.cell_count() >> 31 == 0 ? std::optional(grid.index_of(grid.cell_of(position))) : std::nullopt};
+  return {position.id,
+          grid.cell_count() >> 31 == 0 ? std::optional(grid.index_of(grid.cell_of(position))) : std::nullopt};
 }
 
 bool draw_scene_labels(Context& context, const Camera& camera, ImVec2 corner, ImVec2 size) {

@@ -7,9 +7,11 @@ namespace {
 
 glm::vec2 to_glm(ImVec2 v) { return {v.x, v.y}; }
 
-void use_hand(Context& context, Hand::Action action, const Camera& camera, glm::vec2 place, glm::vec2 drag, float height) {
+void use_hand(Context& context, Hand::Action action, const Camera& camera, glm::vec2 place, glm::vec2 drag,
+              float height) {
   constexpr float reach = 0.13F;  // of the picture's height
-  ImGui::GetWindowDrawList()->AddCircle(ImGui::GetMousePos(), reach * height, packed(context.colours.accent, 0.8F), 0, em(0.1F));
+  ImGui::GetWindowDrawList()->AddCircle(ImGui::GetMousePos(), reach * height, packed(context.colours.accent, 0.8F), 0,
+                                        em(0.1F));
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || !ImGui::IsItemActive()) return;
   const Vec3d point = camera.point_at(place);
   const Vec3d sight = context.session.home().dimensions == 2 ? -camera.back : point - camera.eye();
@@ -26,7 +28,9 @@ void handle_mouse(Context& context, const Camera& camera, ImVec2 corner, ImVec2 
   const ImGuiIO& io = ImGui::GetIO();
   const glm::vec2 point = to_glm(io.MousePos - corner);
   const glm::vec2 drag = to_glm(io.MouseDelta / size);
-  const auto dragging = [](ImGuiMouseButton button) { return ImGui::IsItemActive() && ImGui::IsMouseDragging(button, 3); };
+  const auto dragging = [](ImGuiMouseButton button) {
+    return ImGui::IsItemActive() && ImGui::IsMouseDragging(button, 3);
+  };
   const std::optional<Hand::Action> tool = session.scene().file ? std::nullopt : context.view.tool;
 
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) zoom(session.display(), std::pow(1.15, io.MouseWheel));
@@ -39,7 +43,8 @@ void handle_mouse(Context& context, const Camera& camera, ImVec2 corner, ImVec2 
 
   if (!ImGui::IsItemHovered()) return;
   if (tool) return use_hand(context, *tool, camera, point / to_glm(size), drag, size.y);
-  if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && io.MouseDragMaxDistanceSqr[0] < 9) {
+  if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+      io.MouseDragMaxDistanceSqr[0] < 9) {
     const std::optional<ParticleId> picked = context.renderer.pick(session.run().buffers, point, to_glm(size));
     session.display().set("selected", picked ? *picked : -1.0);
     context.view.strip_follows = true;
@@ -55,11 +60,13 @@ void draw_selection_legend(Context& context, ImVec2 corner) {
       {{{1, 0.85, 0.3, 1}, std::format("particle {}, at index {}", selection.id, selection.index)},
        {context.colours.accent, std::format("{} neighbours", tally.neighbours)},
        {context.colours.reject, std::format("{} candidates rejected", tally.candidates - tally.neighbours)},
-       {context.colours.muted, from_list ? "no cells visited: it reads its list" : std::format("{} cells visited", selection.cells_visited)}}};
+       {context.colours.muted,
+        from_list ? "no cells visited: it reads its list" : std::format("{} cells visited", selection.cells_visited)}}};
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   float width = 0;
   for (const auto& line : lines) width = std::max(width, ImGui::CalcTextSize(line.second.c_str()).x);
-  canvas.AddRectFilled(corner - ImVec2(em(0.3F), em(0.2F)), corner + ImVec2(width + em(1.3F), em(4.3F)), packed(context.colours.panel, 0.8F), em(0.3F));
+  canvas.AddRectFilled(corner - ImVec2(em(0.3F), em(0.2F)), corner + ImVec2(width + em(1.3F), em(4.3F)),
+                       packed(context.colours.panel, 0.8F), em(0.3F));
   for (const auto& [colour, words] : lines) {
     canvas.AddCircleFilled(corner + ImVec2(em(0.35F), em(0.52F)), em(0.26F), packed(colour));
     canvas.AddText(corner + ImVec2(em(0.9F), 0), packed(context.colours.ink), words.c_str());
@@ -79,16 +86,21 @@ void draw_legends(Context& context, const Picture& picture, ImVec2 corner, ImVec
   const std::string colour = session.parameter("colour_by").text();
   if (picture.is_categorical()) {
     const Type small(small_type);
-    ImGui::GetWindowDrawList()->AddText({corner.x + em(0.6F), y + em(0.7F)}, ink, ("one colour for each " + colour).c_str());
+    ImGui::GetWindowDrawList()->AddText({corner.x + em(0.6F), y + em(0.7F)}, ink,
+                                        ("one colour for each " + colour).c_str());
   } else {
-    const std::string label = picture.colour == ColourBy::speed ? with_unit(colour, speed) : picture.colour == ColourBy::index ? "index in memory" : colour;
-    colour_bar({corner.x + em(0.6F), y}, width, particle_map(), label, picture.particle_top, ink);
+    const std::string label = picture.colour == ColourBy::speed   ? with_unit(colour, speed)
+                              : picture.colour == ColourBy::index ? "index in memory"
+                                                                  : colour;
+    colour_bar({corner.x + em(0.6F), y}, width, particle_map(), label, picture.particle_range, ink);
   }
   if (!picture.shows_slice()) return;
-  const std::array<std::string, 3> fields{"particles per unit volume", with_unit("mean speed", speed), "velocity variance"};
+  const std::array<std::string, 3> fields{"particles per unit volume", with_unit("mean speed", speed),
+                                          "velocity variance"};
   colour_bar({corner.x + size.x - width - em(1.2F), y}, width, cell_map(),
-             picture.shows_field() ? fields[static_cast<int>(picture.overlay) - static_cast<int>(Overlay::density)] : "particles in the cell",
-             picture.shows_field() ? picture.field_top : picture.occupancy_top, ink);
+             picture.shows_field() ? fields[static_cast<int>(picture.overlay) - static_cast<int>(Overlay::density)]
+                                   : "particles in the cell",
+             picture.shows_field() ? picture.field_range : picture.occupancy_range, ink);
 }
 
 }  // namespace
@@ -109,7 +121,9 @@ void draw_scene(Context& context) {
   const Target& target = context.renderer.draw(session.run().buffers, picture, camera, finish);
 
   add_premultiplied_image(target, corner, corner + size);
-  ImGui::InvisibleButton("picture", size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+  ImGui::InvisibleButton(
+      "picture", size,
+      ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
   handle_mouse(context, camera, corner, size);
   const bool labelled = draw_scene_labels(context, camera, corner, size);
   if (!labelled || picture.has_selection) draw_legends(context, picture, corner, size);

@@ -15,13 +15,15 @@ void draw_rewind(Session& session) {
       if (std::cmp_less_equal(moment, session.run().rewind.size())) session.rewind_to(moment - 1);
     });
   }
-  tooltip(std::format("Go back through the last {} moments, which are kept 12 frames apart in at most 1 GiB.", rewind.capacity()));
+  tooltip(std::format("Go back through the last {} moments, which are kept 12 frames apart in at most 1 GiB.",
+                      rewind.capacity()));
 }
 
 void draw_buttons(Context& context) {
   Session& session = context.session;
   CaptureState& capture = context.view.capture;
-  if (ImGui::Button(session.playing ? "Pause###play" : "Play###play", {em(3.4F), 0})) session.playing = !session.playing;
+  if (ImGui::Button(session.playing ? "Pause###play" : "Play###play", {em(3.4F), 0}))
+    session.playing = !session.playing;
   tooltip("Run or stop the simulation (Space).");
   ImGui::SameLine();
   if (button("Step", "Take one step (full stop).")) session.post([&session] { session.step(); });
@@ -29,7 +31,8 @@ void draw_buttons(Context& context) {
   if (button("Reset", "Begin again with these parameters (R).")) session.post([&session] { session.reset(); });
   ImGui::SameLine();
   const bool recording = capture.progress && context.interactive;
-  if (button(recording ? "Stop###record" : "Record###record", "Record a clip as the Capture tab says (V). P saves a PNG.", recording)) {
+  if (button(recording ? "Stop###record" : "Record###record",
+             "Record a clip as the Capture tab says (V). P saves a PNG.", recording)) {
     capture.requested = capture.progress ? CaptureState::Action::stop : CaptureState::Action::start;
   }
   draw_rewind(session);

@@ -9,7 +9,8 @@ using Meaning = NamedArray::Meaning;
 
 void draw_stages(Context& context) {
   Session& session = context.session;
-  if (button("Next kernel", "Pause, and run one kernel (K).", true)) session.post([&session] { session.step_kernel(); });
+  if (button("Next kernel", "Pause, and run one kernel (K).", true))
+    session.post([&session] { session.step_kernel(); });
   const Stages& stages = session.simulation().stages();
   for (std::size_t k = 0; k < stages.size();) {
     // Launches in a row with one label are one chip.
@@ -19,7 +20,8 @@ void draw_stages(Context& context) {
     const bool just_ran = session.last_stage() >= first && session.last_stage() < k;
     const ImVec2 size(ImGui::CalcTextSize(name.c_str()).x + em(0.7F), ImGui::GetFrameHeight());
     flow(size.x);
-    number_box(ImGui::GetCursorScreenPos(), size, name, packed(kernel_colour(name), just_ran ? 1 : 0.2F), just_ran ? IM_COL32_BLACK : packed(context.colours.ink));
+    number_box(ImGui::GetCursorScreenPos(), size, name, packed(kernel_colour(name), just_ran ? 1 : 0.2F),
+               just_ran ? IM_COL32_BLACK : packed(context.colours.ink));
     ImGui::Dummy(size - ImVec2(em(0.25F), 0));
   }
 }
@@ -27,9 +29,11 @@ void draw_stages(Context& context) {
 /// The particle or cell that an entry stands for.
 Hover subject_of(const Session& session, const Inspection::Array& array, std::size_t place) {
   for (const auto& [meaning, index] : {std::pair{array.value, array.values[place]}, {array.place, place}}) {
-    if (meaning == Meaning::cell && index < session.simulation().search().grid().cell_count()) return {.cell = static_cast<Index>(index)};
+    if (meaning == Meaning::cell && index < session.simulation().search().grid().cell_count())
+      return {.cell = static_cast<Index>(index)};
     if (meaning != Meaning::staged_particle && meaning != Meaning::current_particle) continue;
-    const auto& positions = meaning == Meaning::staged_particle ? session.inspection().staged : session.inspection().current;
+    const auto& positions =
+        meaning == Meaning::staged_particle ? session.inspection().staged : session.inspection().current;
     if (index < positions.size()) return hover_over(session, positions[index]);
   }
   return {};
@@ -40,19 +44,24 @@ void draw_array(Context& context, const Inspection::Array& array, const Inspecti
   const Palette& colours = context.colours;
   const Hover& hover = context.view.hover;
   const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.7F), 0);
-  const glm::vec4 changed_colour = session.last_stage() ? kernel_colour(session.simulation().stages()[*session.last_stage()].label.name) : colours.field;
+  const glm::vec4 changed_colour = session.last_stage()
+                                       ? kernel_colour(session.simulation().stages()[*session.last_stage()].label.name)
+                                       : colours.field;
   ImGui::GetWindowDrawList()->AddText(ImGui::GetCursorScreenPos() + ImVec2(0, 1), packed(colours.muted), array.name);
   ImGui::Dummy({em(4.7F) + box.x * static_cast<float>(array.values.size()), box.y - 1});
   for (std::size_t k = 0; k < array.values.size(); ++k) {
     const ImVec2 corner = start + ImVec2(box.x * static_cast<float>(k), 0);
     if (!ImGui::IsRectVisible(corner, corner + box)) continue;
-    const bool changed = session.last_stage() && before != nullptr && k < before->values.size() && before->values[k] != array.values[k];
+    const bool changed =
+        session.last_stage() && before != nullptr && k < before->values.size() && before->values[k] != array.values[k];
     const Hover own = subject_of(session, array, k);
-    if (number_box(corner, box, std::to_string(array.values[k]), packed(changed ? changed_colour : colours.field), changed ? IM_COL32_BLACK : packed(colours.ink))) {
+    if (number_box(corner, box, std::to_string(array.values[k]), packed(changed ? changed_colour : colours.field),
+                   changed ? IM_COL32_BLACK : packed(colours.ink))) {
       context.view.next_hover = own;
       ImGui::SetTooltip("%s[%zu] of %zu", array.name, k, array.size);
     }
-    const bool linked = hover.particle && own.particle ? hover.particle == own.particle : hover.cell && hover.cell == own.cell;
+    const bool linked =
+        hover.particle && own.particle ? hover.particle == own.particle : hover.cell && hover.cell == own.cell;
     if (linked) ImGui::GetWindowDrawList()->AddRect(corner, corner + box, packed(colours.accent), 2, 0, em(0.14F));
   }
 }
@@ -73,9 +82,11 @@ void draw_arrays(Context& context) {
   muted("index");
   for (std::size_t k = 0; k < longest; ++k) {
     const ImVec2 corner = ruler + ImVec2(box.x * static_cast<float>(k), 0);
-    if (ImGui::IsRectVisible(corner, corner + box)) number_box(corner, {box.x, em(0.95F)}, std::to_string(k), 0, packed(context.colours.muted));
+    if (ImGui::IsRectVisible(corner, corner + box))
+      number_box(corner, {box.x, em(0.95F)}, std::to_string(k), 0, packed(context.colours.muted));
   }
-  for (std::size_t k = 0; k < arrays.size(); ++k) draw_array(context, arrays[k], before.size() == arrays.size() ? &before[k] : nullptr, box);
+  for (std::size_t k = 0; k < arrays.size(); ++k)
+    draw_array(context, arrays[k], before.size() == arrays.size() ? &before[k] : nullptr, box);
 }
 
 void draw_source(Context& context) {
@@ -94,7 +105,8 @@ void draw_source(Context& context) {
   ImGui::PushStyleColor(ImGuiCol_Text, vec(context.colours.accent));
   text(std::format("{}: {}", source.file, trimmed(comment)));
   ImGui::PopStyleColor();
-  if (!source.text.empty()) text(source.text.substr((source.text.find("operator()") != std::string_view::npos ? body : comment_end) + 1));
+  if (!source.text.empty())
+    text(source.text.substr((source.text.find("operator()") != std::string_view::npos ? body : comment_end) + 1));
   ImGui::PopTextWrapPos();
 }
 

@@ -18,7 +18,8 @@ void draw_structure(Context& context) {
            {measure(session, "candidates"), "candidates each", "Distances that one particle tests."},
            {measure(session, "neighbours"), "neighbours each", "Those that pass."}});
   note(search.as<Brute>() != nullptr
-           ? "Brute force builds nothing. Every particle tests every other, so twice the particles is four times the work."
+           ? "Brute force builds nothing. Every particle tests every other, so twice the particles is four times the "
+             "work."
            : "Counting builds two arrays. Each particle adds one to its cell's counter, a scan turns the counters into "
              "offsets, and each particle then takes a place in the content. Association counts shows both arrays, and "
              "the Step tab runs those kernels one at a time.");

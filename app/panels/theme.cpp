@@ -18,7 +18,9 @@ void colour_imgui(const Palette& p) {
   set({ImGuiCol_WindowBg}, p.window);
   set({ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_TableHeaderBg, ImGuiCol_BorderShadow}, p.panel, 0);
   set({ImGuiCol_PopupBg, ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header}, p.field);
-  set({ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab}, p.field_hovered);
+  set({ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered,
+       ImGuiCol_ScrollbarGrab},
+      p.field_hovered);
   set({ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong}, p.border);
   set({ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavCursor}, p.accent);
   set({ImGuiCol_SliderGrab, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg}, p.accent, 0.45F);
@@ -48,7 +50,8 @@ void load_fonts() {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   for (const EmbeddedFile& font : embedded_fonts()) {
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.bytes.data()), static_cast<int>(font.bytes.size()), 0, &config);
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.bytes.data()),
+                                               static_cast<int>(font.bytes.size()), 0, &config);
   }
 }
 

@@ -16,18 +16,23 @@ void draw_verlet_view(Context& context) {
     ImGui::SameLine();
     muted("shrunk to fit the box");
   }
-  figures({{std::format("{:.3g} {}", skin, session.scene().length_unit), "skin", "How far beyond the cutoff the list reaches."},
+  figures({{std::format("{:.3g} {}", skin, session.scene().length_unit), "skin",
+            "How far beyond the cutoff the list reaches."},
            {with_commas(seen.verlet.age), "steps old", "Steps since the list was built."},
            {with_commas(seen.verlet.rebuilds), "rebuilds", "Each is marked by a triangle on the timing history."},
            {measure(session, "candidates"), "listed each", "The mean length of a particle's row."},
            {measure(session, "hit_rate"), "hit rate", "The share of the list that is within the cutoff now."}});
 
   const Selection& selection = seen.summary.selection;
-  if (selection.index == no_index) return note("Click a particle to see its skin, and how far it has strayed since the list was built.");
+  if (selection.index == no_index)
+    return note("Click a particle to see its skin, and how far it has strayed since the list was built.");
   const double share = skin > 0 ? selection.strayed / (skin / 2) : 0;
   ImGui::ProgressBar(static_cast<float>(share), {std::min(room().x, em(20)), em(0.6F)}, "");
-  note(std::format("Particle {} has strayed {:.0f}% of half the skin. The outer orange ring is what its list reached, and the inner one is how "
-                   "far it may go. When any particle passes that, the device rebuilds the list without asking the host.", selection.id, 100 * share));
+  note(
+      std::format("Particle {} has strayed {:.0f}% of half the skin. The outer orange ring is what its list reached, "
+                  "and the inner one is how "
+                  "far it may go. When any particle passes that, the device rebuilds the list without asking the host.",
+                  selection.id, 100 * share));
 }
 
 }  // namespace cellglass

@@ -7,7 +7,8 @@ namespace cellglass {
 
 Scene load_scene_or_png(const std::string& name_or_path) {
   const Path path = name_or_path;
-  return lower_case(path.extension().string()) == ".png" ? parse_scene(scene_in_png(path), path) : load_scene(name_or_path);
+  return lower_case(path.extension().string()) == ".png" ? parse_scene(scene_in_png(path), path)
+                                                         : load_scene(name_or_path);
 }
 
 void open_anything(const std::string& name_or_path, Session& session, ViewState& view) {

@@ -9,7 +9,9 @@ void draw_text(ImVec2 corner, ImU32 ink, std::string_view words) {
   ImGui::GetWindowDrawList()->AddText(corner, ink, std::to_address(words.begin()), std::to_address(words.end()));
 }
 
-ImVec2 size_of(std::string_view words) { return ImGui::CalcTextSize(std::to_address(words.begin()), std::to_address(words.end())); }
+ImVec2 size_of(std::string_view words) {
+  return ImGui::CalcTextSize(std::to_address(words.begin()), std::to_address(words.end()));
+}
 
 std::optional<double> edit_number(Context& context, const Parameter& parameter) {
   auto& held = context.view.held_slider;
@@ -19,8 +21,8 @@ std::optional<double> edit_number(Context& context, const Parameter& parameter) 
   const bool whole = parameter.kind == Parameter::Kind::integer;
   const std::string format = std::string(whole ? "%.0f " : "%.4g ") + parameter.unit;
   const bool spans_decades = range.low > 0 && range.high / range.low > 80;
-  const bool moved = ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &range.low, &range.high, format.c_str(),
-                                         spans_decades ? ImGuiSliderFlags_Logarithmic : 0);
+  const bool moved = ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &range.low, &range.high,
+                                         format.c_str(), spans_decades ? ImGuiSliderFlags_Logarithmic : 0);
   if (whole) value = std::round(value);
   if (!context.interactive) return std::nullopt;
 
@@ -159,25 +161,28 @@ bool number_box(ImVec2 corner, ImVec2 size, std::string_view number, ImU32 fill,
   return ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(corner, corner + size);
 }
 
-void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_view label, double top, ImU32 ink) {
+void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_view label, Range range, ImU32 ink) {
   const Type small(small_type);
-  const std::string high = compact(top);
+  const std::string low = compact(range.low);
+  const std::string high = compact(range.high);
   draw_text(corner, ink, label);
-  const ImVec2 start = corner + ImVec2(0, em(0.95F));
-  draw_text(start - ImVec2(0, em(0.22F)), ink, "0");
-  const ImVec2 bar = start + ImVec2(em(0.65F), 0);
-  const float part = (width - em(0.9F) - size_of(high).x) / 9;
+  const ImVec2 start = corner + ImVec2(0, em(1.1F));
+  draw_text(start - ImVec2(0, em(0.22F)), ink, low);
+  const ImVec2 bar = start + ImVec2(size_of(low).x + em(0.25F), 0);
+  const float part = (width - em(0.5F) - size_of(low).x - size_of(high).x) / 9;
   for (std::size_t k = 0; k < 9; ++k) {
     const ImVec2 left = bar + ImVec2(part * static_cast<float>(k), 0);
-    ImGui::GetWindowDrawList()->AddRectFilledMultiColor(left, left + ImVec2(part, em(0.45F)), packed(map[k]), packed(map[k + 1]),
-                                                        packed(map[k + 1]), packed(map[k]));
+    ImGui::GetWindowDrawList()->AddRectFilledMultiColor(left, left + ImVec2(part, em(0.45F)), packed(map[k]),
+                                                        packed(map[k + 1]), packed(map[k + 1]), packed(map[k]));
   }
   draw_text(bar + ImVec2(9 * part + em(0.25F), -em(0.22F)), ink, high);
 }
 
 void add_premultiplied_image(const Target& image, ImVec2 top_left, ImVec2 bottom_right) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddCallback([](const ImDrawList* /*list*/, const ImDrawCmd* /*command*/) { glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); }, nullptr);
+  canvas.AddCallback(
+      [](const ImDrawList* /*list*/, const ImDrawCmd* /*command*/) { glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); },
+      nullptr);
   canvas.AddImage(image.texture.name(), top_left, bottom_right, {0, 1}, {1, 0});
   canvas.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
 }
@@ -190,6 +195,8 @@ void export_csv(Context& context, const char* stem, std::string csv) {
   });
 }
 
-std::string with_unit(std::string_view name, std::string_view unit) { return unit.empty() ? std::string(name) : std::format("{} ({})", name, unit); }
+std::string with_unit(std::string_view name, std::string_view unit) {
+  return unit.empty() ? std::string(name) : std::format("{} ({})", name, unit);
+}
 
 }  // namespace cellglass

@@ -22,7 +22,9 @@ inline ImVec2 room() { return ImGui::GetContentRegionAvail(); }
 /// Another size or weight of the type, until the end of the scope.
 class Type {
  public:
-  explicit Type(float size, bool bold = false) { ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[bold ? 1 : 0], std::round(em(size))); }
+  explicit Type(float size, bool bold = false) {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[bold ? 1 : 0], std::round(em(size)));
+  }
   Type(const Type&) = delete;
   Type& operator=(const Type&) = delete;
   ~Type() { ImGui::PopFont(); }
@@ -32,7 +34,9 @@ inline constexpr float small_type = 0.86F;
 /// A part of a panel that lays out, clips and scrolls by itself, until the end of the scope.
 class Region {
  public:
-  Region(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) { ImGui::BeginChild(id, size, ImGuiChildFlags_None, flags); }
+  Region(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) {
+    ImGui::BeginChild(id, size, ImGuiChildFlags_None, flags);
+  }
   Region(const Region&) = delete;
   Region& operator=(const Region&) = delete;
   ~Region() { ImGui::EndChild(); }
@@ -68,7 +72,7 @@ std::optional<double> edit_parameter(Context& context, const Parameter& paramete
 
 /// A box with a number in it, shrunk to fit if need be. True if the mouse is over it.
 bool number_box(ImVec2 corner, ImVec2 size, std::string_view number, ImU32 fill, ImU32 ink);
-void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_view label, double top, ImU32 ink);
+void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_view label, Range range, ImU32 ink);
 
 void add_premultiplied_image(const Target& image, ImVec2 top_left, ImVec2 bottom_right);
 

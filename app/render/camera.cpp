@@ -21,7 +21,8 @@ double distance_to_frame(const Camera& camera, const Box& box) {
   double distance = 0;
   for (int k = 0; k < 1 << box.dimensions; ++k) {
     const Vec3d corner = box.along_edges(Vector3<int>{k & 1, k >> 1 & 1, k >> 2}.as<double>() - middle_shares(box));
-    const double across = std::max(std::abs(dot(corner, camera.right)) * camera.focal.x, std::abs(dot(corner, camera.up)) * camera.focal.y);
+    const double across = std::max(std::abs(dot(corner, camera.right)) * camera.focal.x,
+                                   std::abs(dot(corner, camera.up)) * camera.focal.y);
     distance = std::max(distance, dot(corner, camera.back) + margin * across);
   }
   return distance;

@@ -15,8 +15,9 @@ namespace {
 
 GlObject compile(GLenum kind, const std::string& name) {
   GlObject shader(glCreateShader(kind), [](GLuint id) { glDeleteShader(id); });
-  const std::string source = std::format("#version 450 core\n{}\n#line 1\n{}", find_embedded(embedded_shaders(), "common.glsl"),
-                                         find_embedded(embedded_shaders(), name));
+  const std::string source =
+      std::format("#version 450 core\n{}\n#line 1\n{}", find_embedded(embedded_shaders(), "common.glsl"),
+                  find_embedded(embedded_shaders(), name));
   const char* text = source.c_str();
   glShaderSource(shader.name(), 1, &text, nullptr);
   glCompileShader(shader.name());
@@ -32,20 +33,23 @@ GlObject make_buffer(std::size_t bytes, GLenum usage) {
   glCreateBuffers(1, &name);
   GlObject buffer(name, [](GLuint id) { glDeleteBuffers(1, &id); });
   glNamedBufferData(name, static_cast<GLsizeiptr>(std::max<std::size_t>(bytes, 64)), nullptr, usage);
-  if (glGetError() == GL_OUT_OF_MEMORY) throw CapacityError("OpenGL has no room for " + as_bytes(static_cast<double>(bytes)));
+  if (glGetError() == GL_OUT_OF_MEMORY)
+    throw CapacityError("OpenGL has no room for " + as_bytes(static_cast<double>(bytes)));
   glClearNamedBufferData(name, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);
   return buffer;
 }
 
 GlObject make_texture(Size size, GLenum format) {
   if (std::max(size.width, size.height) > largest_picture()) {
-    throw CapacityError(std::format("{}x{} is too large: OpenGL here draws up to {} pixels a side", size.width, size.height, largest_picture()));
+    throw CapacityError(std::format("{}x{} is too large: OpenGL here draws up to {} pixels a side", size.width,
+                                    size.height, largest_picture()));
   }
   GLuint name = 0;
   glCreateTextures(GL_TEXTURE_2D, 1, &name);
   GlObject texture(name, [](GLuint id) { glDeleteTextures(1, &id); });
   glTextureStorage2D(name, 1, format, size.width, size.height);
-  if (glGetError() == GL_OUT_OF_MEMORY) throw CapacityError(std::format("OpenGL has no room for {}x{} pixels", size.width, size.height));
+  if (glGetError() == GL_OUT_OF_MEMORY)
+    throw CapacityError(std::format("OpenGL has no room for {}x{} pixels", size.width, size.height));
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
     glTextureParameteri(name, filter, format == GL_RGBA8 ? GL_LINEAR : GL_NEAREST);
   }
@@ -79,7 +83,8 @@ GlObject make_program(const std::string& vertex, const std::string& fragment) {
   std::array<std::array<char, 1024>, 3> logs{};
   for (std::size_t k = 0; k < 2; ++k) glGetShaderInfoLog(shaders[k].name(), 1024, nullptr, logs[k].data());
   glGetProgramInfoLog(program.name(), 1024, nullptr, logs[2].data());
-  throw Error(std::format("{} cannot build {} and {}:\n{}{}{}", gl_renderer(), vertex, fragment, logs[0].data(), logs[1].data(), logs[2].data()));
+  throw Error(std::format("{} cannot build {} and {}:\n{}{}{}", gl_renderer(), vertex, fragment, logs[0].data(),
+                          logs[1].data(), logs[2].data()));
 }
 
 void Target::resize(Size wanted) {

@@ -15,7 +15,8 @@ Interop::Interop(std::span<const unsigned> gl_buffers, Stream stream) : stream_(
   try {
     for (const unsigned buffer : gl_buffers) {
       cudaGraphicsResource* resource = nullptr;
-      check_cuda(cudaGraphicsGLRegisterBuffer(&resource, buffer, cudaGraphicsRegisterFlagsNone), "register a GL buffer");
+      check_cuda(cudaGraphicsGLRegisterBuffer(&resource, buffer, cudaGraphicsRegisterFlagsNone),
+                 "register a GL buffer");
       resources_.push_back(resource);
     }
     map();  // some drivers accept the registration and fail only here
@@ -34,7 +35,8 @@ void Interop::release() {
 }
 
 std::span<void* const> Interop::map() {
-  check_cuda(cudaGraphicsMapResources(static_cast<int>(resources_.size()), resources_.data(), stream_), "map GL buffers");
+  check_cuda(cudaGraphicsMapResources(static_cast<int>(resources_.size()), resources_.data(), stream_),
+             "map GL buffers");
   for (std::size_t k = 0; k < resources_.size(); ++k) {
     std::size_t bytes = 0;
     check_cuda(cudaGraphicsResourceGetMappedPointer(&addresses_[k], &bytes, resources_[k]), "map GL buffers");
@@ -43,14 +45,17 @@ std::span<void* const> Interop::map() {
 }
 
 void Interop::unmap() {
-  check_cuda(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(), stream_), "unmap GL buffers");
+  check_cuda(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(), stream_),
+             "unmap GL buffers");
 }
 
 }  // namespace cellglass
 #else
 namespace cellglass {
 
-Interop::Interop(std::span<const unsigned> /*gl_buffers*/, Stream stream) : stream_(stream) { throw DeviceError("this build has no CUDA"); }
+Interop::Interop(std::span<const unsigned> /*gl_buffers*/, Stream stream) : stream_(stream) {
+  throw DeviceError("this build has no CUDA");
+}
 Interop::~Interop() = default;
 std::span<void* const> Interop::map() { return addresses_; }
 void Interop::unmap() {}

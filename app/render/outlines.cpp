@@ -35,7 +35,8 @@ class Pen {
       return centre + Vec3d{profile[k].first * std::cos(angle), profile[k].second, profile[k].first * std::sin(angle)};
     };
     for (std::size_t k = 0; k < profile.size(); ++k) {
-      for (int m = 0; k > 0 && m < meridians; ++m) inner_line(point(k - 1, 1.0 * m / meridians), point(k, 1.0 * m / meridians));
+      for (int m = 0; k > 0 && m < meridians; ++m)
+        inner_line(point(k - 1, 1.0 * m / meridians), point(k, 1.0 * m / meridians));
       for (int m = 0; box_.dimensions == 3 && k % ring_every == 0 && m < ring_parts; ++m) {
         inner_line(point(k, 1.0 * m / ring_parts), point(k, (m + 1.0) / ring_parts));
       }
@@ -67,8 +68,9 @@ std::vector<Segment> outlines_of(const Box& box, const Obstacles& obstacles) {
     for (int k = -24; k <= 24; ++k) {
       const double angle = k * std::numbers::pi / 48;
       const double run = k / 24.0 * std::hypot(box.lengths.x, box.lengths.z) / 2;
-      profile.push_back(shape.kind == Shape::Kind::sphere ? std::pair(shape.radius * std::cos(angle), shape.radius * std::sin(angle))
-                                                          : std::pair(shape.radius + std::abs(run), run * shape.slope));
+      profile.push_back(shape.kind == Shape::Kind::sphere
+                            ? std::pair(shape.radius * std::cos(angle), shape.radius * std::sin(angle))
+                            : std::pair(shape.radius + std::abs(run), run * shape.slope));
     }
     pen.revolve(centre, profile, 6);
   }

@@ -27,8 +27,8 @@ const Palette& palette(bool dark) {
 }
 
 const ColourMap& particle_map() {
-  static const ColourMap map =
-      map_of({0x440154, 0x482878, 0x3E4989, 0x31688E, 0x26828E, 0x1F9E89, 0x35B779, 0x6ECE58, 0xB5DE2B, 0xFDE725}, 1.0 / 6);
+  static const ColourMap map = map_of(
+      {0x440154, 0x482878, 0x3E4989, 0x31688E, 0x26828E, 0x1F9E89, 0x35B779, 0x6ECE58, 0xB5DE2B, 0xFDE725}, 1.0 / 6);
   return map;
 }
 
@@ -51,9 +51,9 @@ glm::vec4 category_colour(int number) {
 
 glm::vec4 kernel_colour(std::string_view name) {
   constexpr std::pair<std::string_view, std::uint32_t> known[] = {
-      {"move", 0x5CC6A7},     {"zero", 0xC9B8A0},    {"count", 0xF2C14E},      {"scan", 0xF08A5A},
-      {"fill", 0xE2638B},     {"reorder", 0xA583E6}, {"interact", 0x4C8FD9},   {"tick", 0x7C8796},
-      {"summary", 0x6F9A8D},  {"draw buffers", 0x8FD0E8}, {"histograms", 0x9BCB5B}};
+      {"move", 0x5CC6A7},    {"zero", 0xC9B8A0},         {"count", 0xF2C14E},     {"scan", 0xF08A5A},
+      {"fill", 0xE2638B},    {"reorder", 0xA583E6},      {"interact", 0x4C8FD9},  {"tick", 0x7C8796},
+      {"summary", 0x6F9A8D}, {"draw buffers", 0x8FD0E8}, {"histograms", 0x9BCB5B}};
   for (const auto& [kernel, colour] : known) {
     if (kernel == name) return rgb(colour);
   }

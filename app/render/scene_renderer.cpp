@@ -21,14 +21,14 @@ SceneUniforms uniforms_for(const Picture& picture, const Finish& finish) {
           .viewport = {finish.size.width, finish.size.height},
           .radius_scale = picture.radius_scale,
           .pixel_scale = finish.pixel_scale,
-          .particle_top = picture.particle_top,
-          .cell_top = picture.occupancy_top,
-          .cutoff = picture.cutoff,
-          .skin = picture.skin,
+          .particle_range = {picture.particle_range.low, picture.particle_range.high},
+          .cell_range = {picture.occupancy_range.low, picture.occupancy_range.high},
           .slice_texels = {picture.slice.texels[picture.slice.u], picture.slice.texels[picture.slice.v]},
           .categorical = picture.is_categorical() ? 1 : 0,
           .slice_axis = picture.slice.axis,
-          .slice_opacity = 1};
+          .slice_opacity = 1,
+          .cutoff = picture.cutoff,
+          .skin = picture.skin};
 }
 
 /// With the near side cut away, the tiles cap the face of the layer that is towards the camera. Otherwise they hang
@@ -38,7 +38,7 @@ void place_slice(SceneUniforms& uniforms, const Picture& picture, const Camera& 
   const auto share = [&](int axis, double texels) { return texels * slice.pooled[axis] / picture.grid.shape()[axis]; };
   uniforms.slice_u[slice.u] = static_cast<float>(share(slice.u, slice.texels[slice.u]));
   uniforms.slice_v[slice.v] = static_cast<float>(share(slice.v, slice.texels[slice.v]));
-  if (picture.shows_field()) uniforms.cell_top = picture.field_top;
+  if (picture.shows_field()) uniforms.cell_range = {picture.field_range.low, picture.field_range.high};
   uniforms.slice_opacity = picture.box.dimensions == 2 ? 0.55F : 0.7F;
   if (picture.box.dimensions == 2) return;
 
@@ -90,7 +90,8 @@ void SceneRenderer::begin(const SharedBuffers& buffers, const SceneUniforms& uni
   for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST}) glDisable(feature);
 }
 
-const Target& SceneRenderer::draw(const SharedBuffers& buffers, const Picture& picture, const Camera& camera, const Finish& finish) {
+const Target& SceneRenderer::draw(const SharedBuffers& buffers, const Picture& picture, const Camera& camera,
+                                  const Finish& finish) {
   resize(finish.size);
   SceneUniforms uniforms = uniforms_for(picture, finish);
   uniforms.view = camera.view_from(picture.box.origin);
@@ -136,7 +137,8 @@ void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Picture& p
   glDrawArraysIndirect(GL_TRIANGLES, nullptr);
 
   const std::vector<Segment> outlines = outlines_of(picture.box, picture.obstacles);
-  glNamedBufferSubData(outlines_.name(), offsetof(Marks, segments), static_cast<GLsizeiptr>(std::span(outlines).size_bytes()), outlines.data());
+  glNamedBufferSubData(outlines_.name(), offsetof(Marks, segments),
+                       static_cast<GLsizeiptr>(std::span(outlines).size_bytes()), outlines.data());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, outlines_.name());
   draw_with(segments_, static_cast<GLsizei>(6 * outlines.size()));
   glDepthMask(GL_TRUE);
@@ -158,7 +160,8 @@ std::optional<ParticleId> SceneRenderer::pick(const SharedBuffers& buffers, glm:
   const glm::ivec2 low = glm::max(pixel - slack, 0);
   const glm::ivec2 extent = glm::min(pixel + slack + 1, glm::ivec2(colour_.size.width, colour_.size.height)) - low;
   std::array<GLuint, std::size_t{2 * slack + 1} * (2 * slack + 1)> indices{};
-  glGetTextureSubImage(indices_.name(), 0, low.x, low.y, 0, extent.x, extent.y, 1, GL_RED_INTEGER, GL_UNSIGNED_INT, sizeof indices, indices.data());
+  glGetTextureSubImage(indices_.name(), 0, low.x, low.y, 0, extent.x, extent.y, 1, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                       sizeof indices, indices.data());
 
   GLuint nearest = 0;
   int least = INT32_MAX;
@@ -170,7 +173,8 @@ std::optional<ParticleId> SceneRenderer::pick(const SharedBuffers& buffers, glm:
   }
   if (nearest == 0 || nearest > buffers.particles()) return std::nullopt;
   Sphere sphere{};
-  glGetNamedBufferSubData(buffers.name(SharedBuffers::spheres), static_cast<GLintptr>((nearest - 1) * sizeof sphere), sizeof sphere, &sphere);
+  glGetNamedBufferSubData(buffers.name(SharedBuffers::spheres), static_cast<GLintptr>((nearest - 1) * sizeof sphere),
+                          sizeof sphere, &sphere);
   return sphere.tag / 4;
 }
 

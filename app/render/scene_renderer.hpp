@@ -21,9 +21,7 @@ struct Picture {
   bool cut_away = false;
   bool has_selection = false;
   float radius_scale = 1;
-  float particle_top = 1;   ///< the values at the bright ends of the colour maps
-  float occupancy_top = 1;
-  float field_top = 1;
+  Range particle_range{0, 1}, occupancy_range{0, 1}, field_range{0, 1};  ///< the values at the ends of the colour maps
   float cutoff = 1, skin = 0;
 
   bool is_categorical() const { return colour == ColourBy::cell || colour >= ColourBy::warp; }

@@ -13,11 +13,10 @@ struct SceneUniforms {
   ColourMap particle_map, cell_map;
   glm::vec2 viewport, focal;
   float near_plane, far_plane, radius_scale, pixel_scale;
-  float particle_top, cell_top, cutoff, skin;
+  glm::vec2 particle_range, cell_range;
   glm::ivec2 slice_texels;
   int categorical, slice_axis;
-  float slice_opacity;
-  glm::vec3 padding;
+  float slice_opacity, cutoff, skin, padding;
 };
 
 }  // namespace cellglass

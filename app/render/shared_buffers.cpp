@@ -20,11 +20,13 @@ Canvas canvas_at(std::span<void* const> addresses) {
 SharedBuffers::SharedBuffers(Device& device, Index particles, bool try_interop)
     : device_(device),
       particles_(particles),
-      sizes_{particles * sizeof(Sphere), Slice::plane_size * sizeof(float), Slice::plane_size * sizeof(float), sizeof(Marks)} {
+      sizes_{particles * sizeof(Sphere), Slice::plane_size * sizeof(float), Slice::plane_size * sizeof(float),
+             sizeof(Marks)} {
   GLint64 largest = 0;
   glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest);
   if (const std::size_t most = static_cast<std::size_t>(largest) / sizeof(Sphere); particles > most) {
-    throw CapacityError(std::format("{} cannot draw {} particles; {} would fit", gl_renderer(), with_commas(particles), with_commas(most)));
+    throw CapacityError(std::format("{} cannot draw {} particles; {} would fit", gl_renderer(), with_commas(particles),
+                                    with_commas(most)));
   }
   std::array<unsigned, part_count> names{};
   for (std::size_t part = 0; part < part_count; ++part) {

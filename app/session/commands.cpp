@@ -5,7 +5,8 @@
 
 namespace cellglass {
 
-Session::Session(Scene scene, Machine machine, bool try_interop) : machine_(std::move(machine)), try_interop_(try_interop) {
+Session::Session(Scene scene, Machine machine, bool try_interop)
+    : machine_(std::move(machine)), try_interop_(try_interop) {
   open(std::move(scene));
 }
 
@@ -14,7 +15,8 @@ void Session::open(Scene scene) {
   timings_ = {};
   focus_ = {};
   notice.reset();
-  if (!run_->buffers.fallback_reason().empty()) notify("Drawing through the host: " + run_->buffers.fallback_reason() + ".");
+  if (!run_->buffers.fallback_reason().empty())
+    notify("Drawing through the host: " + run_->buffers.fallback_reason() + ".");
   if (const auto warning = resolution_warning(simulation().particles().box(), simulation().search().options().cutoff)) {
     notify(as_sentence(*warning), true);
   }
@@ -94,7 +96,7 @@ void Session::attempt(const std::function<void()>& command) {
     settle();
   } catch (const DeviceError&) {
     throw;
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     notify(as_sentence(error.what()), true);
   }
 }
@@ -113,14 +115,17 @@ const Parameter& Session::parameter(std::string_view name) const {
 
 std::string as_sentence(std::string message) {
   const bool starts_with_a_name = message.find_first_of("./_") < message.find(' ');
-  if (!message.empty() && !starts_with_a_name) message[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(message[0])));
+  if (!message.empty() && !starts_with_a_name)
+    message[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(message[0])));
   return message + '.';
 }
 
 std::optional<std::string> resolution_warning(const Box& box, double cutoff) {
   if (resolution(box) <= 1e-3 * cutoff) return std::nullopt;
-  return std::format("the particles span so much that positions are rounded to {:.2g}, which is {:.2g}% of the cutoff; "
-                     "pairs that close to the cutoff may be miscounted", resolution(box), 100 * resolution(box) / cutoff);
+  return std::format(
+      "the particles span so much that positions are rounded to {:.2g}, which is {:.2g}% of the cutoff; "
+      "pairs that close to the cutoff may be miscounted",
+      resolution(box), 100 * resolution(box) / cutoff);
 }
 
 }  // namespace cellglass

@@ -2,6 +2,25 @@
 #include "app/session/session.hpp"
 
 namespace cellglass {
+namespace {
+
+/// Keeps a colour map's range on the middle 98% of a distribution, in whole `units`, moving it only when it must.
+void follow_bulk(Range& range, const Distribution& distribution, double unit) {
+  const auto total = static_cast<double>(distribution.inside());
+  if (total == 0) return;
+  Range bulk;
+  double below = 0;
+  for (std::size_t bin = 0; below < 0.99 * total; below += distribution.counts[bin++]) {
+    if (below <= 0.01 * total) bulk.low = distribution.edges[bin];
+    bulk.high = distribution.edges[bin];
+  }
+  const double span = std::max(bulk.high - bulk.low, 2 * unit);
+  const double slack = std::max(0.2 * span, unit);
+  if (std::abs(bulk.low - range.low) <= slack && std::abs(bulk.low + span - range.high) <= slack) return;
+  range = {std::floor(bulk.low / unit) * unit, std::ceil((bulk.low + span) / unit) * unit};
+}
+
+}  // namespace
 
 void Session::update(Pace pace) {
   for (const auto& command : std::exchange(commands_, {})) attempt(command);
@@ -27,7 +46,7 @@ void Session::update(Pace pace) {
     run_->simulation.queue(steps);
     if (pace == Pace::exact) attempt(recover);
   }
-  observe(pace == Pace::exact);
+  attempt([&] { observe(pace == Pace::exact); });
   clock.enable(false);
   take_timings(steps, pace);
 
@@ -56,7 +75,9 @@ void Session::observe(bool wait) {
   const Subject subject = simulation.subject();
   if (wishes.inspection || last_stage_) inspection_ = inspect_arrays(simulation.search());
   if (simulation.next_stage() != 0) {
-    run_->buffers.write(0, [&](const Canvas& canvas) { draw_spheres(subject.search, shown.colour, subject.radii, canvas, is_before_reorder()); });
+    run_->buffers.write(0, [&](const Canvas& canvas) {
+      draw_spheres(subject.search, shown.colour, subject.radii, canvas, is_before_reorder());
+    });
     return;
   }
 
@@ -71,8 +92,12 @@ void Session::observe(bool wait) {
                         .fields = wishes.fields,
                         .warps = wishes.warps,
                         .pair_distribution = wishes.pair_distribution};
-  run_->buffers.write(shown.slice.size(), [&](const Canvas& canvas) { run_->observer.observe(subject, request, canvas); });
+  run_->buffers.write(shown.slice.size(),
+                      [&](const Canvas& canvas) { run_->observer.observe(subject, request, canvas); });
   if (wait) run_->observer.catch_up();
+  follow_bulk(occupancy_range_, snapshot().occupancy, 1);
+  follow_bulk(neighbour_range_, snapshot().neighbours, 1);
+  follow_bulk(speed_range_, snapshot().speed, 0.1);
   run_->readings.add(snapshot().clock.time, simulation.model().read(snapshot().summary.totals, snapshot().clock));
 }
 
@@ -107,7 +132,8 @@ void Session::follow_selection(double rate) {
 
 bool Session::is_before_reorder() const {
   const auto done = std::span(simulation().stages()).first(simulation().next_stage());
-  return !done.empty() && std::ranges::none_of(done, [](const Stage& stage) { return std::string_view(stage.label.name) == "reorder"; });
+  return !done.empty() &&
+         std::ranges::none_of(done, [](const Stage& stage) { return std::string_view(stage.label.name) == "reorder"; });
 }
 
 std::optional<ParticleId> Session::selected() const {
@@ -132,24 +158,26 @@ Picture Session::picture() const {
                   .cut_away = display.get<bool>("cut_away"),
                   .has_selection = selected() && simulation().next_stage() == 0,
                   .radius_scale = display.get<float>("particle_size"),
-                  .occupancy_top = static_cast<float>(seen.occupancy.top() - 1),
+                  .occupancy_range = occupancy_range_,
                   .cutoff = static_cast<float>(search.options().cutoff),
                   .skin = search.as<Verlet>() != nullptr ? static_cast<float>(search.as<Verlet>()->skin()) : 0};
   picture.slice = Slice(picture.grid, picture.box.dimensions, display.get<int>("slice_axis"), display.get("slice"));
 
   // The scene carries one overlay at a time, and only one that the structure has.
-  const bool lacking = picture.overlay == Overlay::curve ? search.as<Sorted>() == nullptr
-                                                         : picture.overlay >= Overlay::blocks && search.as<Sparse>() == nullptr;
+  const bool lacking = picture.overlay == Overlay::curve
+                           ? search.as<Sorted>() == nullptr
+                           : picture.overlay >= Overlay::blocks && search.as<Sparse>() == nullptr;
   if (lacking) picture.overlay = Overlay::occupancy;
   if (picture.has_selection && picture.overlay != Overlay::curve) picture.overlay = Overlay::none;
   if (picture.overlay == Overlay::curve && !picture.has_selection) picture.radius_scale *= 0.3F;
   if (picture.shows_field()) {
-    picture.field_top = std::max(seen.summary.block.largest[static_cast<int>(picture.overlay) - static_cast<int>(Overlay::density)], 1e-30F);
+    picture.field_range.high = std::max(
+        seen.summary.block.largest[static_cast<int>(picture.overlay) - static_cast<int>(Overlay::density)], 1e-30F);
   }
 
-  if (picture.colour == ColourBy::speed) picture.particle_top = static_cast<float>(0.625 * seen.speed.top());
-  if (picture.colour == ColourBy::neighbours) picture.particle_top = static_cast<float>(std::ceil(0.8 * seen.neighbours.top()));
-  if (picture.colour == ColourBy::index) picture.particle_top = static_cast<float>(std::max(search.particles().size(), 1U));
+  if (picture.colour == ColourBy::speed) picture.particle_range = {0, speed_range_.high};
+  if (picture.colour == ColourBy::neighbours) picture.particle_range = neighbour_range_;
+  if (picture.colour == ColourBy::index) picture.particle_range.high = std::max(search.particles().size(), 1U);
   return picture;
 }
 

@@ -16,7 +16,8 @@ void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, s
   std::ptrdiff_t place = 0;
   for (const KernelTime& time : times) {
     auto found = std::ranges::find(kernels_, time.name, &Kernel::name);
-    if (found == kernels_.end()) found = kernels_.insert(found, {.name = time.name, .microseconds = std::deque<float>(marks_.size())});
+    if (found == kernels_.end())
+      found = kernels_.insert(found, {.name = time.name, .microseconds = std::deque<float>(marks_.size())});
     std::rotate(kernels_.begin() + place, found, found + 1);
     Kernel& kernel = kernels_[place++];
     kernel.in_step = std::ranges::any_of(step, [&](const Stage& stage) { return kernel.name == stage.label.name; });
@@ -30,7 +31,8 @@ void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, s
   if (marks_.size() > length) marks_.pop_front();
   for (Kernel& kernel : kernels_) {
     if (kernel.microseconds.size() > length) kernel.microseconds.pop_front();
-    std::vector<float> recent(kernel.microseconds.end() - static_cast<std::ptrdiff_t>(fresh_frames_), kernel.microseconds.end());
+    std::vector<float> recent(kernel.microseconds.end() - static_cast<std::ptrdiff_t>(fresh_frames_),
+                              kernel.microseconds.end());
     std::erase(recent, 0.0F);
     std::ranges::sort(recent);
     const bool ran = kernel.absent == 0 && !recent.empty();

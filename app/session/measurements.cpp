@@ -12,10 +12,13 @@ constexpr std::string_view not_now = "–";
 constexpr std::string_view time_prefix = "time:";
 
 std::string ratio(auto above, auto below, int decimals) {
-  return below > 0 ? std::format("{:.{}f}", static_cast<double>(above) / static_cast<double>(below), decimals) : std::string(not_now);
+  return below > 0 ? std::format("{:.{}f}", static_cast<double>(above) / static_cast<double>(below), decimals)
+                   : std::string(not_now);
 }
 
-std::string percent(auto part, auto whole) { return whole > 0 ? ratio(100 * static_cast<double>(part), whole, 0) + "%" : std::string(not_now); }
+std::string percent(auto part, auto whole) {
+  return whole > 0 ? ratio(100 * static_cast<double>(part), whole, 0) + "%" : std::string(not_now);
+}
 
 Index count(Session& s) { return s.simulation().particles().size(); }
 const Totals& totals(Session& s) { return s.snapshot().summary.totals; }
@@ -53,19 +56,23 @@ constexpr Measurement measurements[] = {
     {"fullest", [](Session& s) { return with_commas(s.snapshot().fullest()); }},
     {"empty", [](Session& s) { return percent(s.snapshot().share_empty(), 1); }},
     {"step_time", [](Session& s) { return as_time(s.timings().step_median()); }},
-    {"slots", [](Session& s) { return ratio(slot_entries(s), slot_entries(s) > 0 ? s.snapshot().grid.cell_count() : 0, 0); }},
+    {"slots",
+     [](Session& s) { return ratio(slot_entries(s), slot_entries(s) > 0 ? s.snapshot().grid.cell_count() : 0, 0); }},
     {"wasted", [](Session& s) { return percent(slot_entries(s) - count(s), slot_entries(s)); }},
     {"blocks", [](Session& s) { return compact(blocks(s)); }},
     {"sparse_memory", [](Session& s) { return as_bytes(blocks(s) * (cells_per_block * sizeof(Index) + 40)); }},
-    {"dense_memory", [](Session& s) { return as_bytes(static_cast<double>(s.snapshot().grid.cell_count()) * sizeof(Index)); }},
+    {"dense_memory",
+     [](Session& s) { return as_bytes(static_cast<double>(s.snapshot().grid.cell_count()) * sizeof(Index)); }},
     {"sectors", [](Session& s) { return ratio(warps(s).position_sectors, warps(s).loads, 1); }},
     {"index_sectors", [](Session& s) { return ratio(warps(s).index_sectors, warps(s).loads, 1); }},
-    {"sectors_per_warp", [](Session& s) { return ratio(warps(s).position_sectors + warps(s).index_sectors, warps(s).warps, 0); }},
+    {"sectors_per_warp",
+     [](Session& s) { return ratio(warps(s).position_sectors + warps(s).index_sectors, warps(s).warps, 0); }},
     {"lanes", [](Session& s) { return percent(warps(s).busy_lanes, 32 * warps(s).loads); }},
     {"imbalance_even", [](Session& s) { return imbalance(s, s.snapshot().loads.even); }},
     {"imbalance_balanced", [](Session& s) { return imbalance(s, s.snapshot().loads.balanced); }},
     {"halo", [](Session& s) { return compact(std::reduce(s.snapshot().halo.begin(), s.snapshot().halo.end(), 0.0)); }},
-    {"moved", [](Session& s) { return compact(std::reduce(s.snapshot().moved.begin(), s.snapshot().moved.end(), 0.0)); }}};
+    {"moved",
+     [](Session& s) { return compact(std::reduce(s.snapshot().moved.begin(), s.snapshot().moved.end(), 0.0)); }}};
 
 }  // namespace
 
@@ -89,7 +96,8 @@ std::string measure(Session& session, std::string_view name) {
 std::string as_time(double microseconds) {
   if (microseconds <= 0) return std::string(not_now);
   if (microseconds < 999.5) return std::format("{:.{}f} µs", microseconds, microseconds < 99.95 ? 1 : 0);
-  return microseconds < 999'500 ? std::format("{:.3g} ms", microseconds / 1e3) : std::format("{:.1f} s", microseconds / 1e6);
+  return microseconds < 999'500 ? std::format("{:.3g} ms", microseconds / 1e3)
+                                : std::format("{:.1f} s", microseconds / 1e6);
 }
 
 std::string compact(double number) {

@@ -105,6 +105,7 @@ class Session {
   std::optional<std::size_t> last_stage_;
   std::string blow_up_;
   Focus focus_;
+  Range occupancy_range_{0, 1}, neighbour_range_{0, 1}, speed_range_{0, 1};
 };
 
 /// A message as a sentence: with a capital and a full stop.

@@ -8,7 +8,9 @@ namespace {
 /// Distance tests in one step.
 double tests_in_step(const Simulation& simulation, double mean_neighbours, const Settings& settings) {
   const Settings& now = simulation.recipe().settings;
-  const auto ratio = [&](std::string_view name) { return now.has(name) && now.get(name) > 0 ? settings.get(name) / now.get(name) : 1; };
+  const auto ratio = [&](std::string_view name) {
+    return now.has(name) && now.get(name) > 0 ? settings.get(name) / now.get(name) : 1;
+  };
   const double count = now.has("particles") ? settings.get("particles") : simulation.particles().size();
   if (settings.at("structure").text() == Brute::name) return count * count;
   const int dimensions = simulation.particles().box().dimensions;
@@ -38,13 +40,18 @@ void size_to_machine(Scene& scene, const Machine& machine) {
   scene.recipe.settings.set("particles", std::round(count));
 }
 
-void check_step_stays_short(const Simulation& simulation, double mean_neighbours, const Settings& changed, const Machine& machine) {
+void check_step_stays_short(const Simulation& simulation, double mean_neighbours, const Settings& changed,
+                            const Machine& machine) {
   // Rough rates, from the melt: a GPU's keeps pace with its memory's.
   const double tests_per_second = machine.is_gpu() ? 2e8 * machine.copy_bandwidth : 2.5e8 * machine.options.threads;
   const double tests = tests_in_step(simulation, mean_neighbours, changed);
-  if (tests / tests_per_second < 0.5 || tests <= tests_in_step(simulation, mean_neighbours, simulation.recipe().settings)) return;
-  throw InputError(std::format("that would take about {:.2g} distance tests, or {:.1f} s, in every step, and the window would freeze; "
-                               "use fewer particles, or run it with 'cellglass simulate'", tests, tests / tests_per_second));
+  if (tests / tests_per_second < 0.5 ||
+      tests <= tests_in_step(simulation, mean_neighbours, simulation.recipe().settings))
+    return;
+  throw InputError(std::format(
+      "that would take about {:.2g} distance tests, or {:.1f} s, in every step, and the window would freeze; "
+      "use fewer particles, or run it with 'cellglass simulate'",
+      tests, tests / tests_per_second));
 }
 
 }  // namespace cellglass

@@ -23,6 +23,7 @@ void size_to_machine(Scene& scene, const Machine& machine);
 
 /// Throws InputError if changing one parameter would make a single step take seconds.
 /// The estimate scales the neighbours that the simulation has now.
-void check_step_stays_short(const Simulation& simulation, double mean_neighbours, const Settings& changed, const Machine& machine);
+void check_step_stays_short(const Simulation& simulation, double mean_neighbours, const Settings& changed,
+                            const Machine& machine);
 
 }  // namespace cellglass

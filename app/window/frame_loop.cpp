@@ -39,11 +39,14 @@ Shot shot_of(const Window& window, const Session& session, const ViewState& view
   const Size size = window.framebuffer_size();
   const float wanted = view.presenting ? std::max(1.0F, static_cast<float>(size.height) / 700) : window.desktop_scale();
   // In a small window the type shrinks a little, so that every panel still fits.
-  const float fitting = std::max(0.8F, std::min(static_cast<float>(size.width) / 1360, static_cast<float>(size.height) / 765));
-  const bool can_afford_smoothing = !gl_is_software() && session.simulation().particles().size() < 300'000 && size.height < 1500;
-  return {.size = size,
-          .scale = (view.presenting ? wanted : std::min(wanted, fitting)) * view.preferences.settings.get<float>("scale"),
-          .supersample = can_afford_smoothing ? 2.0F : 1.0F};
+  const float fitting =
+      std::max(0.8F, std::min(static_cast<float>(size.width) / 1360, static_cast<float>(size.height) / 765));
+  const bool can_afford_smoothing =
+      !gl_is_software() && session.simulation().particles().size() < 300'000 && size.height < 1500;
+  return {
+      .size = size,
+      .scale = (view.presenting ? wanted : std::min(wanted, fitting)) * view.preferences.settings.get<float>("scale"),
+      .supersample = can_afford_smoothing ? 2.0F : 1.0F};
 }
 
 void loop(Window& window, Session& session, ViewState& view, Studio& studio) {
@@ -53,15 +56,18 @@ void loop(Window& window, Session& session, ViewState& view, Studio& studio) {
   while (!window.is_closing() && !interrupted()) {
     screen.make_current();
     const bool idle = view.race.running() || window.framebuffer_size().height == 0;
-    for (const std::string& path : window.poll(idle ? 0.25 : 0)) session.post([&session, &view, path] { open_anything(path, session, view); });
+    for (const std::string& path : window.poll(idle ? 0.25 : 0))
+      session.post([&session, &view, path] { open_anything(path, session, view); });
     const auto now = std::chrono::steady_clock::now();
     const double seconds = std::chrono::duration<double>(now - std::exchange(last, now)).count();
-    view.frames_per_second = 1 / std::lerp(1 / std::max(view.frames_per_second, 1.0), seconds, view.frames_per_second > 0 ? 0.08 : 1);
+    view.frames_per_second =
+        1 / std::lerp(1 / std::max(view.frames_per_second, 1.0), seconds, view.frames_per_second > 0 ? 0.08 : 1);
 
     update_viewer(session, view, studio, std::min(seconds, 0.25));
     window.set_title("Cellglass: " + session.scene().title);
     window.set_full_screen(view.presenting);
-    if (window.framebuffer_size().height > 0) window.show(screen.draw(session, view, shot_of(window, session, view), ImGui_ImplGlfw_NewFrame));
+    if (window.framebuffer_size().height > 0)
+      window.show(screen.draw(session, view, shot_of(window, session, view), ImGui_ImplGlfw_NewFrame));
     studio.serve(session, view);
   }
 }
@@ -91,7 +97,8 @@ void run_viewer(Window& window, Session& session, ViewState& view) {
     finish_any_clip();
     const Path rescued = unused_path(std::filesystem::current_path(), "cellglass-rescued", ".toml");
     write_file(rescued, format_scene(session.present_scene()), Overwrite::refuse);
-    throw DeviceError(std::string(error.what()) + ". The GPU cannot go on until Cellglass restarts; your scene is in " + rescued.string());
+    throw DeviceError(std::string(error.what()) + ". The GPU cannot go on until Cellglass restarts; your scene is in " +
+                      rescued.string());
   }
   finish_any_clip();
 }

@@ -5,7 +5,8 @@ namespace cellglass {
 
 class HeadlessContext {
  public:
-  /// Takes a GPU if there is one, and otherwise Mesa's software renderer. Throws Error, with a remedy, if neither works.
+  /// Takes a GPU if there is one, and otherwise Mesa's software renderer. Throws Error, with a remedy, if neither
+  /// works.
   HeadlessContext();
   HeadlessContext(const HeadlessContext&) = delete;
   HeadlessContext& operator=(const HeadlessContext&) = delete;

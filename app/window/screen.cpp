@@ -12,11 +12,14 @@ Shot shot_for_capture(Size size, const Panel* alone, bool transparent, bool is_s
   const auto width = static_cast<float>(size.width);
   const auto height = static_cast<float>(size.height);
   const bool is_plot = alone != nullptr && alone->name != std::string_view("scene");
-  const float scale = is_plot ? std::min(width / 900, height / 300) : alone != nullptr ? std::max(std::min(width / 1100, height / 680), 0.8F) : std::min(width / 1360, height / 765);
+  const float scale = is_plot            ? std::min(width / 900, height / 300)
+                      : alone != nullptr ? std::max(std::min(width / 1100, height / 680), 0.8F)
+                                         : std::min(width / 1360, height / 765);
   return {size, alone, std::clamp(scale, 0.35F, 20.0F), is_still || !gl_is_software() ? 2.0F : 1.0F, transparent};
 }
 
-Screen::Screen(bool interactive) : interactive_(interactive), imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateContext()) {
+Screen::Screen(bool interactive)
+    : interactive_(interactive), imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateContext()) {
   make_current();
   ImGui::GetIO().IniFilename = nullptr;
   load_fonts();
@@ -25,6 +28,7 @@ Screen::Screen(bool interactive) : interactive_(interactive), imgui_(ImGui::Crea
 
 Screen::~Screen() {
   make_current();
+  ImGui_ImplOpenGL3_NewFrame();  // reloads the back end's GL functions, which another screen's shutdown unloads
   ImGui_ImplOpenGL3_Shutdown();
   ImPlot::DestroyContext(implot_);
   ImGui::DestroyContext(imgui_);
@@ -35,7 +39,8 @@ void Screen::make_current() const {
   ImPlot::SetCurrentContext(implot_);
 }
 
-const Target& Screen::draw(Session& session, ViewState& view, const Shot& shot, const std::function<void()>& take_input) {
+const Target& Screen::draw(Session& session, ViewState& view, const Shot& shot,
+                           const std::function<void()>& take_input) {
   make_current();
   target_.resize(shot.size);
   const Palette& colours = palette(view.preferences.settings.at("theme").text() == "dark");

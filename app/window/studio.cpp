@@ -14,7 +14,8 @@ void Studio::serve(Session& session, ViewState& view) {
   using Action = CaptureState::Action;
   const Action requested = std::exchange(view.capture.requested, Action::none);
   try {
-    if (!recording_ && (requested == Action::still || requested == Action::start)) start(session, view, requested == Action::still);
+    if (!recording_ && (requested == Action::still || requested == Action::start))
+      start(session, view, requested == Action::still);
     if (recording_) add_frame(session, view);
     if (recording_ && (requested == Action::stop || recording_->frames() == frames_wanted_)) stop(session, view);
   } catch (const Error& error) {
@@ -28,18 +29,23 @@ void Studio::start(Session& session, ViewState& view, bool is_still) {
   CaptureState& form = view.capture;
   constexpr std::array extensions{".mp4", ".gif", ""};
   const char* extension = is_still ? ".png" : extensions[form.format];
-  RecordingOptions options{.path = form.path.empty() ? unused_path(std::filesystem::current_path(), "cellglass", extension) : absolute(Path(form.path)),
+  RecordingOptions options{.path = form.path.empty()
+                                       ? unused_path(std::filesystem::current_path(), "cellglass", extension)
+                                       : absolute(Path(form.path)),
                            .size = {form.size[0], form.size[1]},
                            .transparent = form.transparent,
                            .overwrite = std::exchange(form.replace, false) ? Overwrite::allow : Overwrite::refuse};
-  if (is_still || !options.path.has_extension() || format_of(options.path) == CaptureFormat::still) options.path.replace_extension(extension);
+  if (is_still || !options.path.has_extension() || format_of(options.path) == CaptureFormat::still)
+    options.path.replace_extension(extension);
   if (options.overwrite == Overwrite::refuse && is_regular_file(options.path)) {
-    throw InputError(options.path.string() + " exists already; choose another name in the Capture tab, or tick 'replace it'");
+    throw InputError(options.path.string() +
+                     " exists already; choose another name in the Capture tab, or tick 'replace it'");
   }
   if (form.csv && !is_still) options.csv = Path(options.path).replace_extension(".csv");
 
   if (!screen_) screen_ = std::make_unique<Screen>(false);
-  shot_ = shot_for_capture(options.size, form.content == 0 ? nullptr : &panel_named(panel_names()[form.content - 1]), form.transparent, is_still);
+  shot_ = shot_for_capture(options.size, form.content == 0 ? nullptr : &panel_named(panel_names()[form.content - 1]),
+                           form.transparent, is_still);
   // A panel that is not on show has to ask for its data, and ImGui's tables take a frame to find their sizes.
   for (int rehearsal = 0; rehearsal < 2; ++rehearsal) {
     screen_->draw(session, view, shot_);
@@ -60,7 +66,8 @@ void Studio::stop(Session& session, ViewState& view) {
   view.capture.progress.reset();
   if (!finished) return;
   finished->finish();
-  session.notify(std::format("Saved {}{}{}", finished->options().path.string(), finished->caveat().empty() ? "" : ". ", finished->caveat()));
+  session.notify(std::format("Saved {}{}{}", finished->options().path.string(), finished->caveat().empty() ? "" : ". ",
+                             finished->caveat()));
 }
 
 std::optional<double> Studio::frame_seconds() const {

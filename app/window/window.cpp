@@ -12,7 +12,8 @@ namespace {
 [[noreturn]] void fail(std::string_view problem, std::string_view remedy) {
   const char* reason = nullptr;
   glfwGetError(&reason);
-  const std::string message = std::format("{} ({}); {}", problem, reason != nullptr ? reason : "no reason given", remedy);
+  const std::string message =
+      std::format("{} ({}); {}", problem, reason != nullptr ? reason : "no reason given", remedy);
   glfwTerminate();
   throw Error(message);
 }
@@ -54,7 +55,8 @@ std::vector<std::string> Window::poll(double seconds) {
 
 void Window::show(const Target& picture) {
   const auto [width, height] = picture.size;
-  glBlitNamedFramebuffer(picture.framebuffer.name(), 0, 0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBlitNamedFramebuffer(picture.framebuffer.name(), 0, 0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                         GL_NEAREST);
   glfwSwapBuffers(handle_);
 }
 
@@ -65,7 +67,9 @@ void Window::set_title(const std::string& title) {
 void Window::set_full_screen(bool on) {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
   if (on == (glfwGetWindowMonitor(handle_) != nullptr) || monitor == nullptr) return;
-  if (!on) return glfwSetWindowMonitor(handle_, nullptr, windowed_x_, windowed_y_, windowed_size_.width, windowed_size_.height, 0);
+  if (!on)
+    return glfwSetWindowMonitor(handle_, nullptr, windowed_x_, windowed_y_, windowed_size_.width, windowed_size_.height,
+                                0);
   windowed_size_ = windowed_size();
   glfwGetWindowPos(handle_, &windowed_x_, &windowed_y_);
   const GLFWvidmode* mode = glfwGetVideoMode(monitor);

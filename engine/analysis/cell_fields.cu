@@ -47,7 +47,8 @@ struct ShowFields {
     const auto values = fields.stored(place);
     const Vec3 velocity = values.get<CellFields::velocity>().vector();
     const auto covariance = values.get<CellFields::covariance>();
-    const Vec3 sizes{values.get<CellFields::density>(), length(velocity), covariance[0][0] + covariance[1][1] + covariance[2][2]};
+    const Vec3 sizes{values.get<CellFields::density>(), length(velocity),
+                     covariance[0][0] + covariance[1][1] + covariance[2][2]};
     for (int k = 0; k < 3; ++k) atomic_max(summary->block.largest[k], sizes[k]);
 
     const Index texel = slice.texel_of(cell);
@@ -56,7 +57,8 @@ struct ShowFields {
     if (shown == CellFields::velocity && sizes.y > 0) draw_stroke(cell, {}, velocity / sizes.y);
     if (shown == CellFields::covariance && sizes.z > 0) {
       // The direction of greatest spread within the slice.
-      const float angle = std::atan2(2 * covariance[slice.u][slice.v], covariance[slice.u][slice.u] - covariance[slice.v][slice.v]) / 2;
+      const float angle =
+          std::atan2(2 * covariance[slice.u][slice.v], covariance[slice.u][slice.u] - covariance[slice.v][slice.v]) / 2;
       Vec3 principal;
       principal[slice.u] = std::cos(angle);
       principal[slice.v] = std::sin(angle);
@@ -67,7 +69,8 @@ struct ShowFields {
   /// In half cells from the middle of the cell. The renderer lays it on the slice.
   CELLGLASS_HD void draw_stroke(Cell cell, Vec3 from, Vec3 to) const {
     const Vec3 middle = cell.as<float>() + Vec3{0.5F, 0.5F, 0.5F};
-    canvas.marks->add(Marks::shares(grid, middle + from * 0.42F), Marks::shares(grid, middle + to * 0.42F), Stroke::on_slice);
+    canvas.marks->add(Marks::shares(grid, middle + from * 0.42F), Marks::shares(grid, middle + to * 0.42F),
+                      Stroke::on_slice);
   }
 };
 
@@ -76,12 +79,14 @@ struct CopyBlock {
   Summary* summary;
 
   CELLGLASS_HD void operator()(Index k) const {
-    const Index place = fields.table.locate(summary->selection.index != no_index ? summary->selection.cell : summary->fullest_cell);
+    const Index place =
+        fields.table.locate(summary->selection.index != no_index ? summary->selection.cell : summary->fullest_cell);
     if (place == no_index) return;
     const Index block = place / cells_per_block;
     const Index cell = k % cells_per_block;
     BlockSample& sample = summary->block;
-    sample.values[k / cells_per_block][cell] = fields.stored(block * cells_per_block + cell).component(k / cells_per_block);
+    sample.values[k / cells_per_block][cell] =
+        fields.stored(block * cells_per_block + cell).component(k / cells_per_block);
     if (k != 0) return;
     sample.block = block;
     sample.corner = fields.table.cell_at(block * cells_per_block);
@@ -104,13 +109,15 @@ const CellFields::Map& CellFields::update(const Search& search) {
   const auto cell_volume = static_cast<float>(particles.box().volume() / static_cast<double>(cells.grid.cell_count()));
   device.labelled("cell fields", [&] {
     clear(device, *map_);
-    launch(device, {}, cells.keys(), MeasureCells{cells, particles.find<Packed>("velocity"), cell_volume, map_->view()});
+    launch(device, {}, cells.keys(),
+           MeasureCells{cells, particles.find<Packed>("velocity"), cell_volume, map_->view()});
     flush(device, *map_, Combine::add);
   });
   return *map_;
 }
 
-void CellFields::show(const Search& search, Overlay overlay, const Slice& slice, Summary* summary, const Canvas& canvas) {
+void CellFields::show(const Search& search, Overlay overlay, const Slice& slice, Summary* summary,
+                      const Canvas& canvas) {
   Device& device = search.particles().device();
   const Fields fields = update(search).view();
   const int shown = canvas.field != nullptr ? static_cast<int>(overlay) - static_cast<int>(Overlay::density) : -1;

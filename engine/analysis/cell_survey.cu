@@ -52,7 +52,8 @@ Index stored_cells(const Search& search) {
   return count;
 }
 
-void survey_cells(const Search& search, const Slice& slice, std::int32_t* occupancies, Summary* summary, const Canvas& canvas) {
+void survey_cells(const Search& search, const Slice& slice, std::int32_t* occupancies, Summary* summary,
+                  const Canvas& canvas) {
   Device& device = search.particles().device();
   if (canvas.occupancy != nullptr) fill(device, "summary", canvas.occupancy, slice.size(), 0);
   search.with_cells([&]<class Cells>(const Cells& cells) {

@@ -28,7 +28,8 @@ Inspection inspect_arrays(const Search& search) {
     }
   }
   add({"ordered ids", current_particle, number, particles.size()}, inspection.current, &Position::id);
-  add({"neighbours", current_particle, number, particles.size()}, start_of(search.tallies(), particles.size()), &Tally::neighbours);
+  add({"neighbours", current_particle, number, particles.size()}, start_of(search.tallies(), particles.size()),
+      &Tally::neighbours);
   return inspection;
 }
 

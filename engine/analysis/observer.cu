@@ -46,7 +46,9 @@ void use_edges(Histogram<Sample>& histogram, std::vector<Edges<Sample>> edges) {
   if (edges != histogram.edges()) histogram.set_edges(std::move(edges));
 }
 
-Edges<std::int32_t> first_edges(std::int32_t low) { return Edges<std::int32_t>::even(low, low + bins_shown, bins_shown); }
+Edges<std::int32_t> first_edges(std::int32_t low) {
+  return Edges<std::int32_t>::even(low, low + bins_shown, bins_shown);
+}
 
 }  // namespace
 
@@ -91,7 +93,8 @@ void Observer::catch_up() { receive(newer_); }
 void Observer::follow_ranges() {
   const Totals& totals = snapshot_.summary.totals;
   use_edges(occupancy_, {following(occupancy_.edges()[0], snapshot_.fullest())});
-  use_edges(tallies_, {following(tallies_.edges()[0], totals.most_neighbours), following(tallies_.edges()[1], totals.most_candidates)});
+  use_edges(tallies_, {following(tallies_.edges()[0], totals.most_neighbours),
+                       following(tallies_.edges()[1], totals.most_candidates)});
   use_edges(speed_, {following(speed_.edges()[0], totals.top_speed)});
 }
 
@@ -117,7 +120,8 @@ void Observer::count_particles(const Search& search, const Request& request, con
     channels_.count("histograms", {samples.data(), count}, request.method);
     post(channels_, delivery.channels);
   }
-  if (request.selected) trace_selection(search, *request.selected, samples.data(), chosen.count, summary_.data(), canvas);
+  if (request.selected)
+    trace_selection(search, *request.selected, samples.data(), chosen.count, summary_.data(), canvas);
 
   delivery.distances.edges.clear();
   if (!request.pair_distribution || distribution_box_ != delivery.box) {
@@ -132,7 +136,8 @@ void Observer::count_particles(const Search& search, const Request& request, con
   }
 }
 
-void Observer::look_at_structure(const Search& search, const Request& request, const Canvas& canvas, Delivery& delivery) {
+void Observer::look_at_structure(const Search& search, const Request& request, const Canvas& canvas,
+                                 Delivery& delivery) {
   Summary* summary = summary_.data();
   {
     const auto occupancies = device_.workspace().borrow<std::int32_t>("occupancies", stored_cells(search));
@@ -151,7 +156,9 @@ void Observer::look_at_structure(const Search& search, const Request& request, c
 
 void Observer::post_summary(const Subject& subject, Delivery& delivery) {
   Mail& mail = *delivery.mail.data();
-  const auto send = [&]<class T>(T* to, const T* from, std::size_t count = 1) { device_.backend().copy(to, from, count * sizeof(T)); };
+  const auto send = [&]<class T>(T* to, const T* from, std::size_t count = 1) {
+    device_.backend().copy(to, from, count * sizeof(T));
+  };
   send(&mail.summary, summary_.data());
   send(&mail.fault, device_.fault_address());
   send(&mail.clock, subject.clock);
@@ -184,7 +191,8 @@ void Observer::unpack(const Parcel& parcel, std::span<Distribution* const> distr
     distribution.edges = parcel.edges[c];
     distribution.counts.assign(counter, counter + distribution.edges.size() - 1);
     counter += distribution.counts.size();
-    for (std::uint32_t* outliers : {&distribution.below, &distribution.above, &distribution.nan}) *outliers = *counter++;
+    for (std::uint32_t* outliers : {&distribution.below, &distribution.above, &distribution.nan})
+      *outliers = *counter++;
   }
 }
 

@@ -10,8 +10,8 @@ class Oracle {
   /// Checks every particle if that takes no more than `most_tests` distances, and otherwise an even sample.
   Oracle(std::span<const Vec3d> points, const Box& box, double cutoff, std::uint64_t most_tests = 400'000'000);
 
-  /// Whether the search finds every pair that is clearly within the cutoff, none that is clearly beyond, and none twice.
-  /// "Clearly" allows 1e-5 of the cutoff and the resolution of the positions.
+  /// Whether the search finds every pair that is clearly within the cutoff, none that is clearly beyond, and none
+  /// twice. "Clearly" allows 1e-5 of the cutoff and the resolution of the positions.
   bool agrees_with(const Search& search) const;
 
   Index particles_checked() const { return checked_; }

@@ -19,8 +19,9 @@ struct ThreadCurve {
     const Index middle = selection->index != no_index ? selection->index : count;
     const Index k = lesser(middle - lesser(middle, shown / 2), count - shown) + offset;
     if (k + 1 == count || keys[k] == keys[k + 1]) return;
-    marks->add(Marks::middle(grid, dimensions, curve.cell_of(keys[k])), Marks::middle(grid, dimensions, curve.cell_of(keys[k + 1])),
-               Stroke::graded, static_cast<float>(offset) / static_cast<float>(shown));
+    marks->add(Marks::middle(grid, dimensions, curve.cell_of(keys[k])),
+               Marks::middle(grid, dimensions, curve.cell_of(keys[k + 1])), Stroke::graded,
+               static_cast<float>(offset) / static_cast<float>(shown));
   }
 };
 
@@ -44,9 +45,11 @@ void draw_curve(const Search& search, const Summary* summary, Marks* marks) {
   const Particles& particles = search.particles();
   const int dimensions = particles.box().dimensions;
   const std::uint64_t legible_cells = dimensions == 2 ? 16384 : 1024;
-  const auto shown = static_cast<Index>(lesser<std::uint64_t>(particles.size(), particles.size() * legible_cells / search.grid().cell_count() + 256));
+  const auto shown = static_cast<Index>(
+      lesser<std::uint64_t>(particles.size(), particles.size() * legible_cells / search.grid().cell_count() + 256));
   launch(particles.device(), {"draw buffers"}, shown,
-         ThreadCurve{search.grid(), sorted->curve(), dimensions, sorted->sorted_keys(), particles.size(), shown, &summary->selection, marks});
+         ThreadCurve{search.grid(), sorted->curve(), dimensions, sorted->sorted_keys(), particles.size(), shown,
+                     &summary->selection, marks});
 }
 
 void draw_blocks(const Search& search, Marks* marks) {

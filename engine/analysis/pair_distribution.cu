@@ -21,7 +21,8 @@ struct CountDistances {
 };
 
 Edges<float> edges_to(double radius, const Box& box) {
-  return Edges<float>::even(0, static_cast<float>(lesser(radius, box.largest_cutoff() * (1 - 1e-6))), PairDistribution::bins);
+  return Edges<float>::even(0, static_cast<float>(lesser(radius, box.largest_cutoff() * (1 - 1e-6))),
+                            PairDistribution::bins);
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ struct SampleQuantities {
   float* samples;
 
   CELLGLASS_HD void operator()(Index i) const {
-    for (int c = 0; c < quantities.count; ++c) samples[std::size_t{i} * quantities.count + c] = sample(quantities.kinds[c], i);
+    for (int c = 0; c < quantities.count; ++c)
+      samples[std::size_t{i} * quantities.count + c] = sample(quantities.kinds[c], i);
   }
 };
 
@@ -82,8 +83,8 @@ struct EmptyMarks {
 
 void sample_quantities(const Search& search, Quantities quantities, float* samples) {
   const Index count = search.particles().size();
-  launch(search.particles().device(), {"histograms", count * (sizeof(Packed) + quantities.count * sizeof(float))}, count,
-         SampleQuantities{Sampler(search), quantities, samples});
+  launch(search.particles().device(), {"histograms", count * (sizeof(Packed) + quantities.count * sizeof(float))},
+         count, SampleQuantities{Sampler(search), quantities, samples});
 }
 
 void draw_spheres(const Search& search, ColourBy colour, Radii radii, const Canvas& canvas, bool staged) {

@@ -47,7 +47,8 @@ void measure(const Course& course, const SearchOptions& options, const Oracle* o
 
   const Totals totals = totals_of(particles);
   row.pairs = totals.neighbours / 2;
-  row.candidates_per_pair = row.pairs > 0 ? static_cast<double>(totals.candidates) / static_cast<double>(totals.neighbours) : 0;
+  row.candidates_per_pair =
+      row.pairs > 0 ? static_cast<double>(totals.candidates) / static_cast<double>(totals.neighbours) : 0;
   row.verified = oracle != nullptr && totals.neighbours % 2 == 0 && oracle->agrees_with(search);
 }
 
@@ -69,7 +70,8 @@ std::optional<double> break_even(const std::vector<RaceRow>& rows) {
   for (const RaceRow& rival : rows) {
     if (&rival == &*verlet || !rival.verified) continue;
     if (rival.query.median <= verlet->query.median) return std::nullopt;
-    queries = std::max(queries, (verlet->build.median - rival.build.median) / (rival.query.median - verlet->query.median));
+    queries =
+        std::max(queries, (verlet->build.median - rival.build.median) / (rival.query.median - verlet->query.median));
   }
   return queries;
 }
@@ -97,7 +99,9 @@ RaceResult race(const Course& course, double queries_per_build, const Progress& 
   const Oracle oracle(course.points, course.box, course.search.cutoff);
   RaceResult result{.particles_checked = oracle.particles_checked(), .device = device.backend().name()};
 
-  const auto rank = [&](const RaceRow& row) { return std::tuple(!row.excuse.empty(), !row.verified, row.cost(queries_per_build)); };
+  const auto rank = [&](const RaceRow& row) {
+    return std::tuple(!row.excuse.empty(), !row.verified, row.cost(queries_per_build));
+  };
   const std::vector<std::string> names = structure_names();
   constexpr std::array cell_sizes{1.0, 0.5, 1.5};
   const std::size_t brute_limit = device.is_gpu() ? Brute::most_particles : 20'000;
@@ -110,7 +114,8 @@ RaceResult race(const Course& course, double queries_per_build, const Progress& 
       options.structure = name;
       options.cell_size = cell_size;
       if (name == Brute::name && course.points.size() > brute_limit) {
-        tries.push_back({.structure = name, .excuse = std::format("brute force races up to {} particles here", brute_limit)});
+        tries.push_back(
+            {.structure = name, .excuse = std::format("brute force races up to {} particles here", brute_limit)});
       } else if (name != Brute::name || tries.empty()) {
         tries.push_back(run_one(course, options, &oracle));
       }
@@ -128,7 +133,8 @@ std::vector<SweepPoint> sweep(const Course& course, SweepOver variable, const Pr
   std::vector<double> values;
   if (variable == SweepOver::cell_size) values = {0.33, 0.4, 0.5, 0.67, 0.8, 1, 1.25, 1.5, 2};
   if (variable == SweepOver::skin) values = {0, 0.04, 0.08, 0.12, 0.16, 0.2, 0.3, 0.4, 0.5};
-  for (std::size_t n = course.points.size(); variable == SweepOver::particles && n >= 100 && values.size() < 10; n /= 2) {
+  for (std::size_t n = course.points.size(); variable == SweepOver::particles && n >= 100 && values.size() < 10;
+       n /= 2) {
     values.insert(values.begin(), static_cast<double>(n));
   }
 

@@ -23,10 +23,10 @@ struct Lap {
 struct RaceRow {
   std::string structure;
   double cell_size = 1;
-  std::string excuse;  ///< why it could not run; empty if it did
-  Lap build;           ///< from the given order
-  Lap sorted_build;    ///< from the order that its last build left
-  Lap query;           ///< one pass over every particle's neighbours
+  std::string excuse;     ///< why it could not run; empty if it did
+  Lap build;              ///< from the given order
+  Lap sorted_build;       ///< from the order that its last build left
+  Lap query;              ///< one pass over every particle's neighbours
   std::size_t bytes = 0;  ///< the structure and its scratch, without the particles
   std::uint64_t pairs = 0;
   double candidates_per_pair = 0;

@@ -48,13 +48,15 @@ struct TraceSelected {
     for (int c = 0; c < channels; ++c) found.samples[c] = samples[std::size_t{i} * channels + c];
 
     neighbours.view.for_each_candidate(i, position, [&](Index j) { cast(j, Role::rejected); });
-    found.tally = neighbours.for_each(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) { cast(j, Role::neighbour); });
+    found.tally =
+        neighbours.for_each(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) { cast(j, Role::neighbour); });
     cast(i, Role::selected);
     if (anchors == nullptr) {
       cells.grid.for_each_cell(position, [&](Cell cell) {
         ++found.cells_visited;
         if (canvas.marks == nullptr) return;
-        canvas.marks->add_box(cells.grid, space.dimensions(), cell, cell + Cell{1, 1, 1}, cell == found.cell ? Stroke::bold : Stroke::faint);
+        canvas.marks->add_box(cells.grid, space.dimensions(), cell, cell + Cell{1, 1, 1},
+                              cell == found.cell ? Stroke::bold : Stroke::faint);
       });
     }
     *selection = found;
@@ -71,12 +73,17 @@ struct TraceSelected {
 template <class View>
 struct CopyStrip {
   View view;
+  const Position* first_particle;  ///< null if there is none
   Index first_key;
   Summary* summary;
 
   CELLGLASS_HD void operator()(Index r) const {
-    const Index selected = summary->selection.key;
-    const Index wanted = first_key != no_index ? first_key : selected - lesser<Index>(selected, 2);
+    Index wanted = first_key;
+    if (wanted == no_index && summary->selection.index != no_index) {
+      wanted = summary->selection.key - lesser<Index>(summary->selection.key, 2);
+    } else if (wanted == no_index) {
+      wanted = first_particle != nullptr ? lesser(view.key_of(0, *first_particle), view.keys()) : 0;
+    }
     const Index first = lesser(wanted, greater<Index>(view.keys(), 1) - 1);
     if (r == 0) {
       summary->strip.first_key = first;
@@ -87,13 +94,15 @@ struct CopyStrip {
     Strip::Row& copy = summary->strip.row[r];
     copy.first = row.first - view.content();
     copy.count = static_cast<Index>(row.size());
-    for (Index k = 0; k < lesser(copy.count, Strip::entries_per_row); ++k) copy.entries[k] = row.first != nullptr ? row[k] : k;
+    for (Index k = 0; k < lesser(copy.count, Strip::entries_per_row); ++k)
+      copy.entries[k] = row.first != nullptr ? row[k] : k;
   }
 };
 
 }  // namespace
 
-void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary, const Canvas& canvas) {
+void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary,
+                     const Canvas& canvas) {
   const Particles& particles = search.particles();
   const Position* positions = particles.positions().current;
   const std::uint64_t* curve_keys = search.as<Sorted>() != nullptr ? search.as<Sorted>()->sorted_keys() : nullptr;
@@ -104,14 +113,22 @@ void trace_selection(const Search& search, ParticleId id, const float* samples, 
         using Trace = TraceSelected<decltype(structure.view()), decltype(structure.cells())>;
         launch(particles.device(), {"selection"}, 1,
                Trace{{structure.view(), Space(particles.box()), Cutoff(search.options().cutoff), positions},
-                     structure.cells(), samples, channels, curve_keys, anchors, &summary->selection, canvas});
+                     structure.cells(),
+                     samples,
+                     channels,
+                     curve_keys,
+                     anchors,
+                     &summary->selection,
+                     canvas});
       },
       search.structure());
 }
 
 void copy_strip(const Search& search, Index first_key, Summary* summary) {
   search.with_neighbours([&]<class View>(const Neighbours<View>& neighbours) {
-    launch(search.particles().device(), {"summary"}, Strip::rows, CopyStrip<View>{neighbours.view, first_key, summary});
+    launch(search.particles().device(), {"summary"}, Strip::rows,
+           CopyStrip<View>{neighbours.view, search.particles().size() > 0 ? neighbours.positions : nullptr, first_key,
+                           summary});
   });
 }
 

@@ -74,15 +74,17 @@ struct Summary {
 /// Interleaved samples of the quantities, one item for each particle.
 void sample_quantities(const Search& search, Quantities quantities, float* samples);
 /// The occupancy of every stored cell, the fullest of them, and the slice if there is a canvas.
-void survey_cells(const Search& search, const Slice& slice, std::int32_t* occupancies, Summary* summary, const Canvas& canvas);
+void survey_cells(const Search& search, const Slice& slice, std::int32_t* occupancies, Summary* summary,
+                  const Canvas& canvas);
 Index stored_cells(const Search& search);
 
 /// Writes every sphere, and empties the marks. Between a move and its reorder, the `staged` positions are the newer.
 /// It reads none of the structure's arrays, so it is safe in the middle of a step.
 void draw_spheres(const Search& search, ColourBy colour, Radii radii, const Canvas& canvas, bool staged = false);
 /// Follows one particle's neighbour loop through the real structure, and marks what it meets on the canvas.
-void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary, const Canvas& canvas);
-/// From `first_key` or, given no_index, from just before the selection's row.
+void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary,
+                     const Canvas& canvas);
+/// From `first_key` or, given no_index, from just before the selection's row, or else from the first particle's.
 void copy_strip(const Search& search, Index first_key, Summary* summary);
 void count_warps(const Search& search, WarpCounts* counts);
 

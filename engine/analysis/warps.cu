@@ -26,7 +26,8 @@ struct NoteLoads {
 
   CELLGLASS_HD void note(Index j, std::size_t index_sector) const {
     if (*count == most_loads) return;
-    loads[std::size_t{(*count)++} * lanes] = {j / (sector_bytes / Index{sizeof(Position)}) + 1, static_cast<std::uint32_t>(index_sector)};
+    loads[std::size_t{(*count)++} * lanes] = {j / (sector_bytes / Index{sizeof(Position)}) + 1,
+                                              static_cast<std::uint32_t>(index_sector)};
   }
 };
 
@@ -85,7 +86,8 @@ void count_warps(const Search& search, WarpCounts* counts) {
   const auto loads = device.workspace().borrow<Load>("warps", warps * most_loads * lanes);
   fill(device, "warps", loads.data(), loads.size(), {});
   search.with_neighbours([&]<class View>(const Neighbours<View>& neighbours) {
-    launch(device, {"warps"}, warps * lanes, RecordLane<View>{neighbours, particles, static_cast<Index>(all_warps / warps), loads.data()});
+    launch(device, {"warps"}, warps * lanes,
+           RecordLane<View>{neighbours, particles, static_cast<Index>(all_warps / warps), loads.data()});
   });
   launch(device, {"warps"}, warps * most_loads, CountSectors{loads.data(), counts});
 }

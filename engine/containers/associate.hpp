@@ -59,7 +59,8 @@ void associate_and_grow(Device& device, Association<Value, Counter>& association
   } while (association.grow(device.take_fault()));
 }
 
-/// Queues the addition of counts gathered elsewhere, such as in an association that only counts. Call it before the scan.
+/// Queues the addition of counts gathered elsewhere, such as in an association that only counts. Call it before the
+/// scan.
 template <class View>
 void merge_counts(Device& device, View to, View from) {
   launch(device, {"merge counts"}, to.keys, AddCounts<View>{to, from});

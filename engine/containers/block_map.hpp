@@ -104,7 +104,8 @@ class BlockMap {
                            .buckets = static_cast<Index>(keys_.size()),
                            .capacity = static_cast<Index>(size_.blocks),
                            .edge_bits = dimensions_ == 2 ? 3 : 2};
-    return {table,         values_.data(), masks_.data(), pending_.data(), tally_.data(), static_cast<Index>(size_.inserts),
+    return {table,           values_.data(), masks_.data(),
+            pending_.data(), tally_.data(),  static_cast<Index>(size_.inserts),
             background_};
   }
 

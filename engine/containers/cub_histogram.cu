@@ -34,8 +34,8 @@ void count_channels(Device& device, const HistogramView<Sample>& histogram, cons
     using Cub = cub::DeviceHistogram;
     const std::size_t stride_bytes = stride * sizeof(Sample);
     Stream stream = device.backend().stream();
-    return even ? Cub::MultiHistogramEven<channels, channels>(storage, bytes, samples.first, counters, level_counts, low,
-                                                              high, width, rows, stride_bytes, stream)
+    return even ? Cub::MultiHistogramEven<channels, channels>(storage, bytes, samples.first, counters, level_counts,
+                                                              low, high, width, rows, stride_bytes, stream)
                 : Cub::MultiHistogramRange<channels, channels>(storage, bytes, samples.first, counters, level_counts,
                                                                levels, width, rows, stride_bytes, stream);
   });

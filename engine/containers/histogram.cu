@@ -32,7 +32,8 @@ constexpr Index threads_per_histogram = 512;
 /// The tuned twin of CountSamples: each block searches and counts in shared memory, and adds its counts at the end.
 template <class Sample>
 __global__ void __launch_bounds__(threads_per_histogram)
-    count_in_shared_memory(Gate gate, const __grid_constant__ HistogramView<Sample> histogram, Samples<Sample> samples) {
+    count_in_shared_memory(Gate gate, const __grid_constant__ HistogramView<Sample> histogram,
+                           Samples<Sample> samples) {
   if (!gate.admits(false)) return;
   extern __shared__ std::uint32_t counters[];
   auto* levels = reinterpret_cast<Sample*>(counters + histogram.counter_count());
@@ -57,7 +58,8 @@ __global__ void __launch_bounds__(threads_per_histogram)
 /// False if the bins do not fit in shared memory.
 template <class Sample>
 bool count_tuned(Device& device, Label label, const HistogramView<Sample>& histogram, Samples<Sample> samples) {
-  const std::size_t shared = histogram.counter_count() * sizeof(std::uint32_t) + histogram.level_count() * sizeof(Sample);
+  const std::size_t shared =
+      histogram.counter_count() * sizeof(std::uint32_t) + histogram.level_count() * sizeof(Sample);
   if (shared > shared_bytes_on_every_card) return false;
   // A block takes enough items to pay for loading the levels and adding the counts.
   const Index items_per_block = greater(4 * threads_per_histogram, 16 * histogram.counter_count());

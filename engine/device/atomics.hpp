@@ -30,7 +30,8 @@ CELLGLASS_HD T atomic_load(T& target) {
 
 template <class T>
 CELLGLASS_HD void atomic_store(T& target, std::type_identity_t<T> value) {
-  CELLGLASS_EITHER(static_cast<volatile T&>(target) = value, std::atomic_ref(target).store(value, std::memory_order_relaxed));
+  CELLGLASS_EITHER(static_cast<volatile T&>(target) = value,
+                   std::atomic_ref(target).store(value, std::memory_order_relaxed));
 }
 
 template <class T>

@@ -42,7 +42,9 @@ __attribute__((flatten)) void run_range(const Body body, Index first, Index last
 template <class Body>
 void run_on_threads(int threads, Gate gate, Index count, const Body& body) {
   if (!gate.admits(true)) return;
-  const Index chunk = greater<Index>(256, count / (16 * threads));
+  // Waking the threads costs more than a few thousand light bodies, but less than a few hundred neighbour loops.
+  constexpr Index least_chunk = requires { body.neighbours; } ? 128 : 16384;
+  const Index chunk = greater<Index>(least_chunk, count / (16 * threads));
   const Index chunks = (count + chunk - 1) / chunk;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (chunks > 1)
   for (Index k = 0; k < chunks; ++k) run_range(body, k * chunk, lesser(count, (k + 1) * chunk), gate);
@@ -86,8 +88,9 @@ void fill(Device& device, const char* label, T* values, std::size_t count, std::
 /// On the GPU this is CUB's DeviceScan::InclusiveSum.
 template <class Counter>
 void scan(Device& device, const char* label, Counter* values, std::size_t count) {
-  device.submit({label, 2 * count * sizeof(Counter)},
-                [&device, values, count](Gate gate) { device.backend().scan(device.workspace(), gate, values, count); });
+  device.submit({label, 2 * count * sizeof(Counter)}, [&device, values, count](Gate gate) {
+    device.backend().scan(device.workspace(), gate, values, count);
+  });
 }
 
 /// "sort": a stable radix sort, which on the GPU is CUB's DeviceRadixSort::SortPairs.

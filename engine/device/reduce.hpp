@@ -25,7 +25,7 @@ void reduce_on_threads(Device& device, Index count, const Term& term, Total* res
   constexpr Index chunk = 4096;
   const Index chunks = (count + chunk - 1) / chunk;
   const auto parts = device.workspace().borrow<Total>("reduce", chunks);
-#pragma omp parallel for num_threads(device.options().threads) if (chunks > 1)
+#pragma omp parallel for num_threads(device.options().threads) if (chunks > 4)
   for (Index k = 0; k < chunks; ++k) {
     Total part{};
     for (Index i = k * chunk; i < lesser(count, (k + 1) * chunk); ++i) part = part + term(i);

@@ -49,7 +49,8 @@ class Writer {
 
 class Reader {
  public:
-  explicit Reader(const Path& path) : path_(path), file_(path, std::ios::binary), left_(file_size(path) - magic.size()) {
+  explicit Reader(const Path& path)
+      : path_(path), file_(path, std::ios::binary), left_(file_size(path) - magic.size()) {
     file_.seekg(magic.size());
   }
 
@@ -118,8 +119,8 @@ Scene read_checkpoint(const Path& path) {
   if (!is_checkpoint(path)) throw InputError(path.string() + " is not a checkpoint");
   Reader reader(path);
   if (const std::uint64_t version = reader.word(); version != checkpoint_version) {
-    throw InputError(std::format("{}: the checkpoint is in format version {}, and this Cellglass reads up to {}", path.string(),
-                                 version, checkpoint_version));
+    throw InputError(std::format("{}: the checkpoint is in format version {}, and this Cellglass reads up to {}",
+                                 path.string(), version, checkpoint_version));
   }
   const auto toml = reader.block<std::string>();
   State state;

@@ -11,7 +11,8 @@ using Fields = std::vector<std::string_view>;
 
 std::string_view unquoted(std::string_view field) {
   field = trimmed(field);
-  return field.size() > 1 && field.front() == '"' && field.back() == '"' ? trimmed(field.substr(1, field.size() - 2)) : field;
+  return field.size() > 1 && field.front() == '"' && field.back() == '"' ? trimmed(field.substr(1, field.size() - 2))
+                                                                         : field;
 }
 
 /// A delimiter inside double quotes is text. A space stands for any run of blanks. Empty fields at the end are dropped.
@@ -21,7 +22,8 @@ void split_fields(std::string_view line, char delimiter, Fields& fields) {
   std::size_t start = 0;
   for (std::size_t at = 0; at <= line.size(); ++at) {
     if (at < line.size() && line[at] == '"') quoted = !quoted;
-    const bool ends = at == line.size() || (!quoted && (line[at] == delimiter || (delimiter == ' ' && line[at] == '\t')));
+    const bool ends =
+        at == line.size() || (!quoted && (line[at] == delimiter || (delimiter == ' ' && line[at] == '\t')));
     if (!ends) continue;
     if (delimiter != ' ' || at > start) fields.push_back(unquoted(line.substr(start, at - start)));
     start = at + 1;
@@ -73,12 +75,14 @@ class Delimited final : public TextTrajectory {
     if (table.has_header) return true;
 
     const auto counts_on = [](Vec3d a, Vec3d b) { return b.x != a.x + 1; };
-    if (table.width > 2 && cloud.points.size() > 9 && std::ranges::adjacent_find(cloud.points, counts_on) == cloud.points.end()) {
+    if (table.width > 2 && cloud.points.size() > 9 &&
+        std::ranges::adjacent_find(cloud.points, counts_on) == cloud.points.end()) {
       lines().fail("the first column counts 1, 2, 3 and may be row numbers; add a header that names x, y and z");
     }
     if (table.width > table.columns.size()) {
-      cloud.warnings.push_back(std::format("there is no header, so the first {} numeric columns of {} are taken as coordinates",
-                                           table.columns.size(), table.width));
+      cloud.warnings.push_back(
+          std::format("there is no header, so the first {} numeric columns of {} are taken as coordinates",
+                      table.columns.size(), table.width));
     }
     return true;
   }
@@ -95,7 +99,8 @@ class Delimited final : public TextTrajectory {
         split_fields(line->starts_with("# ") ? line->substr(2) : *line, delimiter, fields_);
         if (auto table = as_header(delimiter)) return *table;
         if (auto table = as_first_row(delimiter); table && !line->starts_with('#')) {
-          if (!skipped.empty()) cloud.warnings.push_back(std::format("'{:.60}' names no x and y, so columns are read in order", skipped));
+          if (!skipped.empty())
+            cloud.warnings.push_back(std::format("'{:.60}' names no x and y, so columns are read in order", skipped));
           lines().go_to(before);
           return *table;
         }
@@ -107,7 +112,8 @@ class Delimited final : public TextTrajectory {
 
   std::optional<Table> as_header(char delimiter) {
     Table table{.delimiter = delimiter, .has_header = true};
-    if (delimiter == ' ') std::erase_if(fields_, [](auto field) { return field.starts_with('(') || field.starts_with('['); });
+    if (delimiter == ' ')
+      std::erase_if(fields_, [](auto field) { return field.starts_with('(') || field.starts_with('['); });
     // A title may mention x and y, but it is a sentence and not a list.
     if (delimiter == ' ' && fields_.size() > 3 && !next_row_has(fields_.size())) return std::nullopt;
     for (int axis = 0; axis < 3; ++axis) {
@@ -135,14 +141,17 @@ class Delimited final : public TextTrajectory {
       const bool is_gap = fields_[k].empty() && !table.columns.empty();  // a missing coordinate, to be reported
       if (is_number(fields_[k]) || is_gap) {
         if (table.columns.size() < 3) table.columns.push_back(k);
-      } else if (Fields words; split_words(fields_[k], words), words.size() > 1 && std::ranges::all_of(words, is_number)) {
+      } else if (Fields words;
+                 split_words(fields_[k], words), words.size() > 1 && std::ranges::all_of(words, is_number)) {
         return std::nullopt;  // "1,5 2,5" is split by its blanks
       }
     }
-    const bool mostly_numbers = 2 * std::ranges::count_if(fields_, is_number) > std::ssize(fields_) - (delimiter == ' ' ? 0 : 1);
+    const bool mostly_numbers =
+        2 * std::ranges::count_if(fields_, is_number) > std::ssize(fields_) - (delimiter == ' ' ? 0 : 1);
     const bool is_title = delimiter == ' ' && !std::ranges::is_partitioned(fields_, is_number) &&
                           !std::all_of(fields_.begin() + 1, fields_.end(), is_number);
-    return std::ranges::count_if(fields_, is_number) >= 2 && mostly_numbers && !is_title ? std::optional(table) : std::nullopt;
+    return std::ranges::count_if(fields_, is_number) >= 2 && mostly_numbers && !is_title ? std::optional(table)
+                                                                                         : std::nullopt;
   }
 
   void read_rows(const Table& table, Frame& cloud) {
@@ -153,11 +162,13 @@ class Delimited final : public TextTrajectory {
       split_fields(*line, table.delimiter, fields_);
       if (fields_.empty() || fields_[0].starts_with('#')) continue;
       const std::size_t particle = cloud.points.size();
-      if (particle == most_particles) lines().fail("there are more particles than the limit of " + with_commas(most_particles));
+      if (particle == most_particles)
+        lines().fail("there are more particles than the limit of " + with_commas(most_particles));
       // A longer row may hold decimal commas that were taken for delimiters, or a coordinate that the first row lacked.
       const bool overlong = fields_.size() > table.width && (table.delimiter == ',' || table.width == 2);
       if (fields_.size() < needed || (overlong && is_number(fields_[table.width]))) {
-        lines().fail(std::format("particle {} has {} columns, but the table has {}", particle + 1, fields_.size(), table.width));
+        lines().fail(
+            std::format("particle {} has {} columns, but the table has {}", particle + 1, fields_.size(), table.width));
       }
       Vec3d& point = cloud.points.emplace_back();
       for (int axis = 0; axis < std::ssize(table.columns); ++axis) {
@@ -167,7 +178,8 @@ class Delimited final : public TextTrajectory {
         seen_point |= field.find('.') != std::string_view::npos;
         seen_comma |= field.find(',') != std::string_view::npos;
         if (seen_point && seen_comma) {
-          lines().fail(std::format("'{:.40}' mixes decimal points with commas; save the numbers without thousands separators", field));
+          lines().fail(std::format(
+              "'{:.40}' mixes decimal points with commas; save the numbers without thousands separators", field));
         }
       }
     }

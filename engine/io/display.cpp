@@ -23,18 +23,20 @@ void declare_picture(Settings& display) {
            .help = "What a particle's colour shows. A warp is 32 particles that are adjacent in memory.",
            .kind = choice,
            .choices = {"speed", "neighbours", "cell", "index", "warp", "rank"}});
-  declare({.name = "overlay",
-           .help = "What is drawn over the particles. curve needs the structure sorted; blocks and the fields need sparse.",
-           .kind = choice,
-           .value = 1,
-           .choices = {"none", "occupancy", "curve", "blocks", "density", "velocity", "covariance"}});
+  declare(
+      {.name = "overlay",
+       .help = "What is drawn over the particles. curve needs the structure sorted; blocks and the fields need sparse.",
+       .kind = choice,
+       .value = 1,
+       .choices = {"none", "occupancy", "curve", "blocks", "density", "velocity", "covariance"}});
   declare({.name = "slice_axis",
            .help = "The axis that the slice of cells lies across. A 2D scene is one slice.",
            .kind = choice,
            .value = 1,
            .choices = {"x", "y", "z"}});
   declare({.name = "slice", .help = "How far along its axis the slice lies.", .value = 0.7, .allowed = {0, 1}});
-  declare({.name = "cut_away", .help = "Hide the particles between the camera and the slice.", .kind = flag, .value = 1});
+  declare(
+      {.name = "cut_away", .help = "Hide the particles between the camera and the slice.", .kind = flag, .value = 1});
   declare({.name = "particle_size",
            .help = "Draws the particles smaller or larger than they are.",
            .value = 1,
@@ -48,8 +50,16 @@ void declare_camera(Settings& display) {
     parameter.group = Group::camera;
     display.declare(std::move(parameter));
   };
-  declare({.name = "yaw", .unit = "°", .help = "The camera's turn about the y axis.", .value = 32, .allowed = {-3600, 3600}});
-  declare({.name = "pitch", .unit = "°", .help = "The camera's height above the horizon.", .value = 24, .allowed = {-89, 89}});
+  declare({.name = "yaw",
+           .unit = "°",
+           .help = "The camera's turn about the y axis.",
+           .value = 32,
+           .allowed = {-3600, 3600}});
+  declare({.name = "pitch",
+           .unit = "°",
+           .help = "The camera's height above the horizon.",
+           .value = 24,
+           .allowed = {-89, 89}});
   declare({.name = "zoom", .help = "At 1, the whole box is in view.", .value = 1, .allowed = {0.05, 1e7}});
   declare({.name = "selected",
            .help = "The id of the selected particle, or -1 for none.",
@@ -73,13 +83,19 @@ void declare_histograms(Settings& display) {
            .help = "How the GPU counts every histogram: in shared memory, with plain atomics, or with CUB.",
            .kind = choice,
            .choices = {"tuned", "plain", "cub"}});
-  declare({.name = "bins", .help = "Bins in each chosen histogram.", .kind = integer, .value = 24, .allowed = {1, 4096}, .slider = {4, 128}});
+  declare({.name = "bins",
+           .help = "Bins in each chosen histogram.",
+           .kind = integer,
+           .value = 24,
+           .allowed = {1, 4096},
+           .slider = {4, 128}});
   for (const std::string channel : {"1", "2", "3", "4"}) {
-    declare({.name = "quantity_" + channel,
-             .help = "What chosen histogram " + channel + " counts. A quantity that the model lacks is NaN.",
-             .kind = choice,
-             .value = channel == "1" ? 1.0 : 0.0,
-             .choices = {"none", "speed", "velocity-x", "potential-energy", "neighbours", "candidates", "x", "y", "z"}});
+    declare(
+        {.name = "quantity_" + channel,
+         .help = "What chosen histogram " + channel + " counts. A quantity that the model lacks is NaN.",
+         .kind = choice,
+         .value = channel == "1" ? 1.0 : 0.0,
+         .choices = {"none", "speed", "velocity-x", "potential-energy", "neighbours", "candidates", "x", "y", "z"}});
     declare({.name = "edges_" + channel,
              .help = "How the edges of histogram " + channel + " are spaced. Quantile edges follow the samples.",
              .kind = choice,
@@ -100,11 +116,12 @@ Settings default_display() {
                    .kind = choice,
                    .choices = {"none", "yarnell", "martin-moyce"}});
   for (const std::string backend : {"cpu", "gpu"}) {
-    display.declare({.name = backend + "_particles",
-                     .help = "What the viewer sets particles to on a modest " + backend + ". With 0, it leaves them alone.",
-                     .group = Group::hidden,
-                     .kind = integer,
-                     .allowed = {0, most_particles}});
+    display.declare(
+        {.name = backend + "_particles",
+         .help = "What the viewer sets particles to on a modest " + backend + ". With 0, it leaves them alone.",
+         .group = Group::hidden,
+         .kind = integer,
+         .allowed = {0, most_particles}});
   }
   return display;
 }

@@ -17,12 +17,16 @@ std::string system_message() { return std::generic_category().message(errno); }
 }  // namespace
 
 void check_readable(const Path& path) {
-  if (access(path.c_str(), R_OK) != 0) throw InputError(std::format("cannot read {}: {}", path.string(), system_message()));
-  if (!is_regular_file(path)) throw InputError(std::format("cannot read {}: it is not an ordinary file", path.string()));
+  if (access(path.c_str(), R_OK) != 0)
+    throw InputError(std::format("cannot read {}: {}", path.string(), system_message()));
+  if (!is_regular_file(path))
+    throw InputError(std::format("cannot read {}: it is not an ordinary file", path.string()));
 }
 
 void check_writable(const Path& path, Overwrite overwrite) {
-  const auto refuse = [&](const std::string& why) { throw InputError(std::format("cannot write {}: {}", path.string(), why)); };
+  const auto refuse = [&](const std::string& why) {
+    throw InputError(std::format("cannot write {}: {}", path.string(), why));
+  };
   if (path.empty()) refuse("the name is empty");
   if (access(absolute(path).parent_path().c_str(), W_OK | X_OK) != 0) refuse(system_message());
   std::error_code unknown;

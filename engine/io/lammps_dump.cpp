@@ -83,8 +83,10 @@ class LammpsDump final : public TextTrajectory {
     const auto column = [&](const std::string& name) { return std::ranges::find(names, name) - names.begin(); };
     const auto has = [&](const std::string& name) { return column(name) < std::ssize(names); };
     constexpr std::array<const char*, 4> suffixes{"", "u", "s", "su"};
-    const auto* found = std::ranges::find_if(suffixes, [&](const std::string& s) { return has("x" + s) && has("y" + s); });
-    if (found == suffixes.end()) lines().fail("ATOMS has no coordinates: it needs x y z, xu yu zu, xs ys zs or xsu ysu zsu");
+    const auto* found =
+        std::ranges::find_if(suffixes, [&](const std::string& s) { return has("x" + s) && has("y" + s); });
+    if (found == suffixes.end())
+      lines().fail("ATOMS has no coordinates: it needs x y z, xu yu zu, xs ys zs or xsu ysu zsu");
     const std::string suffix = *found;
     const int axes = has("z" + suffix) ? 3 : 2;
     if (axes == 2 && std::ranges::any_of(suffixes, [&](const std::string& s) { return has("z" + s); })) {

@@ -67,7 +67,8 @@ std::size_t LineReader::particle_count(std::string_view word) const {
   if (!count || *count < 0 || *count != std::floor(*count)) {
     fail(std::format("expected the number of particles, but found '{:.40}'", word));
   }
-  if (*count > most_particles) fail(std::format("{:.0f} particles are over the limit of {}", *count, with_commas(most_particles)));
+  if (*count > most_particles)
+    fail(std::format("{:.0f} particles are over the limit of {}", *count, with_commas(most_particles)));
   return static_cast<std::size_t>(*count);
 }
 

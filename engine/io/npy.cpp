@@ -45,7 +45,8 @@ class Npy final : public Trajectory {
     read_type(value_of(header, "'descr'", '\'', '\''));
     read_shape(std::string(value_of(header, "'shape'", '(', ')')));
     by_column_ = value_of(header, "'fortran_order'", ':', ',').find("True") != std::string_view::npos;
-    if (by_column_ && frames_ > 1) fail("frames in Fortran order cannot be read one at a time; use numpy.ascontiguousarray");
+    if (by_column_ && frames_ > 1)
+      fail("frames in Fortran order cannot be read one at a time; use numpy.ascontiguousarray");
   }
 
   std::size_t frames() override { return frames_; }
@@ -63,7 +64,8 @@ class Npy final : public Trajectory {
         if (big_endian_) std::reverse(&chunk[at], &chunk[at] + element_->bytes);
         const std::size_t particle = by_column_ ? done % count_ : done / axes_;
         if (particle == frame.points.size()) frame.points.emplace_back();
-        frame.points[particle][static_cast<int>(by_column_ ? done / count_ : done % axes_)] = element_->load(&chunk[at]);
+        frame.points[particle][static_cast<int>(by_column_ ? done / count_ : done % axes_)] =
+            element_->load(&chunk[at]);
       }
     }
     return frame;
@@ -79,7 +81,8 @@ class Npy final : public Trajectory {
   void read_type(std::string_view type) {
     big_endian_ = type.starts_with('>');
     element_ = std::ranges::find(elements, type.substr(std::min<std::size_t>(type.size(), 1)), &Element::code);
-    if (element_ == elements.end()) fail(std::format("its type is '{:.20}'; save it as float32, float64 or integers", type));
+    if (element_ == elements.end())
+      fail(std::format("its type is '{:.20}'; save it as float32, float64 or integers", type));
   }
 
   void read_shape(const std::string& shape) {
@@ -90,7 +93,8 @@ class Npy final : public Trajectory {
     std::vector<std::size_t> sizes;
     for (const std::string_view word : words) {
       const double size = parse_number(word).value_or(-1);
-      if (std::isnan(size) || size < 0 || size > most_particles) fail(std::format("its shape ({:.60}) is past the limits", shape));
+      if (std::isnan(size) || size < 0 || size > most_particles)
+        fail(std::format("its shape ({:.60}) is past the limits", shape));
       sizes.push_back(static_cast<std::size_t>(size));
     }
     if (sizes.size() == 2) sizes.insert(sizes.begin(), 1);
@@ -104,11 +108,14 @@ class Npy final : public Trajectory {
 
   std::string take(std::size_t size) {
     std::string bytes(size, '\0');
-    if (gzfread(bytes.data(), 1, size, file_.get()) != size) fail("it is cut short: there is less data than its header states");
+    if (gzfread(bytes.data(), 1, size, file_.get()) != size)
+      fail("it is cut short: there is less data than its header states");
     return bytes;
   }
 
-  [[noreturn]] void fail(std::string_view problem) const { throw InputError(std::format("{}: {}", path().string(), problem)); }
+  [[noreturn]] void fail(std::string_view problem) const {
+    throw InputError(std::format("{}: {}", path().string(), problem));
+  }
 
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   z_off_t start_ = 0;

@@ -53,6 +53,28 @@ double rounded_down_to_two_digits(double value) {
   return parse_number(std::format("{:.2g}", std::floor(value / place) * place)).value_or(value);
 }
 
+/// A molecule often has a large box to itself, so the camera and the slice go to where the points are.
+void look_at_points(const Frame& frame, double margin, Settings& display) {
+  const Box box = frame.box.enclosing(frame.points, margin);
+  Vec3d low{1, 1, 1};
+  Vec3d high;
+  for (const Vec3d& point : frame.points) {
+    const Vec3d f = box.fractions(point);
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], f[axis] - std::floor(f[axis]));
+      high[axis] = std::max(high[axis], f[axis] - std::floor(f[axis]));
+    }
+  }
+  const double extent = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+  display.set("slice", 0.5);
+  if (extent > 0.8 || extent < 1e-3 || box.dimensions == 2) return;
+  const Vec3d middle = (low + high) / 2;
+  const Vec3d pan = box.along_edges(middle - Vec3d{0.5, 0.5, 0.5}) / length(box.along_edges({1, 1, 1}));
+  for (int axis = 0; axis < 3; ++axis) display.set(std::string("pan_") + "xyz"[axis], std::clamp(pan[axis], -1.0, 1.0));
+  display.set("zoom", 1.15 / extent);
+  display.set("slice", middle.y);
+}
+
 }  // namespace
 
 Settings& Scene::settings_with(std::string_view name) {
@@ -77,18 +99,19 @@ Scene scene_of_file(const FileSource& source) {
   const Spacing spacing = typical_spacing(frame.points);
   const auto propose = [&](const char* name, double value, double most) {
     Parameter& parameter = scene.recipe.settings.at(name);
-    parameter.value = std::clamp(rounded_down_to_two_digits(std::min(value, most)), parameter.allowed.low, parameter.allowed.high);
+    parameter.value =
+        std::clamp(rounded_down_to_two_digits(std::min(value, most)), parameter.allowed.low, parameter.allowed.high);
     parameter.slider = {parameter.value / 5, std::min(parameter.value * 3, most)};
     parameter.unit = frame.length_unit;
   };
   propose("cutoff", spacing.shell * 1.05, frame.box.largest_cutoff());
   propose("radius", std::max(0.5 * spacing.nearest, 0.2 * std::min(spacing.shell, 5 * spacing.nearest)), HUGE_VAL);
 
+  look_at_points(frame, scene.recipe.settings.get("cutoff") / 4, scene.display);
   scene.recipe.box = frame.box;
   scene.recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(frame.points));
   scene.display.set("colour_by", "neighbours");
   scene.display.set("steps_per_frame", 1);
-  scene.display.set("slice", 0.5);
   scene.display.set("cut_away", 0.0);
   return scene;
 }
@@ -111,7 +134,8 @@ Scene load_scene(const std::string& name_or_path) {
   if (is_checkpoint(path)) return read_checkpoint(path);
   if (lower_case(path.extension().string()) == ".toml") return parse_scene(read_file(path, 1 << 20), path);
   if (!is_particle_file(path)) {
-    throw InputError(path.string() + ": it is not a scene (.toml), a whole checkpoint, or a particle file of a known extension");
+    throw InputError(path.string() +
+                     ": it is not a scene (.toml), a whole checkpoint, or a particle file of a known extension");
   }
   return scene_of_file({.path = path});
 }

@@ -25,7 +25,7 @@ struct Scene {
   Settings display;
   std::string length_unit;
   std::optional<FileSource> file;
-  std::shared_ptr<const State> state;  ///< from a checkpoint
+  std::shared_ptr<const State> state;                         ///< from a checkpoint
   std::vector<std::pair<std::string, double>> later_changes;  ///< to make once that state is restored
   std::vector<std::string> warnings;
 

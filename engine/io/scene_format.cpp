@@ -97,8 +97,8 @@ std::string format_box(const Box& box) {
 std::string format_shapes(std::string_view key, const std::vector<Shape>& shapes, int dimensions) {
   std::string text;
   for (const Shape& shape : shapes) {
-    text += std::format("\n[[{}]]\nshape = \"{}\"\ncentre = {}\n", key, shape_names()[static_cast<std::size_t>(shape.kind)],
-                        list(shape.centre, dimensions));
+    text += std::format("\n[[{}]]\nshape = \"{}\"\ncentre = {}\n", key,
+                        shape_names()[static_cast<std::size_t>(shape.kind)], list(shape.centre, dimensions));
     text += shape.kind == Shape::Kind::box ? std::format("size = {}\n", list(shape.half_size * 2, dimensions))
                                            : std::format("radius = {}\n", shape.radius);
     if (shape.kind == Shape::Kind::funnel) text += std::format("slope = {}\n", shape.slope);
@@ -117,7 +117,8 @@ std::string format_settings(std::string_view key, const Settings& settings) {
 Scene parse_scene(std::string_view toml, const Path& origin) {
   const toml::table parsed = parse_versioned_toml(toml, origin, scene_version);
   const TomlTable document(parsed, origin,
-                           {"version", "title", "description", "model", "file", "frame", "parameters", "box", "region", "obstacle", "display"});
+                           {"version", "title", "description", "model", "file", "frame", "parameters", "box", "region",
+                            "obstacle", "display"});
   const auto box = document.table("box", {"size", "boundaries", "tilt"});
   Scene scene = document.has("file") ? read_file_scene(document, box, origin) : read_model_scene(document, box, origin);
   scene.title = document.text("title", scene.title);
@@ -130,8 +131,8 @@ Scene parse_scene(std::string_view toml, const Path& origin) {
 
 std::string format_scene(const Scene& scene) {
   const Recipe& recipe = scene.recipe;
-  std::string text = std::format("version = {}\ntitle = {}\ndescription = {}\n", scene_version, toml_string(scene.title),
-                                 toml_string(scene.description));
+  std::string text = std::format("version = {}\ntitle = {}\ndescription = {}\n", scene_version,
+                                 toml_string(scene.title), toml_string(scene.description));
   if (scene.file) {
     text += std::format("file = {}\nframe = {}\n", toml_string(absolute(scene.file->path).string()), scene.file->frame);
     if (scene.file->box) text += format_box(*scene.file->box);
@@ -139,8 +140,8 @@ std::string format_scene(const Scene& scene) {
     text += std::format("model = {}\n", toml_string(recipe.model)) + format_box(recipe.box);
   }
   return text + format_shapes("region", recipe.regions, recipe.box.dimensions) +
-         format_shapes("obstacle", recipe.obstacles, recipe.box.dimensions) + format_settings("parameters", recipe.settings) +
-         format_settings("display", scene.display);
+         format_shapes("obstacle", recipe.obstacles, recipe.box.dimensions) +
+         format_settings("parameters", recipe.settings) + format_settings("display", scene.display);
 }
 
 }  // namespace cellglass

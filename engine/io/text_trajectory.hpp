@@ -31,7 +31,8 @@ class TextTrajectory : public Trajectory {
     if (!line) lines_.fail(std::format("the file ends after {} of its {} particles", index, count));
     split_words(*line, words_);
     if (words_.size() < columns) {
-      lines_.fail(std::format("particle {} of {} has {} columns, and needs {}", index + 1, count, words_.size(), columns));
+      lines_.fail(
+          std::format("particle {} of {} has {} columns, and needs {}", index + 1, count, words_.size(), columns));
     }
     return words_;
   }

@@ -17,7 +17,8 @@ toml::table parse_versioned_toml(std::string_view text, const Path& origin, int 
     throw InputError(std::format("{}, line {}: {}", origin.string(), error.source().begin.line, error.description()));
   }
   const auto version = document["version"].value<std::int64_t>();
-  if (!version || *version < 1) throw InputError(std::format("{}: it must start with 'version = {}'", origin.string(), newest));
+  if (!version || *version < 1)
+    throw InputError(std::format("{}: it must start with 'version = {}'", origin.string(), newest));
   if (*version > newest) {
     throw InputError(std::format("{}: it is in format version {}, and this Cellglass reads up to {}; update Cellglass",
                                  origin.string(), *version, newest));
@@ -59,7 +60,8 @@ double TomlTable::number(std::string_view key, Range allowed, std::optional<doub
   return fallback && !has(key) ? *fallback : number_in(required(key), key, allowed);
 }
 
-std::vector<double> TomlTable::numbers(std::string_view key, Range allowed, std::size_t fewest, std::size_t most) const {
+std::vector<double> TomlTable::numbers(std::string_view key, Range allowed, std::size_t fewest,
+                                       std::size_t most) const {
   const toml::array* list = required(key).as_array();
   if (list == nullptr || list->size() < fewest || list->size() > most) {
     fail(key, fewest == most ? std::format("{} must be a list of {} numbers", key, most)
@@ -74,11 +76,14 @@ std::size_t TomlTable::choice(std::string_view key, const std::vector<std::strin
   return choice_in(required(key), key, choices);
 }
 
-std::vector<std::size_t> TomlTable::choices(std::string_view key, const std::vector<std::string>& choices, std::size_t count) const {
+std::vector<std::size_t> TomlTable::choices(std::string_view key, const std::vector<std::string>& choices,
+                                            std::size_t count) const {
   const toml::array* list = required(key).as_array();
-  if (list != nullptr && list->size() != count) fail(key, std::format("{} must be one word, or a list of {}", key, count));
+  if (list != nullptr && list->size() != count)
+    fail(key, std::format("{} must be one word, or a list of {}", key, count));
   std::vector<std::size_t> places(count);
-  for (std::size_t k = 0; k < count; ++k) places[k] = choice_in(list != nullptr ? (*list)[k] : required(key), key, choices);
+  for (std::size_t k = 0; k < count; ++k)
+    places[k] = choice_in(list != nullptr ? (*list)[k] : required(key), key, choices);
   return places;
 }
 
@@ -96,7 +101,8 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key, const std::vector
   return found;
 }
 
-void TomlTable::for_each_setting(std::string_view key, const std::function<void(std::string_view, std::string_view)>& set) const {
+void TomlTable::for_each_setting(std::string_view key,
+                                 const std::function<void(std::string_view, std::string_view)>& set) const {
   if (!has(key)) return;
   if (!required(key).is_table()) fail(key, std::format("{} must be a table of names and values", key));
   for (const auto& [name, node] : *required(key).as_table()) {
@@ -137,14 +143,17 @@ double TomlTable::number_in(const toml::node& node, std::string_view key, Range 
   fail(node, std::format("{} takes numbers from {:g} to {:g}", key, allowed.low, allowed.high));
 }
 
-std::size_t TomlTable::choice_in(const toml::node& node, std::string_view key, const std::vector<std::string>& choices) const {
+std::size_t TomlTable::choice_in(const toml::node& node, std::string_view key,
+                                 const std::vector<std::string>& choices) const {
   const std::string word = node.value_or(std::string());
   const auto found = std::ranges::find(choices, lower_case(trimmed(word)));
   if (found == choices.end()) fail(node, unknown_name(key, word, choices));
   return found - choices.begin();
 }
 
-void TomlTable::fail(std::string_view key, std::string_view problem) const { fail(has(key) ? *table_->get(key) : *table_, problem); }
+void TomlTable::fail(std::string_view key, std::string_view problem) const {
+  fail(has(key) ? *table_->get(key) : *table_, problem);
+}
 
 void TomlTable::fail(const toml::node& node, std::string_view problem) const {
   throw InputError(std::format("{}, line {}: {}", origin_.string(), node.source().begin.line, problem));

@@ -33,7 +33,8 @@ class TomlTable {
   /// The place of a word among `choices`.
   std::size_t choice(std::string_view key, const std::vector<std::string>& choices) const;
   /// The same for a list of `count` words, or one word that stands for them all.
-  std::vector<std::size_t> choices(std::string_view key, const std::vector<std::string>& choices, std::size_t count) const;
+  std::vector<std::size_t> choices(std::string_view key, const std::vector<std::string>& choices,
+                                   std::size_t count) const;
 
   std::optional<TomlTable> table(std::string_view key, const std::vector<std::string>& known) const;
   std::vector<TomlTable> tables(std::string_view key, const std::vector<std::string>& known) const;

@@ -73,7 +73,11 @@ void Frame::set_cell(Axes edges, Vec3d origin, std::array<bool, 3> periodic) {
   axes = {unit(a), cross(up, unit(a)), volume > 0 ? up : -up};
   const auto turned = [&](Vec3d v) { return Vec3d{dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])}; };
   for (Vec3d& point : points) point = turned(point);
-  box = {.lengths = {turned(a).x, turned(b).y, turned(c).z}, .xy = turned(b).x, .xz = turned(c).x, .yz = turned(c).y, .origin = turned(origin)};
+  box = {.lengths = {turned(a).x, turned(b).y, turned(c).z},
+         .xy = turned(b).x,
+         .xz = turned(c).x,
+         .yz = turned(c).y,
+         .origin = turned(origin)};
   for (int axis = 0; axis < 3; ++axis) box.boundaries[axis] = periodic[axis] ? Boundary::periodic : Boundary::open;
   box.check();
 }
@@ -94,8 +98,9 @@ Frame Trajectory::read(std::size_t frame) {
   std::optional<Frame> found = try_read(frame);
   if (!found) {
     const std::size_t count = frames();
-    throw InputError(count == 0 ? std::format("{}: it holds no particles", path_.string())
-                                : std::format("{}: there is no frame {}; the frames are 0 to {}", path_.string(), frame, count - 1));
+    throw InputError(
+        count == 0 ? std::format("{}: it holds no particles", path_.string())
+                   : std::format("{}: there is no frame {}; the frames are 0 to {}", path_.string(), frame, count - 1));
   }
   try {
     found->box.check_points(found->points, false);
@@ -113,7 +118,8 @@ std::unique_ptr<Trajectory> open_trajectory(const Path& path) {
   if (format == nullptr) {
     std::vector<std::string> known(formats.size());
     std::ranges::transform(formats, known.begin(), [](const Format& f) { return std::string(f.extension); });
-    throw InputError(std::format("{}: its extension is not that of a particle file ({})", path.string(), joined(known)));
+    throw InputError(
+        std::format("{}: its extension is not that of a particle file ({})", path.string(), joined(known)));
   }
   return format->open != nullptr ? format->open(path) : open_with_chemfiles(path, format->chemfiles_name);
 }

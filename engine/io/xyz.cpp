@@ -19,7 +19,8 @@ std::map<std::string, std::string> read_pairs(std::string_view line) {
     if (line.starts_with('{')) end = line.find('}');
     if (line.starts_with('[')) end = line.find(line.starts_with("[[") ? "]]" : "]");
     std::string value(line.substr(0, end));
-    std::ranges::replace_if(value, [](char c) { return std::string_view("\"'{}[],").find(c) != std::string_view::npos; }, ' ');
+    std::ranges::replace_if(
+        value, [](char c) { return std::string_view("\"'{}[],").find(c) != std::string_view::npos; }, ' ');
     pairs[lower_case(key)] = value;
     line = end == std::string_view::npos ? "" : line.substr(end + 1);
   }
@@ -84,8 +85,11 @@ class Xyz final : public TextTrajectory {
       const std::string text = lower_case(pairs["pbc"]);
       std::vector<std::string_view> flags;
       split_words(text, flags);
-      const auto is_flag = [](std::string_view w) { return w == "t" || w == "f" || w == "true" || w == "false" || w == "1" || w == "0"; };
-      if (flags.size() != 3 || !std::ranges::all_of(flags, is_flag)) lines().fail("pbc must be three flags, such as \"T T F\"");
+      const auto is_flag = [](std::string_view w) {
+        return w == "t" || w == "f" || w == "true" || w == "false" || w == "1" || w == "0";
+      };
+      if (flags.size() != 3 || !std::ranges::all_of(flags, is_flag))
+        lines().fail("pbc must be three flags, such as \"T T F\"");
       for (int axis = 0; axis < 3; ++axis) header.periodic[axis] = flags[axis][0] == 't' || flags[axis][0] == '1';
     }
     return header;
@@ -115,7 +119,8 @@ class Xyz final : public TextTrajectory {
     split_words(text, words);
     if (words.size() != count) lines().fail(std::format("{} has {} numbers, and needs {}", key, words.size(), count));
     std::vector<double> values(count);
-    std::ranges::transform(words, values.begin(), [&](auto word) { return lines().number(word, std::format("part of {}", key)); });
+    std::ranges::transform(words, values.begin(),
+                           [&](auto word) { return lines().number(word, std::format("part of {}", key)); });
     return values;
   }
 };

@@ -7,7 +7,9 @@
 namespace cellglass {
 namespace {
 
-CELLGLASS_HD Vec3 heading(Vec3 velocity) { return dot(velocity, velocity) > 0 ? velocity / length(velocity) : Vec3{1, 0, 0}; }
+CELLGLASS_HD Vec3 heading(Vec3 velocity) {
+  return dot(velocity, velocity) > 0 ? velocity / length(velocity) : Vec3{1, 0, 0};
+}
 
 /// "interact": how each bird wants to turn.
 struct Steer {
@@ -27,9 +29,11 @@ struct Steer {
       const Packed other = velocities[j];
       headings += other.vector;
       from_others += separation;
-      if (squared < personal_space * personal_space) force += separation * (personal_space / std::sqrt(squared + 0.01F) - 1);
+      if (squared < personal_space * personal_space)
+        force += separation * (personal_space / std::sqrt(squared + 0.01F) - 1);
     });
-    if (tally.neighbours > 0) force += (headings * alignment - from_others * cohesion) / static_cast<float>(tally.neighbours);
+    if (tally.neighbours > 0)
+      force += (headings * alignment - from_others * cohesion) / static_cast<float>(tally.neighbours);
 
     const Vec3 to_roost = roost - neighbours.space.offset(neighbours.positions[i]);
     force += heading(to_roost) * (homing * clamped(length(to_roost) / range - 1, 0.0F, 1.0F));
@@ -66,7 +70,8 @@ struct TakeOff {
 class Flock final : public Model {
  public:
   explicit Flock(const World& world) : Model(world), forces_(particles().derive<Packed>("force")) {
-    launch(device(), {"velocities"}, particles().size(), TakeOff{Motion(particles()), parameter<std::uint64_t>("seed")});
+    launch(device(), {"velocities"}, particles().size(),
+           TakeOff{Motion(particles()), parameter<std::uint64_t>("seed")});
   }
 
   void move() override {
@@ -80,9 +85,10 @@ class Flock final : public Model {
     const Box& home = world().layout.box;
     const Vec3d roost = home.point_at({0.5, 0.5, home.dimensions == 3 ? 0.5 : 0}) - particles().box().origin;
     const auto range = static_cast<float>(home.lengths.y / 4);
-    launch_over_neighbours(search, "interact", 2 * sizeof(Packed),
-                           Steer{particles().find<Packed>("velocity"), forces_, parameter<float>("alignment"),
-                                 parameter<float>("cohesion"), roost.as<float>(), range, parameter<float>("homing") / range});
+    launch_over_neighbours(
+        search, "interact", 2 * sizeof(Packed),
+        Steer{particles().find<Packed>("velocity"), forces_, parameter<float>("alignment"),
+              parameter<float>("cohesion"), roost.as<float>(), range, parameter<float>("homing") / range});
   }
 
   std::vector<Reading> read(const Totals& totals, const Clock& /*clock*/) const override {

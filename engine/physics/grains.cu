@@ -29,7 +29,8 @@ struct ContactLaw {
 ContactLaw contact_law(double restitution, double steps, double dt, double friction) {
   const double decay = std::pow(restitution, 1 / steps);
   const double spring = 1 + decay * decay - 2 * decay * std::cos(std::numbers::pi / steps);
-  return {static_cast<float>(spring / (dt * dt)), static_cast<float>((1 - decay * decay) / dt), static_cast<float>(friction)};
+  return {static_cast<float>(spring / (dt * dt)), static_cast<float>((1 - decay * decay) / dt),
+          static_cast<float>(friction)};
 }
 
 /// One grain's contacts in one step.
@@ -110,7 +111,8 @@ struct InteractGrains {
       wall.normal[axis] = offset[axis] < walls.size[axis] / 2 ? 1 : -1;
       touch(axis, wall);
     }
-    for (int k = 0; k < obstacles.count; ++k) touch(3 + k, obstacles.shapes[k].nearest(offset, neighbours.space.dimensions()));
+    for (int k = 0; k < obstacles.count; ++k)
+      touch(3 + k, obstacles.shapes[k].nearest(offset, neighbours.space.dimensions()));
 
     for (int k = 0; k < lesser(sum.count + 1, Contacts::most); ++k) contacts.list[k] = sum.after.list[k];
     forces[i] = {sum.force};
@@ -148,7 +150,8 @@ struct DrawGrains {
     const float diameter = 1 + spread * (2 * random.uniform() - 1);
     spins[i] = {{}, diameter / 2};
     // A little motion, or the lattice would stand as it was stacked.
-    motion.velocities.current[i] = {random.normal_vector(motion.space.dimensions()) * 0.05F, diameter * diameter * diameter};
+    motion.velocities.current[i] = {random.normal_vector(motion.space.dimensions()) * 0.05F,
+                                    diameter * diameter * diameter};
   }
 };
 
@@ -168,12 +171,14 @@ class Grains final : public Model {
   double cutoff() const override { return (1 + parameter("size_spread")) * (1 + 1e-6); }
 
   void move() override {
-    launch(device(), {"move", (Motion::bytes + 4 * sizeof(Packed)) * particles().size()}, particles().size(),
-           MoveGrains{Motion(particles()), spins_, forces_, torques_, gravity_in(world()), parameter<float>("timestep")});
+    launch(
+        device(), {"move", (Motion::bytes + 4 * sizeof(Packed)) * particles().size()}, particles().size(),
+        MoveGrains{Motion(particles()), spins_, forces_, torques_, gravity_in(world()), parameter<float>("timestep")});
   }
 
   void interact(const Search& search, float dt) override {
-    const ContactLaw law = contact_law(parameter("restitution"), parameter("contact_steps"), timestep(), parameter("friction"));
+    const ContactLaw law =
+        contact_law(parameter("restitution"), parameter("contact_steps"), timestep(), parameter("friction"));
     launch_over_neighbours(search, "interact", 4 * sizeof(Packed),
                            InteractGrains{motion_.velocities.current, spins_.current, contacts_, forces_, torques_,
                                           Walls(particles().box()), obstacles_in(world()), law, dt});
@@ -229,6 +234,8 @@ Layout lay_out(const Recipe& recipe) {
 
 }  // namespace
 
-ModelType grains_model() { return {"grains", "d", "τ", 96 + sizeof(Contacts), true, declare, lay_out, make_model<Grains>}; }
+ModelType grains_model() {
+  return {"grains", "d", "τ", 96 + sizeof(Contacts), true, declare, lay_out, make_model<Grains>};
+}
 
 }  // namespace cellglass

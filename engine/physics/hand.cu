@@ -41,7 +41,8 @@ void touch(Particles& particles, const Hand& hand, float speed, std::uint64_t st
   if (velocities == nullptr) return;
   const Box& box = particles.box();
   launch(particles.device(), {"touch"}, particles.size(),
-         Touch{Space(box), particles.positions().current, velocities, hand, (hand.point - box.origin).as<float>(), speed, stroke});
+         Touch{Space(box), particles.positions().current, velocities, hand, (hand.point - box.origin).as<float>(),
+               speed, stroke});
 }
 
 }  // namespace cellglass

@@ -65,7 +65,8 @@ struct DrawVelocities {
   std::uint64_t seed;
 
   CELLGLASS_HD void operator()(Index i) const {
-    motion.velocities.current[i] = {Random(seed, motion.positions.current[i].id).normal_vector(motion.space.dimensions()), 1};
+    motion.velocities.current[i] = {
+        Random(seed, motion.positions.current[i].id).normal_vector(motion.space.dimensions()), 1};
   }
 };
 
@@ -116,7 +117,8 @@ class LennardJones final : public Model {
 
   void follow(std::string_view name) override {
     const Box& box = particles().box();
-    if (name == "density") particles().rescale(box.scaled(scale_for_density(box, particles().size(), world().settings)));
+    if (name == "density")
+      particles().rescale(box.scaled(scale_for_density(box, particles().size(), world().settings)));
     if (name == "temperature") set_temperature();
   }
 
@@ -131,7 +133,8 @@ class LennardJones final : public Model {
       const double scale = std::numbers::pi * density;
       const bool flat = box.dimensions == 2;
       potential += scale * (flat ? 0.4 * power(-10) - power(-4) : 8.0 / 9 * power(-9) - 8.0 / 3 * power(-3));
-      pressure += scale * density * (flat ? 2.4 * power(-10) - 3 * power(-4) : 32.0 / 9 * power(-9) - 16.0 / 3 * power(-3));
+      pressure +=
+          scale * density * (flat ? 2.4 * power(-10) - 3 * power(-4) : 32.0 / 9 * power(-9) - 16.0 / 3 * power(-3));
     }
     return {{"temperature", "ε/k", temperature_of(totals)},
             {"pressure", box.dimensions == 3 ? "ε/σ³" : "ε/σ²", pressure},
@@ -217,7 +220,9 @@ Layout lay_out(const Recipe& recipe) {
 
 }  // namespace
 
-ModelType lennard_jones_model() { return {"lennard-jones", "σ", "τ", 52, false, declare, lay_out, make_model<LennardJones>}; }
+ModelType lennard_jones_model() {
+  return {"lennard-jones", "σ", "τ", 52, false, declare, lay_out, make_model<LennardJones>};
+}
 
 Totals lennard_jones_totals(const Search& search) {
   launch_over_neighbours(search, "interact", sizeof(Packed) + sizeof(float), interaction_of(search.particles()));

@@ -30,18 +30,20 @@ Recipe default_recipe(std::string_view model) {
   Recipe recipe{.model = std::string(model)};
   model_type(model).declare(recipe.settings);
   declare_search_parameters(recipe.settings);
-  recipe.settings.declare({.name = "ranks",
-                          .help = "Work out, in every step, how this many processes would share the particles. 1 is off.",
-                          .group = Parameter::Group::partition,
-                          .kind = Parameter::Kind::integer,
-                          .value = 1,
-                          .allowed = {1, most_ranks}});
-  recipe.settings.declare({.name = "split",
-                          .help = "Cut the Hilbert curve into equal lengths, or into equal loads by a histogram of keys.",
-                          .group = Parameter::Group::partition,
-                          .kind = Parameter::Kind::choice,
-                          .value = static_cast<double>(Split::balanced),
-                          .choices = {"even", "balanced"}});
+  recipe.settings.declare(
+      {.name = "ranks",
+       .help = "Work out, in every step, how this many processes would share the particles. 1 is off.",
+       .group = Parameter::Group::partition,
+       .kind = Parameter::Kind::integer,
+       .value = 1,
+       .allowed = {1, most_ranks}});
+  recipe.settings.declare(
+      {.name = "split",
+       .help = "Cut the Hilbert curve into equal lengths, or into equal loads by a histogram of keys.",
+       .group = Parameter::Group::partition,
+       .kind = Parameter::Kind::choice,
+       .value = static_cast<double>(Split::balanced),
+       .choices = {"even", "balanced"}});
   return recipe;
 }
 

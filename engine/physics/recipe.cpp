@@ -58,7 +58,9 @@ Layout fill_box_with_crystal(const Box& box, Index count) {
 
   // Cut the box more finely, always along the axis where the unit cell is most stretched, until there are enough sites.
   Vector3<std::uint64_t> cells{1, 1, 1};
-  const auto stretch = [&](int axis) { return box.lengths[axis] / static_cast<double>(cells[axis]) / cell_shape[axis]; };
+  const auto stretch = [&](int axis) {
+    return box.lengths[axis] / static_cast<double>(cells[axis]) / cell_shape[axis];
+  };
   const auto sites = [&] { return cells.x * cells.y * cells.z * basis.size(); };
   while (sites() < count) {
     int widest = 0;
@@ -91,7 +93,8 @@ Layout fill_regions(const Recipe& recipe, Index count) {
     const double shortfall = count / std::max<double>(static_cast<double>(layout.points.size()), count / 8.0);
     scale *= std::max(std::pow(shortfall, 0.8 * root), 1.004);
   }
-  throw InputError("the regions leave no room for particles: they must cover a thousandth of the box, clear of obstacles");
+  throw InputError(
+      "the regions leave no room for particles: they must cover a thousandth of the box, clear of obstacles");
 }
 
 }  // namespace cellglass

@@ -50,7 +50,8 @@ struct Fluid {
           mirrored[axis] = 2 * from_wall[axis] - separation[axis];
           mirrored_velocity[axis] = -velocity[axis];
         }
-        meet(mirrored, mirrored_velocity, dot(mirrored, mirrored), density + dot(density_gradient, separation - mirrored));
+        meet(mirrored, mirrored_velocity, dot(mirrored, mirrored),
+             density + dot(density_gradient, separation - mirrored));
       }
     };
     meet_reflections({}, velocities[i].vector, densities[i]);
@@ -110,7 +111,8 @@ struct InteractWater {
       const Surface surface = obstacles.shapes[k].nearest(offset, neighbours.space.dimensions());
       if (surface.distance >= 0.5F) continue;
       const float c = fluid.sound_speed;
-      force += surface.normal * (c * c / 2 * (0.5F - surface.distance) - c / 2 * lesser(dot(velocity, surface.normal), 0.0F));
+      force += surface.normal *
+               (c * c / 2 * (0.5F - surface.distance) - c / 2 * lesser(dot(velocity, surface.normal), 0.0F));
     }
     forces[i] = {force};
   }
@@ -165,7 +167,8 @@ class Sph final : public Model {
     }
     const Motion motion(particles());
     launch(device(), {"velocities"}, particles().size(),
-           StartAtRest{motion, densities_.current, static_cast<float>(surface), greater(-fluid().density_gradient.y, 0.0F)});
+           StartAtRest{motion, densities_.current, static_cast<float>(surface),
+                       greater(-fluid().density_gradient.y, 0.0F)});
   }
 
   double cutoff() const override { return 2 * parameter("smoothing"); }
@@ -179,11 +182,14 @@ class Sph final : public Model {
   void interact(const Search& search, float dt) override {
     const Index count = particles().size();
     if (dt != 0) {
-      launch_over_neighbours(search, "density", sizeof(Packed) + 8, AdvanceDensity{fluid(), densities_.current, new_densities_, dt});
-      launch(device(), {"keep density", std::size_t{8} * count}, count, KeepDensity{new_densities_, densities_.current});
+      launch_over_neighbours(search, "density", sizeof(Packed) + 8,
+                             AdvanceDensity{fluid(), densities_.current, new_densities_, dt});
+      launch(device(), {"keep density", std::size_t{8} * count}, count,
+             KeepDensity{new_densities_, densities_.current});
     }
-    launch_over_neighbours(search, "interact", 2 * sizeof(Packed) + 4,
-                           InteractWater{fluid(), densities_.current, forces_, obstacles_in(world()), parameter<float>("viscosity")});
+    launch_over_neighbours(
+        search, "interact", 2 * sizeof(Packed) + 4,
+        InteractWater{fluid(), densities_.current, forces_, obstacles_in(world()), parameter<float>("viscosity")});
   }
 
   /// The front and the time are in Martin and Moyce's terms, for a column of width a against the left wall.
@@ -222,12 +228,13 @@ void declare(Settings& settings) {
                     .value = 1.5,
                     .allowed = {1, 3},
                     .slider = {1.1, 2}});
-  settings.declare({.name = "sound_speed",
-                    .unit = "Δ/τ",
-                    .help = "At ten times the fastest flow, density varies by about 1%. Raising it needs a shorter step.",
-                    .value = 12,
-                    .allowed = {1, 1000},
-                    .slider = {4, 30}});
+  settings.declare(
+      {.name = "sound_speed",
+       .unit = "Δ/τ",
+       .help = "At ten times the fastest flow, density varies by about 1%. Raising it needs a shorter step.",
+       .value = 12,
+       .allowed = {1, 1000},
+       .slider = {4, 30}});
   settings.declare({.name = "viscosity",
                     .help = "Monaghan's artificial viscosity, which damps particles that approach each other.",
                     .value = 0.03,

@@ -22,10 +22,8 @@ void declare(Settings& settings) {
                     .help = "Particles closer than this are neighbours. It is in the file's unit of length.",
                     .value = 1,
                     .allowed = {1e-15, 1e15}});
-  settings.declare({.name = "radius",
-                    .help = "How large the particles are drawn.",
-                    .value = 0.5,
-                    .allowed = {1e-20, 1e15}});
+  settings.declare(
+      {.name = "radius", .help = "How large the particles are drawn.", .value = 0.5, .allowed = {1e-20, 1e15}});
 }
 
 Layout lay_out(const Recipe& recipe) {

@@ -35,9 +35,9 @@ struct TotalsOfOne {
 }  // namespace
 
 void sum_totals(const Particles& particles, Totals* result) {
-  const TotalsOfOne term{Space(particles.box()),          particles.positions().current,
-                         particles.find<Packed>("velocity"), particles.find<Packed>("force"),
-                         particles.find<float>("virial"),    particles.find<Tally>("tally")};
+  const TotalsOfOne term{
+      Space(particles.box()),          particles.positions().current,   particles.find<Packed>("velocity"),
+      particles.find<Packed>("force"), particles.find<float>("virial"), particles.find<Tally>("tally")};
   const std::size_t bytes = sizeof(Position) + sizeof(Tally) + (term.velocities != nullptr ? 2 * sizeof(Packed) : 0);
   reduce(particles.device(), {"totals", bytes * particles.size()}, particles.size(), term, result);
 }

@@ -37,7 +37,8 @@ void Counting::reorder(const std::uint32_t* only_if) {
 
 std::vector<NamedArray> Counting::arrays() const {
   using enum NamedArray::Meaning;
-  return {NamedArray::of("offsets", cells_.offsets(), cell), NamedArray::of("content", cells_.content(), number, staged_particle)};
+  return {NamedArray::of("offsets", cells_.offsets(), cell),
+          NamedArray::of("content", cells_.content(), number, staged_particle)};
 }
 
 }  // namespace cellglass

@@ -13,7 +13,8 @@ struct FindHalos {
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
     std::uint64_t mask = 0;
-    neighbours.for_each(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) { mask |= std::uint64_t{1} << owners[j]; });
+    neighbours.for_each(
+        i, [&](Index j, Vec3 /*separation*/, float /*squared*/) { mask |= std::uint64_t{1} << owners[j]; });
     masks[i] = mask & ~(std::uint64_t{1} << owners[i]);
   }
 };

@@ -16,16 +16,18 @@ void declare_search_parameters(Settings& settings) {
     parameter.group = Parameter::Group::search;
     settings.declare(std::move(parameter));
   };
-  declare({.name = "structure",
-           .help = "How neighbours are found. All find the same pairs. auto is counting, or sparse in mostly empty space.",
-           .kind = choice,
-           .choices = structures});
-  declare({.name = "cell_size",
-           .unit = "cutoffs",
-           .help = "The least width of a cell. Smaller cells offer fewer false candidates, but there are more to visit.",
-           .value = defaults.cell_size,
-           .allowed = {0.25, 8},
-           .slider = {0.25, 3}});
+  declare(
+      {.name = "structure",
+       .help = "How neighbours are found. All find the same pairs. auto is counting, or sparse in mostly empty space.",
+       .kind = choice,
+       .choices = structures});
+  declare(
+      {.name = "cell_size",
+       .unit = "cutoffs",
+       .help = "The least width of a cell. Smaller cells offer fewer false candidates, but there are more to visit.",
+       .value = defaults.cell_size,
+       .allowed = {0.25, 8},
+       .slider = {0.25, 3}});
   declare({.name = "skin",
            .unit = "cutoffs",
            .help = "How far beyond the cutoff a Verlet list reaches. It lasts until something has moved half of that.",
@@ -67,8 +69,9 @@ Grid dense_grid(const Particles& particles, double reach, double cell_size) {
   double width = wanted;
   while (!dense_grid_fits(particles, width)) width *= 1.1;
   if (width > std::max(wanted, 3 * reach) && particles.size() > Brute::most_particles) {
-    throw CapacityError(std::format("a dense grid here needs {:.3g} cells, nearly all empty; use the structure 'sparse'",
-                                    static_cast<double>(Grid(particles.box(), reach, wanted).cell_count())));
+    throw CapacityError(
+        std::format("a dense grid here needs {:.3g} cells, nearly all empty; use the structure 'sparse'",
+                    static_cast<double>(Grid(particles.box(), reach, wanted).cell_count())));
   }
   return {particles.box(), reach, width};
 }

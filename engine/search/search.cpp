@@ -47,7 +47,8 @@ void Search::rebuild() {
 }
 
 bool Search::recover(const Fault& fault) {
-  if (fault.kind != Fault::escape) return std::visit([&](auto& structure) { return structure.grow(fault); }, structure_);
+  if (fault.kind != Fault::escape)
+    return std::visit([&](auto& structure) { return structure.grow(fault); }, structure_);
   particles_->refit(4 * options_.cutoff, 0.25);
   structure_ = make_structure(*particles_, options_);
   return true;

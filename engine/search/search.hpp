@@ -60,8 +60,9 @@ class Search {
   void with_neighbours(Use use) const {
     std::visit(
         [&](const auto& structure) {
-          use(Neighbours<decltype(structure.view())>{structure.view(), Space(particles_->box()), Cutoff(options_.cutoff),
-                                                     particles_->positions().current, tallies_});
+          use(Neighbours<decltype(structure.view())>{structure.view(), Space(particles_->box()),
+                                                     Cutoff(options_.cutoff), particles_->positions().current,
+                                                     tallies_});
         },
         structure_);
   }

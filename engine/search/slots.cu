@@ -48,20 +48,23 @@ void Slots::build() {
   const std::size_t bytes = particles_->size() * (sizeof(Position) + sizeof(Index)) + table_.counts().bytes();
   fill(device, "zero", table_.counts().data(), table_.cells(), 0);
   with_table([&](auto table) {
-    launch(device, {"insert", bytes}, particles_->size(), InsertIntoSlots<decltype(table)>{view().grid, current, table});
+    launch(device, {"insert", bytes}, particles_->size(),
+           InsertIntoSlots<decltype(table)>{view().grid, current, table});
   });
   settle(device, view(), current);
 }
 
 Slots::View Slots::view() const {
   return with_table([&](auto table) {
-    return View{tidier_.view().grid, table.counts, table.entries, table.slots, table.address(1, 0), table.address(0, 1)};
+    return View{tidier_.view().grid, table.counts,        table.entries,
+                table.slots,         table.address(1, 0), table.address(0, 1)};
   });
 }
 
 std::vector<NamedArray> Slots::arrays() const {
   using enum NamedArray::Meaning;
-  return {NamedArray::of("counts", table_.counts(), cell), NamedArray::of("slots", table_.entries(), number, current_particle)};
+  return {NamedArray::of("counts", table_.counts(), cell),
+          NamedArray::of("slots", table_.entries(), number, current_particle)};
 }
 
 }  // namespace cellglass

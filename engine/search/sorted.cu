@@ -67,7 +67,8 @@ void Sorted::build() {
 
 std::vector<NamedArray> Sorted::arrays() const {
   using enum NamedArray::Meaning;
-  return {NamedArray::of("keys", keys_, staged_particle), NamedArray::of("sorted keys", sorted_keys_, number),
+  return {NamedArray::of("keys", keys_, staged_particle),
+          NamedArray::of("sorted keys", sorted_keys_, number),
           NamedArray::of("content", order_, number, staged_particle),
           {"bounds", bounds_.data(), 2 * bounds_.size(), sizeof(Index), number, number}};
 }

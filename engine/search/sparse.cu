@@ -13,7 +13,9 @@ struct InsertCounts {
   const Position* positions;
   BlockMapView<Index> map;
 
-  CELLGLASS_HD void operator()(Index i, Alarm alarm) const { map.insert(grid.cell_of(positions[i]), alarm).get<0>() = 1; }
+  CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
+    map.insert(grid.cell_of(positions[i]), alarm).get<0>() = 1;
+  }
 };
 
 struct StoredCellOfParticle {
@@ -60,7 +62,8 @@ std::vector<NamedArray> Sparse::arrays() const {
   using enum NamedArray::Meaning;
   const BlockTable table = map_.view().table;
   return {{"block keys", table.block_keys, table.capacity, sizeof(std::uint64_t), number, number},
-          NamedArray::of("offsets", map_.values(), number), NamedArray::of("content", content_, number, staged_particle)};
+          NamedArray::of("offsets", map_.values(), number),
+          NamedArray::of("content", content_, number, staged_particle)};
 }
 
 }  // namespace cellglass

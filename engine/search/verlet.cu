@@ -27,7 +27,8 @@ struct Decide {
 
   CELLGLASS_HD void operator()(Index /*i*/) const {
     const std::uint32_t stale = state->stale;
-    *state = {.stale = 0, .rebuild_now = stale, .age = stale != 0 ? 0 : state->age + 1, .rebuilds = state->rebuilds + stale};
+    *state = {
+        .stale = 0, .rebuild_now = stale, .age = stale != 0 ? 0 : state->age + 1, .rebuilds = state->rebuilds + stale};
   }
 };
 

@@ -58,10 +58,12 @@ double Box::largest_cutoff() const {
 }
 
 void Box::check() const {
-  if (dimensions != 2 && dimensions != 3) throw InputError(std::format("a box has 2 or 3 dimensions, not {}", dimensions));
+  if (dimensions != 2 && dimensions != 3)
+    throw InputError(std::format("a box has 2 or 3 dimensions, not {}", dimensions));
   for (int axis = 0; axis < 3; ++axis) {
     if (lengths[axis] >= smallest_length && lengths[axis] <= largest_length) continue;
-    throw InputError(std::format("the box's length in {} is {}; it must be from 1e-15 to 1e15", "xyz"[axis], lengths[axis]));
+    throw InputError(
+        std::format("the box's length in {} is {}; it must be from 1e-15 to 1e15", "xyz"[axis], lengths[axis]));
   }
   for (const double value : {xy, xz, yz, origin.x, origin.y, origin.z}) {
     if (std::abs(value) <= largest_length) continue;
@@ -75,8 +77,8 @@ void Box::check_cutoff(double cutoff) const {
     throw InputError(std::format("the cutoff is {}; it must be from 1e-15 to 1e15", cutoff));
   }
   if (cutoff > largest_cutoff() * (1 + 1e-9)) {
-    throw InputError(std::format("the cutoff {:.10g} is over half the periodic box; the largest allowed is {:.10g}", cutoff,
-                                 largest_cutoff()));
+    throw InputError(std::format("the cutoff {:.10g} is over half the periodic box; the largest allowed is {:.10g}",
+                                 cutoff, largest_cutoff()));
   }
 }
 
@@ -84,7 +86,8 @@ void Box::check_points(std::span<const Vec3d> points, bool fitted) const {
   check();
   for (std::size_t i = 0; i < points.size(); ++i) {
     const auto refuse = [&, p = points[i]](const char* problem) {
-      throw InputError(std::format("particle {} of {} is at ({}, {}, {}), {}", i + 1, points.size(), p.x, p.y, p.z, problem));
+      throw InputError(
+          std::format("particle {} of {} is at ({}, {}, {}), {}", i + 1, points.size(), p.x, p.y, p.z, problem));
     };
     if (!std::isfinite(dot(points[i], points[i]))) refuse("which is not a finite position");
     const Vec3d f = fractions(points[i]);

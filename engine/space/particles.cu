@@ -45,7 +45,8 @@ struct Gather {
   template <class Unit>
   CELLGLASS_HD static void copy(const Column& column, std::size_t units, Index place, Index source) {
     for (std::size_t k = 0; k < units; ++k) {
-      reinterpret_cast<Unit*>(column.to)[place * units + k] = reinterpret_cast<const Unit*>(column.from)[source * units + k];
+      reinterpret_cast<Unit*>(column.to)[place * units + k] =
+          reinterpret_cast<const Unit*>(column.from)[source * units + k];
     }
   }
 };
@@ -64,7 +65,8 @@ Particles::Particles(Device& device, const Box& box, std::span<const Vec3d> poin
   const Carried<Position> arrays = carry<Position>("position");
   std::vector<Position> encoded(size_);
   for (Index i = 0; i < size_; ++i) encoded[i] = encode(box, points[i], i);
-  for (Position* array : {arrays.current, arrays.staged}) device.copy_now(array, encoded.data(), size_ * sizeof(Position));
+  for (Position* array : {arrays.current, arrays.staged})
+    device.copy_now(array, encoded.data(), size_ * sizeof(Position));
 }
 
 const Particles::Attribute* Particles::attribute(std::string_view name) const {
@@ -144,7 +146,8 @@ std::vector<std::byte> Particles::bytes_by_id(std::string_view name) const {
 
 void Particles::assign_by_id(std::string_view name, std::span<const std::byte> values) {
   const Attribute& a = declared(name);
-  if (values.size() != a.current.size()) throw InputError("the values of '" + std::string(name) + "' have the wrong size");
+  if (values.size() != a.current.size())
+    throw InputError("the values of '" + std::string(name) + "' have the wrong size");
   std::vector<std::byte> ordered(values.begin(), values.end());
   if (a.kind != Kind::by_id && name != "position") {
     const std::vector<Position> current = download(*device_, positions().current, size_);

@@ -29,13 +29,15 @@ struct MakeKeys {
   CELLGLASS_HD void operator()(Index i) const {
     Cell cell;
     for (int axis = 0; axis < 3; ++axis) {
-      cell[axis] = static_cast<int>((positions[i].ticks[axis] - space.first_tick(axis)) * across >> space.tick_bits(axis));
+      cell[axis] =
+          static_cast<int>((positions[i].ticks[axis] - space.first_tick(axis)) * across >> space.tick_bits(axis));
     }
     keys[i] = static_cast<std::int32_t>(curve.key_of(cell));
   }
 };
 
-/// "split curve": a balanced split gives a key to the rank in whose share of the particles the middle of that key's run falls.
+/// "split curve": a balanced split gives a key to the rank in whose share of the particles the middle of that key's run
+/// falls.
 struct SplitCurve {
   const std::uint32_t* up_to;  ///< the scanned histogram
   Index keys;
@@ -139,7 +141,8 @@ void Partition::pack() {
   Device& device = particles_->device();
   const Index count = particles_->size();
   const Position* positions = particles_->positions().current;
-  ListSends sends{lists_.view(), static_cast<Index>(ranks_), positions, owners_, last_owner_by_id_.data(), halo_masks_, false};
+  ListSends sends{lists_.view(), static_cast<Index>(ranks_), positions, owners_, last_owner_by_id_.data(), halo_masks_,
+                  false};
   fill(device, "send lists", sends.lists.offsets, lists_.offsets().size(), 0);
   launch(device, {"send lists"}, count, sends);
   scan(device, "send lists", sends.lists.offsets, lists_.offsets().size());

@@ -28,7 +28,8 @@ Space::Space(const Box& box) : dimensions_(box.dimensions) {
   ticks_x_ = (cross(b, c) / volume).as<float>();
   ticks_y_ = (cross(c, a) / volume).as<float>();
   if (box.dimensions == 3) ticks_z_ = (cross(a, b) / volume).as<float>();
-  for (int axis = 0; axis < 3; ++axis) boundaries_[axis] = axis < box.dimensions ? box.boundaries[axis] : Boundary::open;
+  for (int axis = 0; axis < 3; ++axis)
+    boundaries_[axis] = axis < box.dimensions ? box.boundaries[axis] : Boundary::open;
 }
 
 Position encode(const Box& box, Vec3d point, ParticleId id) {

@@ -11,7 +11,9 @@ Words on(BackendChoice backend) { return {"--backend", backend == BackendChoice:
 
 TEST_P(Commands, InspectGivesPairsAndNistsEnergy) {
   NEEDS_REFERENCE_DATA();
-  const auto result = json_from(Words{"inspect", reference_data() / "files/lj-2.xyz", "--cutoff", "3", "--box", "8,8,8", "--lj"} + on(GetParam()));
+  const auto result =
+      json_from(Words{"inspect", reference_data() / "files/lj-2.xyz", "--cutoff", "3", "--box", "8,8,8", "--lj"} +
+                on(GetParam()));
   EXPECT_EQ(result["particles"], 200);
   EXPECT_EQ(result["pairs"], 5038);
   EXPECT_EQ(result["neighbours"]["mean"], 50.38);
@@ -23,8 +25,12 @@ TEST_P(Commands, InspectGivesPairsAndNistsEnergy) {
 
 TEST_P(Commands, InspectTakesTwoLengthsAsTwoDimensionsAndWritesPairs) {
   const Scratch scratch;
-  const Words command = Words{"inspect", scratch.write("p.csv", "0.1,5\n5,5\n9.9,5\n"), "--cutoff", "1", "--pairs", scratch / "pairs.csv"} + on(GetParam());
-  EXPECT_EQ(json_from(command + Words{"--box", "10,10"})["neighbours"], nlohmann::json({{"min", 0}, {"mean", 2.0 / 3}, {"max", 1}}));
+  const Words command =
+      Words{
+          "inspect", scratch.write("p.csv", "0.1,5\n5,5\n9.9,5\n"), "--cutoff", "1", "--pairs", scratch / "pairs.csv"} +
+      on(GetParam());
+  EXPECT_EQ(json_from(command + Words{"--box", "10,10"})["neighbours"],
+            nlohmann::json({{"min", 0}, {"mean", 2.0 / 3}, {"max", 1}}));
   EXPECT_EQ(read_file(scratch / "pairs.csv", 99), "i,j\n0,2\n");
   EXPECT_EQ(run_program(command).status, 2);
   EXPECT_EQ(json_from(command + Words{"--force"})["pairs"], 0);
@@ -35,7 +41,8 @@ TEST_P(Commands, SimulateAveragesLogsAndResumes) {
   const Words options = Words{"--deterministic"} + on(GetParam());
   const Words argon = Words{"simulate", "argon", "--set", "particles=500"} + options;
   const auto whole = json_from(argon + Words{"--steps", "50", "--average-from", "40", "--csv", scratch / "log.csv"});
-  const auto first = json_from(argon + Words{"--steps", "40", "--save", scratch / "a.state"});
+  const auto first = json_from(argon + Words{"--steps", "40", "--save", scratch / "a.state", "--time-kernels"});
+  EXPECT_GT(first["kernel_us"]["interact"], first["kernel_us"]["tick"]);
   const auto second = json_from(Words{"simulate", scratch / "a.state", "--steps", "10"} + options);
   EXPECT_EQ(second["state_hash"], whole["state_hash"]);
   EXPECT_NEAR(whole["pressure"], (first["pressure"].get<double>() + second["pressure"].get<double>()) / 2, 1e-9);
@@ -43,11 +50,14 @@ TEST_P(Commands, SimulateAveragesLogsAndResumes) {
   const std::string log = read_file(scratch / "log.csv", 1 << 20);
   EXPECT_THAT(log, testing::StartsWith("step,time,temperature,pressure,potential_energy,total_energy\n0,0,0.7"));
   EXPECT_EQ(std::ranges::count(log, '\n'), 7);
-  EXPECT_NEAR(json_from(Words{"simulate", scratch / "a.state", "--steps", "0", "--set", "temperature=2"} + options)["temperature"], 2, 1e-5);
+  EXPECT_NEAR(json_from(Words{"simulate", scratch / "a.state", "--steps", "0", "--set", "temperature=2"} +
+                        options)["temperature"],
+              2, 1e-5);
 }
 
 TEST_P(Commands, SimulateExitsWith1WhenItBlowsUp) {
-  const auto outcome = run_program(Words{"simulate", "melt", "--steps", "500", "--set", "particles=500", "--set", "timestep=0.1"} + on(GetParam()));
+  const auto outcome = run_program(
+      Words{"simulate", "melt", "--steps", "500", "--set", "particles=500", "--set", "timestep=0.1"} + on(GetParam()));
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.errors, HasSubstr("blew up in step"));
   EXPECT_EQ(outcome.output, "");
@@ -103,7 +113,8 @@ TEST(CommandLine, WithNoUsableGpuItSaysWhyAndExitsWith1OnlyIfCudaWasDemanded) {
 
 TEST(CommandLine, WarnsWhenPositionsAreTooCoarse) {
   const Scratch scratch;
-  EXPECT_THAT(run_program({"inspect", scratch.write("p.csv", "0,0\n1e8,0\n"), "--cutoff", "1"}).errors, HasSubstr("positions are rounded to"));
+  EXPECT_THAT(run_program({"inspect", scratch.write("p.csv", "0,0\n1e8,0\n"), "--cutoff", "1"}).errors,
+              HasSubstr("positions are rounded to"));
 }
 
 TEST(CommandLine, ListsWhatIsBuiltInAndChecksTheMachine) {

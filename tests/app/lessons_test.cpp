@@ -20,8 +20,9 @@ TEST_P(Lessons, EachPlaysToItsEndWithEveryQuotedFigureMeasured) {
       const double hold = player.step().hold;
       viewer.frames(4, hold / 5);
       EXPECT_EQ(viewer.complaint(), "") << name << ", step " << step;
-      EXPECT_THAT(fill_in(player.step().caption, [&](std::string_view figure) { return measure(viewer.session, figure); }),
-                  testing::Not(testing::HasSubstr("–")));
+      EXPECT_THAT(
+          fill_in(player.step().caption, [&](std::string_view figure) { return measure(viewer.session, figure); }),
+          testing::Not(testing::HasSubstr("–")));
       viewer.frames(1, hold);
     }
     EXPECT_GT(player.duration(), 90) << name;
@@ -31,9 +32,11 @@ TEST_P(Lessons, EachPlaysToItsEndWithEveryQuotedFigureMeasured) {
 TEST_P(Lessons, GoingBackReplaysFromTheLastScene) {
   NEEDS_GL();
   Viewer viewer(load_scene("bins-2d"), options());
-  LessonPlayer player(parse_lesson("version = 1\n[[step]]\nscene = 'bins-2d'\nramp = { zoom = 2 }\n[[step]]\nkernel = 'scan'\n"
-                                   "[[step]]\nset = { zoom = 3 }\nkernel = 'next'\n", "l.toml"),
-                      viewer.session);
+  LessonPlayer player(
+      parse_lesson("version = 1\n[[step]]\nscene = 'bins-2d'\nramp = { zoom = 2 }\n[[step]]\nkernel = 'scan'\n"
+                   "[[step]]\nset = { zoom = 3 }\nkernel = 'next'\n",
+                   "l.toml"),
+      viewer.session);
   player.go_to(2, viewer.session);
   EXPECT_EQ(viewer.session.simulation().next_stage(), 5);
   player.go_to(1, viewer.session);
@@ -43,7 +46,8 @@ TEST_P(Lessons, GoingBackReplaysFromTheLastScene) {
 
 TEST(LessonFiles, MistakesAreReportedWithTheirLine) {
   const std::string start = "version = 1\n[[step]]\nscene = 'melt'\n";
-  for (const auto& [text, message] : {std::pair{start + "caption = '{pears}'\n", "l.toml, line 4: unknown measurement 'pears'; the nearest is 'pairs'"},
+  for (const auto& [text, message] : {std::pair{start + "caption = '{pears}'\n",
+                                                "l.toml, line 4: unknown measurement 'pears'; the nearest is 'pairs'"},
                                       {start + "[[step]]\nset = { noise = 1 }\n", "line 5: unknown parameter 'noise'"},
                                       {start + "panel = 'timing'\n", "the nearest is 'timings'"},
                                       {start + "ramp = { seed = 4 }\n", "cannot be ramped"},

@@ -19,7 +19,9 @@ inline Words operator+(Words words, const Words& more) {
 }
 
 /// The program that was built or installed beside this one.
-inline std::string program() { return std::filesystem::read_symlink("/proc/self/exe").replace_filename("cellglass").string(); }
+inline std::string program() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("cellglass").string();
+}
 
 inline Process::Outcome run_program(const Words& arguments) { return Process(Words{program()} + arguments).finish(); }
 
@@ -53,10 +55,11 @@ inline std::string ffprobe() { return Path(ffmpeg_program()).replace_filename("f
 
 /// "codec,width,height,pixel format,frames".
 inline std::string probe(const Path& video) {
-  const std::string line = Process({ffprobe(), "-v", "error", "-count_frames", "-show_entries",
-                                    "stream=codec_name,width,height,pix_fmt,nb_read_frames", "-of", "csv=p=0", "file:" + video.string()})
-                               .finish()
-                               .output;
+  const std::string line =
+      Process({ffprobe(), "-v", "error", "-count_frames", "-show_entries",
+               "stream=codec_name,width,height,pix_fmt,nb_read_frames", "-of", "csv=p=0", "file:" + video.string()})
+          .finish()
+          .output;
   return line.substr(0, line.find('\n'));
 }
 
@@ -75,7 +78,8 @@ struct Viewer {
   Studio studio;
   Shot shot{.size = {1280, 720}, .scale = 1280.0F / 1360};
 
-  Viewer(Scene scene, const DeviceOptions& options, bool interop = true) : session(std::move(scene), Machine(options), interop) {
+  Viewer(Scene scene, const DeviceOptions& options, bool interop = true)
+      : session(std::move(scene), Machine(options), interop) {
     view.preferences.settings.set("offer_lesson", 0.0);
   }
 
@@ -92,7 +96,9 @@ struct Viewer {
     return ImGui::GetIO();
   }
 
-  ImVec2 point_in(const std::string& name, ImVec2 shares) const { return view.places.at(name).corner + view.places.at(name).size * shares; }
+  ImVec2 point_in(const std::string& name, ImVec2 shares) const {
+    return view.places.at(name).corner + view.places.at(name).size * shares;
+  }
 
   void drag(ImVec2 from, ImVec2 to) {
     for (const auto& [point, down] : {std::pair{from, false}, {from, true}, {to, true}, {to, false}}) {
@@ -108,11 +114,14 @@ struct Viewer {
     still.alone = alone;
     const Target& target = screen.draw(session, view, still);
     Image image{target.size, std::vector<std::uint8_t>(std::size_t{4} * target.size.width * target.size.height)};
-    glGetTextureImage(target.texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(image.pixels.size()), image.pixels.data());
+    glGetTextureImage(target.texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(image.pixels.size()),
+                      image.pixels.data());
     return image;
   }
 
-  std::string complaint() const { return session.notice && session.notice->is_error ? session.notice->text : session.blow_up(); }
+  std::string complaint() const {
+    return session.notice && session.notice->is_error ? session.notice->text : session.blow_up();
+  }
 };
 
 inline Scene small(const std::string& name, Changes changes = {}) {

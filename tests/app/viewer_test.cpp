@@ -20,7 +20,8 @@ std::vector<T> from_gl(const SharedBuffers& buffers, SharedBuffers::Part part, s
 
 TEST_P(Viewers, GlBuffersMatchTheEnginesCountsOnConsecutiveFrames) {
   NEEDS_GL();
-  Viewer viewer(small("melt", {{"particles", "4000"}, {"colour_by", "neighbours"}, {"steps_per_frame", "10"}}), options());
+  Viewer viewer(small("melt", {{"particles", "4000"}, {"colour_by", "neighbours"}, {"steps_per_frame", "10"}}),
+                options());
   SceneRun& run = viewer.session.run();
   EXPECT_STREQ(run.buffers.route(), on_gpu() ? "interop" : "CPU") << run.buffers.fallback_reason();
   std::set<std::vector<float>> slices;
@@ -33,7 +34,8 @@ TEST_P(Viewers, GlBuffersMatchTheEnginesCountsOnConsecutiveFrames) {
     Device& engine = run.simulation.device();
     const auto positions = download(engine, run.simulation.particles().positions().current, 4000);
     const auto tallies = download(engine, run.simulation.search().tallies(), 4000);
-    const auto offsets = download(engine, run.simulation.search().as<Counting>()->view().offsets, picture.grid.cell_count() + 1);
+    const auto offsets =
+        download(engine, run.simulation.search().as<Counting>()->view().offsets, picture.grid.cell_count() + 1);
     for (Index i = 0; i < 4000; ++i) {
       ASSERT_EQ(spheres[i].tag / 4, positions[i].id);
       ASSERT_EQ(spheres[i].value, tallies[i].neighbours);
@@ -54,7 +56,8 @@ TEST_P(Viewers, WhenRegistrationFailsTheSamePictureComesThroughTheHost) {
   std::vector<Image> pictures;
   for (const bool interop : {true, false}) {
     Viewer viewer(small("melt"), options(true), interop);
-    EXPECT_THROW(Interop(std::array{987654U}, viewer.session.run().simulation.device().backend().stream()), DeviceError);
+    EXPECT_THROW(Interop(std::array{987654U}, viewer.session.run().simulation.device().backend().stream()),
+                 DeviceError);
     for (int frame = 0; frame < 3; ++frame) viewer.session.update(Pace::exact);
     pictures.push_back(viewer.picture(&panel_named("scene")));
     EXPECT_STREQ(viewer.session.run().buffers.route(), interop ? "interop" : "host copy");
@@ -74,7 +77,8 @@ TEST_P(Viewers, AClickSelectsTheParticleUnderItAndMarksItsRealCandidates) {
   viewer.session.playing = false;
   viewer.frames(2);
   const ImVec2 size = viewer.view.places.at("scene").size;
-  const glm::vec2 place = viewer.session.camera(size.x / size.y).place_of(viewer.session.simulation().particles().points()[321]);
+  const glm::vec2 place =
+      viewer.session.camera(size.x / size.y).place_of(viewer.session.simulation().particles().points()[321]);
   viewer.click(viewer.point_in("scene", {place.x, place.y}));
   ASSERT_EQ(viewer.session.selected(), 321);
 
@@ -82,9 +86,11 @@ TEST_P(Viewers, AClickSelectsTheParticleUnderItAndMarksItsRealCandidates) {
   viewer.frames(5);
   viewer.session.settle();
   std::array<int, 4> roles{};
-  for (const Sphere& sphere : from_gl<Sphere>(viewer.session.run().buffers, SharedBuffers::spheres, 864)) ++roles[sphere.tag % 4];
+  for (const Sphere& sphere : from_gl<Sphere>(viewer.session.run().buffers, SharedBuffers::spheres, 864))
+    ++roles[sphere.tag % 4];
   const Tally tally = values_by_id<Tally>(viewer.session.simulation().particles(), "tally")[321];
-  EXPECT_THAT(roles, testing::ElementsAre(863 - tally.candidates, tally.candidates - tally.neighbours, tally.neighbours, 1));
+  EXPECT_THAT(roles,
+              testing::ElementsAre(863 - tally.candidates, tally.candidates - tally.neighbours, tally.neighbours, 1));
   EXPECT_EQ(viewer.session.snapshot().summary.selection.cells_visited, 9);
 }
 
@@ -104,7 +110,10 @@ TEST_P(Viewers, TheMouseOrbitsAndCools) {
 TEST_P(Viewers, EveryTabDrawsForEveryStructureEvenWithNoParticlesOrOne) {
   NEEDS_GL();
   for (const char* count : {"0", "1", "256"}) {
-    Viewer viewer(small("melt", {{"particles", count}, {"selected", "0"}, {"ranks", "3"}, {"quantity_2", "x"}, {"edges_2", "quantile"}}), options());
+    Viewer viewer(
+        small("melt",
+              {{"particles", count}, {"selected", "0"}, {"ranks", "3"}, {"quantity_2", "x"}, {"edges_2", "quantile"}}),
+        options());
     viewer.shot = {.size = {680, 383}, .scale = 0.5};
     for (std::size_t structure = 1; structure <= structure_names().size(); ++structure) {
       viewer.session.set("structure", static_cast<double>(structure));
@@ -147,7 +156,8 @@ TEST_P(Viewers, WhatCannotRunIsRefusedAndTheSceneSurvives) {
   };
   EXPECT_THAT(complaint_at([&] { session.set("particles", 5e8); }), HasSubstr("would freeze"));
   EXPECT_THAT(complaint_at([&] { session.set("cutoff", 6); }), HasSubstr("largest allowed"));
-  EXPECT_THAT(complaint_at([&] { open_anything(scratch.write("a.xyz", "2\n\nA 0 0 0\n"), session, viewer.view); }), HasSubstr("a.xyz, line 3"));
+  EXPECT_THAT(complaint_at([&] { open_anything(scratch.write("a.xyz", "2\n\nA 0 0 0\n"), session, viewer.view); }),
+              HasSubstr("a.xyz, line 3"));
   EXPECT_EQ(session.simulation().particles().size(), 864);
   EXPECT_GT(session.snapshot().clock.step, 3);
 }
@@ -182,7 +192,8 @@ TEST_P(Viewers, SurviveSeededRandomInput) {
     Viewer viewer(load_scene("bins-2d"), options());
     viewer.shot = {.size = {680, 383}, .scale = 0.5};
     Random random(GTEST_FLAG_GET(random_seed), 0);  // 0, unless --gtest_random_seed gives another
-    constexpr std::array keys{ImGuiKey_Space, ImGuiKey_K, ImGuiKey_K, ImGuiKey_Period, ImGuiKey_R, ImGuiKey_PageDown, ImGuiKey_Escape};
+    constexpr std::array keys{ImGuiKey_Space, ImGuiKey_K,        ImGuiKey_K,     ImGuiKey_Period,
+                              ImGuiKey_R,     ImGuiKey_PageDown, ImGuiKey_Escape};
     for (int action = 0; action < 60; ++action) {
       viewer.view.capture.size = {64, 64};
       viewer.view.folder = scratch.path();
@@ -236,9 +247,11 @@ TEST_P(Viewers, TheRaceRunsInTheBackgroundAndCanBeCancelled) {
 TEST(KernelSources, ExistForEveryStageOfEveryModelAndStructure) {
   for (const char* scene : {"melt", "grains", "dam-break", "flock"}) {
     for (const std::string& structure : structure_names()) {
-      const Simulation simulation(small(scene, {{"structure", structure}, {"ranks", "2"}}).recipe, {.deterministic = true});
+      const Simulation simulation(small(scene, {{"structure", structure}, {"ranks", "2"}}).recipe,
+                                  {.deterministic = true});
       for (const Stage& stage : simulation.stages()) {
-        EXPECT_THAT(std::string(kernel_source(stage.label.name, simulation).text), testing::ContainsRegex("\n\\};?$")) << stage.label.name;
+        EXPECT_THAT(std::string(kernel_source(stage.label.name, simulation).text), testing::ContainsRegex("\n\\};?$"))
+            << stage.label.name;
       }
       EXPECT_EQ(kernel_source("interact", simulation).file.substr(0, 3), simulation.recipe().model.substr(0, 3));
     }

@@ -26,8 +26,14 @@ class RealWindow : public testing::Test {
     NEEDS_GL();
     server_ = std::make_unique<Background>(
         Words{"sh", "-c", R"(exec Xvfb -displayfd 3 -nolisten tcp -screen 0 1280x720x24 3>"$0")", scratch / "display"});
-    ASSERT_TRUE(eventually([&] { return exists(scratch / "display") && read_file(scratch / "display", 99).ends_with('\n'); }));
-    environment_ = {"env", "-C", scratch.path(), "-u", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME=" + scratch.path().string(),
+    ASSERT_TRUE(
+        eventually([&] { return exists(scratch / "display") && read_file(scratch / "display", 99).ends_with('\n'); }));
+    environment_ = {"env",
+                    "-C",
+                    scratch.path(),
+                    "-u",
+                    "WAYLAND_DISPLAY",
+                    "XDG_CONFIG_HOME=" + scratch.path().string(),
                     "DISPLAY=:" + std::to_string(std::stoi(read_file(scratch / "display", 99)))};
   }
 
@@ -37,11 +43,13 @@ class RealWindow : public testing::Test {
     xdotool({"search", "--name", "Cellglass: ", "windowfocus", "--sync", "mousemove", "640", "710"});
   }
 
-  Process::Outcome xdotool(const Words& arguments) const { return Process(environment_ + Words{"xdotool"} + arguments).finish(); }
+  Process::Outcome xdotool(const Words& arguments) const {
+    return Process(environment_ + Words{"xdotool"} + arguments).finish();
+  }
 
   void click(ImVec2 point) const {
-    xdotool({"mousemove", std::to_string(std::lround(point.x)), std::to_string(std::lround(point.y)), "sleep", "0.4", "mousedown", "1", "sleep", "0.4",
-             "mouseup", "1", "sleep", "0.6"});
+    xdotool({"mousemove", std::to_string(std::lround(point.x)), std::to_string(std::lround(point.y)), "sleep", "0.4",
+             "mousedown", "1", "sleep", "0.4", "mouseup", "1", "sleep", "0.6"});
   }
 
   /// Presses P, and returns the scene that the PNG carries.

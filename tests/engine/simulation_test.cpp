@@ -41,7 +41,8 @@ TEST_P(Simulations, EveryModelMovesAlikeOnEveryStructure) {
       const std::vector<Vec3d> points = simulation.particles().points();
       if (expected.empty()) expected = points;
       for (std::size_t i = 0; i < points.size(); ++i) {
-        ASSERT_LT(image_distance(simulation.particles().box(), points[i], expected[i]), 2e-3) << recipe.model << ' ' << structure;
+        ASSERT_LT(image_distance(simulation.particles().box(), points[i], expected[i]), 2e-3)
+            << recipe.model << ' ' << structure;
       }
     }
   }
@@ -83,17 +84,22 @@ TEST_P(Simulations, ARunResumedFromACheckpointEqualsTheUnbrokenOne) {
 // The crystal has the same few atoms in every cell, so the slots overflow as it melts.
 TEST_P(Simulations, AStepThatOverflowsIsRedoneWithNothingLost) {
   const Changes hot{{"particles", "2048"}, {"temperature", "4"}};
-  Simulation slots(scene_with(scene_with(load_scene("melt"), hot), {{"structure", "slots"}, {"cell_size", "0.66"}}).recipe, options(true));
+  Simulation slots(
+      scene_with(scene_with(load_scene("melt"), hot), {{"structure", "slots"}, {"cell_size", "0.66"}}).recipe,
+      options(true));
   slots.queue(150);
   slots.finish();
   EXPECT_GT(slots.recoveries().back().step, 0);
   EXPECT_EQ(slots.clock().step, 150);
-  EXPECT_EQ(slots.state_hash(), hash_after(scene_with(scene_with(load_scene("melt"), hot), {{"cell_size", "0.66"}}).recipe, options(true), 150));
+  EXPECT_EQ(
+      slots.state_hash(),
+      hash_after(scene_with(scene_with(load_scene("melt"), hot), {{"cell_size", "0.66"}}).recipe, options(true), 150));
 }
 
 TEST_P(Simulations, SteppingOneKernelAtATimeEqualsRunningFreely) {
   for (const std::string& structure : structure_names()) {
-    const Recipe recipe = recipe_of("melt", {{"particles", "500"}, {"structure", structure}, {"temperature", "5"}, {"ranks", "3"}});
+    const Recipe recipe =
+        recipe_of("melt", {{"particles", "500"}, {"structure", structure}, {"temperature", "5"}, {"ranks", "3"}});
     Simulation stepped(recipe, options(true));
     for (int step = 0; step < 30; ++step) {
       do {
@@ -163,8 +169,9 @@ TEST_P(Simulations, ABlowUpIsReportedAndCanBeRewound) {
 }
 
 TEST_P(Simulations, TooManyParticlesAreRefusedWithTheNumberThatWouldFit) {
-  EXPECT_THAT([&] { return Simulation(recipe_of("grains", {{"particles", "500000000"}}), options(), 10'000).state_hash(); },
-              refused_with<CapacityError>("do not fit in memory"));
+  EXPECT_THAT(
+      [&] { return Simulation(recipe_of("grains", {{"particles", "500000000"}}), options(), 10'000).state_hash(); },
+      refused_with<CapacityError>("do not fit in memory"));
 }
 
 TEST_P(Simulations, NoParticlesOrOneGiveFiniteReadings) {
@@ -194,7 +201,8 @@ TEST_P(Simulations, TheHandStirsDragsHeatsAndCools) {
   const auto velocities = values_by_id<Packed>(simulation.particles(), "velocity");
   const auto points = simulation.particles().points();
   double swirl = 0;
-  for (std::size_t i = 0; i < points.size(); ++i) swirl += cross(points[i] - hand.point, velocities[i].vector.as<double>()).z;
+  for (std::size_t i = 0; i < points.size(); ++i)
+    swirl += cross(points[i] - hand.point, velocities[i].vector.as<double>()).z;
   EXPECT_GT(std::abs(swirl), 1500);
 }
 

@@ -22,7 +22,9 @@ inline Recipe flattened(Recipe recipe) {
   return recipe;
 }
 
-inline Recipe recipe_of(const std::string& scene, const Changes& changes) { return scene_with(load_scene(scene), changes).recipe; }
+inline Recipe recipe_of(const std::string& scene, const Changes& changes) {
+  return scene_with(load_scene(scene), changes).recipe;
+}
 
 inline double reading(Simulation& simulation, std::string_view key) {
   for (const Reading& one : simulation.readings()) {
@@ -50,7 +52,8 @@ std::vector<T> values_by_id(const Particles& particles, std::string_view name) {
 }
 
 /// Puts the particles, by id, in another box with other positions and velocities. Masses stay.
-inline void place(Simulation& simulation, const Box& box, const std::vector<Vec3d>& points, const std::vector<Vec3>& velocities) {
+inline void place(Simulation& simulation, const Box& box, const std::vector<Vec3d>& points,
+                  const std::vector<Vec3>& velocities) {
   Particles& particles = simulation.particles();
   std::vector<Packed> packed = values_by_id<Packed>(particles, "velocity");
   State state = simulation.save();

@@ -45,7 +45,8 @@ std::vector<Vec3d> uniform_points(const Box& box, Index count, std::uint64_t see
 }
 
 double image_distance(const Box& box, Vec3d a, Vec3d b) {
-  const std::array<Vec3d, 3> edges{{{box.lengths.x, 0, 0}, {box.xy, box.lengths.y, 0}, {box.xz, box.yz, box.lengths.z}}};
+  const std::array<Vec3d, 3> edges{
+      {{box.lengths.x, 0, 0}, {box.xy, box.lengths.y, 0}, {box.xz, box.yz, box.lengths.z}}};
   Vec3d near = a - b;
   for (int axis = 2; axis >= 0; --axis) {
     if (box.is_periodic(axis)) near -= edges[axis] * std::round(near[axis] / box.lengths[axis]);
@@ -73,7 +74,8 @@ std::vector<Pair> true_pairs(const Box& box, std::span<const Vec3d> points, doub
   return pairs;
 }
 
-std::vector<Pair> found_pairs(Device& device, const Box& box, std::span<const Vec3d> points, const SearchOptions& options) {
+std::vector<Pair> found_pairs(Device& device, const Box& box, std::span<const Vec3d> points,
+                              const SearchOptions& options) {
   Particles particles(device, box.enclosing(points, options.cutoff), points);
   Search search(particles, options);
   search.build();

@@ -16,23 +16,25 @@ class OnDevice : public testing::TestWithParam<BackendChoice> {
  protected:
   void SetUp() override;
   Device& device() { return *device_; }
-  static DeviceOptions options(bool deterministic = false) { return {.backend = GetParam(), .deterministic = deterministic}; }
+  static DeviceOptions options(bool deterministic = false) {
+    return {.backend = GetParam(), .deterministic = deterministic};
+  }
   static bool on_gpu() { return GetParam() == BackendChoice::cuda; }
 
  private:
   std::unique_ptr<Device> device_;
 };
 
-#define TEST_ON_BOTH_BACKENDS(Suite)                                                                 \
-  using Suite = OnDevice;                                                                            \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(BackendChoice::cpu, BackendChoice::cuda),        \
+#define TEST_ON_BOTH_BACKENDS(Suite)                                                          \
+  using Suite = OnDevice;                                                                     \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(BackendChoice::cpu, BackendChoice::cuda), \
                            [](const auto& test) { return test.param == BackendChoice::cpu ? "cpu" : "cuda"; })
 
 /// Skips the test if something optional is missing, or fails it where CELLGLASS_REQUIRE_ALL is set.
-#define NEEDS(available, what)                                                         \
-  if (!(available)) {                                                                  \
+#define NEEDS(available, what)                                                           \
+  if (!(available)) {                                                                    \
     ASSERT_EQ(std::getenv("CELLGLASS_REQUIRE_ALL"), nullptr) << (what) << " is missing"; \
-    GTEST_SKIP() << (what) << " is missing";                                           \
+    GTEST_SKIP() << (what) << " is missing";                                             \
   }
 
 /// The folder named by CELLGLASS_REFERENCE_DATA; empty if there is none.
@@ -66,6 +68,7 @@ std::vector<Vec3d> uniform_points(const Box& box, Index count, std::uint64_t see
 /// The least distance over all nearby images, which shares no arithmetic with the engine's.
 double image_distance(const Box& box, Vec3d a, Vec3d b);
 std::vector<Pair> true_pairs(const Box& box, std::span<const Vec3d> points, double cutoff);
-std::vector<Pair> found_pairs(Device& device, const Box& box, std::span<const Vec3d> points, const SearchOptions& options);
+std::vector<Pair> found_pairs(Device& device, const Box& box, std::span<const Vec3d> points,
+                              const SearchOptions& options);
 
 }  // namespace cellglass

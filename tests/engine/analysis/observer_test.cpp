@@ -23,7 +23,8 @@ Snapshot look(Simulation& simulation, const Request& request) {
 std::map<Index, std::vector<ParticleId>> members_by_cell(Simulation& simulation) {
   const Grid grid = simulation.search().grid();
   std::map<Index, std::vector<ParticleId>> members;
-  for (const Position& p : values_by_id<Position>(simulation.particles(), "position")) members[grid.index_of(grid.cell_of(p))].push_back(p.id);
+  for (const Position& p : values_by_id<Position>(simulation.particles(), "position"))
+    members[grid.index_of(grid.cell_of(p))].push_back(p.id);
   return members;
 }
 
@@ -53,11 +54,13 @@ TEST_P(Observers, ReportTheRealOccupanciesNeighboursAndSelectionOfEveryStructure
     EXPECT_EQ(snapshot.neighbours.inside(), 500);
     EXPECT_EQ(snapshot.speed.inside(), 500);
     const Selection& selection = snapshot.summary.selection;
-    EXPECT_EQ(selection.tally.neighbours, std::ranges::count_if(pairs, [](Pair p) { return p[0] == 42 || p[1] == 42; }));
+    EXPECT_EQ(selection.tally.neighbours,
+              std::ranges::count_if(pairs, [](Pair p) { return p[0] == 42 || p[1] == 42; }));
     EXPECT_EQ(read(simulation.device(), simulation.particles().positions().current + selection.index).id, 42);
     const Strip& strip = snapshot.summary.strip;
-    const std::size_t row_size = simulation.search().as<Verlet>() != nullptr ? selection.tally.candidates
-                                                                           : members.at(snapshot.grid.index_of(selection.cell)).size();
+    const std::size_t row_size = simulation.search().as<Verlet>() != nullptr
+                                     ? selection.tally.candidates
+                                     : members.at(snapshot.grid.index_of(selection.cell)).size();
     EXPECT_EQ(strip.row[selection.key - strip.first_key].count, row_size);
   }
 }
@@ -65,7 +68,10 @@ TEST_P(Observers, ReportTheRealOccupanciesNeighboursAndSelectionOfEveryStructure
 TEST_P(Observers, ARunningFrameAllocatesNothingAndIsReadAFrameLate) {
   Simulation simulation(recipe_of("melt", {{"particles", "864"}}), options());
   Observer observer(simulation.device());
-  const Request request{.selected = 1, .channels = {{Quantity::x, Edges<float>::even(0, 11, 8)}}, .warps = true, .pair_distribution = true};
+  const Request request{.selected = 1,
+                        .channels = {{Quantity::x, Edges<float>::even(0, 11, 8)}},
+                        .warps = true,
+                        .pair_distribution = true};
   std::uint64_t allocations = 0;
   for (int frame = 0; frame < 40; ++frame) {
     if (frame == 20) allocations = simulation.device().allocator().allocations();
@@ -130,8 +136,13 @@ TEST_P(Races, VerifyAndRankEveryStructure) {
   }
   const std::vector<SweepPoint> skins = sweep(course, SweepOver::skin, [](double, const std::string&) {});
   EXPECT_NEAR(skins.back().row.candidates_per_pair, std::pow(1 + skins.back().value, 3), 0.15);
-  EXPECT_THAT([&] { return race(course, 1, [](double share, const std::string&) { if (share > 0.3) throw Error("stop"); }); },
-              refused_with<Error>("stop"));
+  EXPECT_THAT(
+      [&] {
+        return race(course, 1, [](double share, const std::string&) {
+          if (share > 0.3) throw Error("stop");
+        });
+      },
+      refused_with<Error>("stop"));
 }
 
 TEST_P(Races, TheOracleNoticesAWrongSearch) {

@@ -22,9 +22,11 @@ struct HostCopy {
   std::vector<Value> content;
 
   HostCopy(Device& device, AssociationView<Value, Counter> from)
-      : offsets(download(device, from.offsets, from.keys + 1)), content(download(device, from.content, from.capacity)) {}
+      : offsets(download(device, from.offsets, from.keys + 1)),
+        content(download(device, from.content, from.capacity)) {}
   AssociationView<Value, Counter> view() {
-    return {offsets.data(), content.data(), static_cast<Index>(offsets.size() - 1), static_cast<Counter>(content.size())};
+    return {offsets.data(), content.data(), static_cast<Index>(offsets.size() - 1),
+            static_cast<Counter>(content.size())};
   }
 };
 

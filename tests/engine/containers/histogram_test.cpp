@@ -18,8 +18,8 @@ constexpr std::array methods{HistogramMethod::tuned, HistogramMethod::plain, His
 
 /// Bins, then below, above and NaN, after checking that every method agrees.
 template <class Sample>
-std::vector<std::uint32_t> counted(Device& device, const std::vector<Edges<Sample>>& edges, const std::vector<Sample>& values,
-                                   Samples<Sample> region = {}) {
+std::vector<std::uint32_t> counted(Device& device, const std::vector<Edges<Sample>>& edges,
+                                   const std::vector<Sample>& values, Samples<Sample> region = {}) {
   const Buffer<Sample> samples(device, "test", values);
   if (region.rows == 1) region.items_per_row = static_cast<Index>(values.size() / edges.size());
   region.first = samples.data();
@@ -39,7 +39,10 @@ std::vector<std::uint32_t> by_upper_bound(const Edges<Sample>& edges, const std:
   std::vector<std::uint32_t> counts(edges.bins() + 3);
   for (const Sample value : values) {
     const auto after = std::ranges::upper_bound(edges.levels(), value) - edges.levels().begin();
-    ++counts[std::isnan(value) ? edges.bins() + 2 : after == 0 ? edges.bins() : after > edges.bins() ? after : after - 1];
+    ++counts[std::isnan(value)      ? edges.bins() + 2
+             : after == 0           ? edges.bins()
+             : after > edges.bins() ? after
+                                    : after - 1];
   }
   return counts;
 }
@@ -54,8 +57,9 @@ TEST_P(Histograms, TheTopEdgeIsAbove) {
 }
 
 TEST_P(Histograms, CountBelowAboveAndNaN) {
-  EXPECT_THAT(counted<float>(device(), {Edges<float>({-1, 0, 10})}, {-HUGE_VALF, -2, -1, -0.0F, NAN, HUGE_VALF, NAN, -NAN}),
-              ElementsAre(1, 1, 2, 1, 3));
+  EXPECT_THAT(
+      counted<float>(device(), {Edges<float>({-1, 0, 10})}, {-HUGE_VALF, -2, -1, -0.0F, NAN, HUGE_VALF, NAN, -NAN}),
+      ElementsAre(1, 1, 2, 1, 3));
 }
 
 TEST_P(Histograms, OfNothingAreEmpty) {
@@ -64,8 +68,8 @@ TEST_P(Histograms, OfNothingAreEmpty) {
 
 TEST_P(Histograms, KeepChannelsApartAndSkipWhatLiesBetweenRows) {
   const std::vector<std::int32_t> rows{0, 10, 1, 25, 99, 99, 1, 10, 1, 40, 99, 99};
-  EXPECT_THAT(counted<std::int32_t>(device(), {Edges<std::int32_t>({0, 1, 2}), Edges<std::int32_t>({10, 20, 30, 40})}, rows,
-                                    {.items_per_row = 2, .rows = 2, .row_stride = 6}),
+  EXPECT_THAT(counted<std::int32_t>(device(), {Edges<std::int32_t>({0, 1, 2}), Edges<std::int32_t>({10, 20, 30, 40})},
+                                    rows, {.items_per_row = 2, .rows = 2, .row_stride = 6}),
               ElementsAre(1, 3, 0, 0, 0, 2, 1, 0, 0, 1, 0));
 }
 

@@ -113,7 +113,8 @@ TEST_P(Memories, AreAccountedForByLabel) {
 }
 
 TEST_P(Memories, RefuseWhatCannotFit) {
-  EXPECT_THAT([&] { return Buffer<double>(device(), "huge", SIZE_MAX / 4); }, refused_with<CapacityError>("'huge' needs"));
+  EXPECT_THAT([&] { return Buffer<double>(device(), "huge", SIZE_MAX / 4); },
+              refused_with<CapacityError>("'huge' needs"));
 }
 
 TEST_P(Memories, WorkspaceLoansAreSizedApartAndReused) {
@@ -139,7 +140,8 @@ TEST(Backends, AutomaticChoiceSaysWhyItFellToTheCpu) {
   const Device device;
   EXPECT_EQ(device.fallback_reason().empty(), device.is_gpu());
   if (!device.is_gpu()) {
-    EXPECT_THAT([] { return Device({.backend = BackendChoice::cuda}).is_gpu(); }, refused_with<DeviceError>(device.fallback_reason()));
+    EXPECT_THAT([] { return Device({.backend = BackendChoice::cuda}).is_gpu(); },
+                refused_with<DeviceError>(device.fallback_reason()));
   }
 }
 

@@ -7,8 +7,8 @@ namespace {
 using namespace std::string_literals;
 
 TEST(Scenes, EveryBuiltInOneSurvivesBeingSaved) {
-  EXPECT_THAT(built_in_scenes(), testing::IsSupersetOf({"melt", "argon", "droplets", "crystal-2d", "grains", "hourglass",
-                                                        "dam-break", "dam-break-2d", "flock"}));
+  EXPECT_THAT(built_in_scenes(), testing::IsSupersetOf({"melt", "argon", "droplets", "crystal-2d", "grains",
+                                                        "hourglass", "dam-break", "dam-break-2d", "flock"}));
   for (const std::string& name : built_in_scenes()) {
     Scene scene = scene_with(load_scene(name), {{"particles", "500"}, {"yaw", "12.3456789"}});
     scene.title = "A \"quoted\" \\ title\nwith σ";
@@ -23,7 +23,8 @@ TEST(Scenes, EveryBuiltInOneSurvivesBeingSaved) {
 TEST(Scenes, MistakesAreReportedWithTheirLineAndTheNearestName) {
   const std::string start = "version = 1\nmodel = \"grains\"\n";
   for (const auto& [text, message] :
-       {std::pair{start + "[parameters]\nfricton = 1\n", "s.toml, line 4: unknown parameter 'fricton'; the nearest is 'friction'"},
+       {std::pair{start + "[parameters]\nfricton = 1\n",
+                  "s.toml, line 4: unknown parameter 'fricton'; the nearest is 'friction'"},
         {start + "[parameters]\n\nrestitution = 7\n", "line 5: restitution must be from 0.1 to 1"},
         {start + "titel = \"x\"\n", "line 3: unknown key 'titel'; the nearest is 'title'"},
         {start + "[[obstacle]]\nshape = \"sfere\"\n", "line 4: unknown shape 'sfere'; the nearest is 'sphere'"},
@@ -39,7 +40,8 @@ TEST(Scenes, MistakesAreReportedWithTheirLineAndTheNearestName) {
 }
 
 TEST(Scenes, AreReadAsWindowsSavesThem) {
-  const Scene scene = parse_scene("\xEF\xBB\xBFversion = 1\r\nmodel = 'flock'\r\n[parameters]\r\nnoise = 1\r\n", "s.toml");
+  const Scene scene =
+      parse_scene("\xEF\xBB\xBFversion = 1\r\nmodel = 'flock'\r\n[parameters]\r\nnoise = 1\r\n", "s.toml");
   EXPECT_EQ(scene.recipe.settings.get("noise"), 1);
 }
 
@@ -75,7 +77,8 @@ TEST(Files, AreNotOverwrittenUnlessAskedAndAnUnfinishedOneLeavesTheOld) {
   AtomicFile(path, Overwrite::allow).write("half");
   EXPECT_EQ(read_file(path, 100), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
-  EXPECT_THAT([&] { write_file(scratch / "no/such", "", Overwrite::allow); }, refused_with("No such file or directory"));
+  EXPECT_THAT([&] { write_file(scratch / "no/such", "", Overwrite::allow); },
+              refused_with("No such file or directory"));
 }
 
 }  // namespace

@@ -37,7 +37,11 @@ TEST_P(Grains, AHeadOnCollisionGivesTheSetRestitution) {
 
 // While equal spheres slide, friction's impulse is mu times the push, and it spins each at 5/2 of that over its radius.
 TEST_P(Grains, AGlancingCollisionFollowsCoulombsLaw) {
-  Simulation simulation(weightless({{"particles", "8"}, {"size_spread", "0"}, {"restitution", "1"}, {"friction", "0.05"}, {"timestep", "0.001"}}),
+  Simulation simulation(weightless({{"particles", "8"},
+                                    {"size_spread", "0"},
+                                    {"restitution", "1"},
+                                    {"friction", "0.05"},
+                                    {"timestep", "0.001"}}),
                         options());
   place_pair(simulation, {5, 5, 5}, {6.0001, 5, 5}, {0.5F, 0.5F, 0});
   simulation.advance(40);
@@ -57,7 +61,8 @@ TEST_P(Grains, ConserveMomentumThroughManyCollisions) {
 }
 
 TEST_P(Grains, NeverLeakThroughAWallOrAnObstacle) {
-  for (const Recipe& recipe : {recipe_of("hourglass", {{"particles", "900"}}), flattened(recipe_of("grains", {{"particles", "500"}}))}) {
+  for (const Recipe& recipe :
+       {recipe_of("hourglass", {{"particles", "900"}}), flattened(recipe_of("grains", {{"particles", "500"}}))}) {
     Simulation simulation(recipe, options());
     const Box box = simulation.particles().box();
     double closest = 1;
@@ -65,8 +70,10 @@ TEST_P(Grains, NeverLeakThroughAWallOrAnObstacle) {
       if (look == 50) simulation.set("tilt", 150);
       simulation.advance(50);
       for (const Vec3d& point : simulation.particles().points()) {
-        for (int axis = 0; axis < box.dimensions; ++axis) closest = std::min({closest, point[axis], box.lengths[axis] - point[axis]});
-        closest = std::min<double>(closest, simulation.layout().obstacles.shapes[0].nearest(point.as<float>(), box.dimensions).distance);
+        for (int axis = 0; axis < box.dimensions; ++axis)
+          closest = std::min({closest, point[axis], box.lengths[axis] - point[axis]});
+        closest = std::min<double>(
+            closest, simulation.layout().obstacles.shapes[0].nearest(point.as<float>(), box.dimensions).distance);
       }
     }
     EXPECT_GT(closest, 0.15) << "the smallest radius is 0.4";

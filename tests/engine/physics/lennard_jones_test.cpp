@@ -65,12 +65,14 @@ TEST_P(LennardJones, ConservesEnergyOverTenThousandSteps) {
 
 // A drop of liquid near the far corner of a box 1,000 wide, where float32 coordinates would be 6e-5 apart.
 TEST_P(LennardJones, ConservesEnergyInAVeryLargeBox) {
-  const Changes changes{{"particles", on_gpu() ? "4000" : "864"}, {"shift", "true"}, {"structure", "sparse"}, {"temperature", "1"}};
+  const Changes changes{
+      {"particles", on_gpu() ? "4000" : "864"}, {"shift", "true"}, {"structure", "sparse"}, {"temperature", "1"}};
   Simulation simulation(recipe_of("melt", changes), options(true));
   std::vector<Vec3d> points = simulation.particles().points();
   std::vector<Vec3> velocities;
   for (Vec3d& point : points) point += {960, 960, 960};
-  for (const Packed& velocity : values_by_id<Packed>(simulation.particles(), "velocity")) velocities.push_back(velocity.vector);
+  for (const Packed& velocity : values_by_id<Packed>(simulation.particles(), "velocity"))
+    velocities.push_back(velocity.vector);
   place(simulation, Box::with(Boundary::periodic, {1000, 1000, 1000}), points, velocities);
   EXPECT_LT(energy_drift(simulation), 3e-4);
 }
@@ -78,9 +80,13 @@ TEST_P(LennardJones, ConservesEnergyInAVeryLargeBox) {
 // NIST's Monte Carlo at T = 0.85. On the CPU the runs are a third of the stated length.
 TEST_P(LennardJones, FollowsNistsEquationOfState) {
   for (const auto& [density, energy, pressure, energy_within, pressure_within] :
-       {std::tuple{"0.009", -0.093973, 0.0071641, 0.006, 0.0002}, {"0.776", -5.5121, 0.0068, 0.02, 0.1}, {"0.860", -6.0305, 1.266, 0.02, 0.1}}) {
-    Simulation simulation(recipe_of("argon", {{"particles", "500"}, {"density", density}, {"temperature", "0.85"}, {"structure", "verlet"}}),
-                          options(true));
+       {std::tuple{"0.009", -0.093973, 0.0071641, 0.006, 0.0002},
+        {"0.776", -5.5121, 0.0068, 0.02, 0.1},
+        {"0.860", -6.0305, 1.266, 0.02, 0.1}}) {
+    Simulation simulation(
+        recipe_of("argon",
+                  {{"particles", "500"}, {"density", density}, {"temperature", "0.85"}, {"structure", "verlet"}}),
+        options(true));
     const bool full = on_gpu() || energy > -1;
     const int samples = full ? 2000 : 700;
     simulation.advance(full ? 10'000 : 3000);
@@ -97,7 +103,8 @@ TEST_P(LennardJones, FollowsNistsEquationOfState) {
 
 // In the canonical ensemble the temperature of N atoms in d dimensions has a variance of 2 T² / (d N).
 TEST_P(LennardJones, TheThermostatGivesCanonicalFluctuations) {
-  Simulation simulation(recipe_of("crystal-2d", {{"particles", "64"}, {"temperature", "1"}, {"damping_time", "0.05"}}), options(true));
+  Simulation simulation(recipe_of("crystal-2d", {{"particles", "64"}, {"temperature", "1"}, {"damping_time", "0.05"}}),
+                        options(true));
   simulation.advance(500);
   constexpr int samples = 2000;
   double mean = 0;
@@ -135,7 +142,8 @@ TEST_P(LennardJones, ArgonHasYarnellsPeaks) {
 
 TEST_P(LennardJones, HasExactlyTheParticlesDensityAndTemperatureAskedFor) {
   for (const char* scene : {"melt", "crystal-2d", "argon"}) {
-    Simulation simulation(recipe_of(scene, {{"particles", "1237"}, {"density", "0.7"}, {"temperature", "2"}}), options());
+    Simulation simulation(recipe_of(scene, {{"particles", "1237"}, {"density", "0.7"}, {"temperature", "2"}}),
+                          options());
     EXPECT_EQ(simulation.particles().size(), 1237);
     EXPECT_NEAR(1237 / simulation.particles().box().volume(), 0.7, 1e-12);
     EXPECT_NEAR(reading(simulation, "temperature"), 2, 1e-5);

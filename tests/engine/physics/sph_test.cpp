@@ -28,7 +28,8 @@ void expect_hydrostatic(Recipe recipe, const DeviceOptions& options, double dept
       expected[quarter] += g * (depth - points[i].y);
     }
   }
-  for (std::size_t quarter = 0; quarter < 4; ++quarter) EXPECT_NEAR(measured[quarter] / expected[quarter], 1, 0.05) << quarter;
+  for (std::size_t quarter = 0; quarter < 4; ++quarter)
+    EXPECT_NEAR(measured[quarter] / expected[quarter], 1, 0.05) << quarter;
 }
 
 TEST_P(Sph, SettlesToHydrostaticPressure) {
@@ -51,8 +52,14 @@ TEST_P(Sph, TheFrontKeepsPaceWithMartinAndMoyce) {
   solid.box.lengths = {10, 2.5, 0.25};
   for (const Recipe& recipe : {flat, solid}) {
     Simulation simulation(recipe, options());
-    for (const auto& [time, front] : {std::pair{0.832, 1.217}, {1.219, 1.474}, {1.997, 2.292}, {2.547, 2.995},
-                                      {3.345, 4.134}, {4.034, 4.944}, {4.418, 5.881}, {5.091, 6.980}}) {
+    for (const auto& [time, front] : {std::pair{0.832, 1.217},
+                                      {1.219, 1.474},
+                                      {1.997, 2.292},
+                                      {2.547, 2.995},
+                                      {3.345, 4.134},
+                                      {4.034, 4.944},
+                                      {4.418, 5.881},
+                                      {5.091, 6.980}}) {
       while (reading(simulation, "scaled_time") < time) simulation.advance(4);
       EXPECT_GT(reading(simulation, "front") / front, 0.95) << time << " in " << recipe.box.dimensions << "D";
       EXPECT_LT(reading(simulation, "front") / front, 1.25) << time << " in " << recipe.box.dimensions << "D";

@@ -21,7 +21,9 @@ TEST_P(EdgeCases, WrappingThatRoundsUpToTheBoxLength) {
 
 TEST_P(EdgeCases, UnderThreeCellsOnAnAxis) { expect_pairs(device(), cube(4), 1.9, {{1.5, 1, 1}, {2.5, 1, 1}}, 1); }
 
-TEST_P(EdgeCases, ACutoffThatDoesNotDivideTheBox) { expect_pairs(device(), cube(105), 10, {{99, 50, 50}, {2, 50, 50}}, 1); }
+TEST_P(EdgeCases, ACutoffThatDoesNotDivideTheBox) {
+  expect_pairs(device(), cube(105), 10, {{99, 50, 50}, {2, 50, 50}}, 1);
+}
 
 TEST_P(EdgeCases, SeveralBoxesOutside) { expect_pairs(device(), cube(10), 1.5, {{-19.8, 5, 5}, {0.7, 5, 5}}, 1); }
 

@@ -39,7 +39,8 @@ std::vector<Vec3d> points_in(const Box& box, Pattern pattern, Index count, Rando
 }
 
 TEST_P(Structures, AllFindBruteForcesExactPairsInEveryKindOfBox) {
-  for (const Pattern pattern : {Pattern::uniform, Pattern::clustered, Pattern::coincident, Pattern::on_a_line, Pattern::on_the_faces}) {
+  for (const Pattern pattern :
+       {Pattern::uniform, Pattern::clustered, Pattern::coincident, Pattern::on_a_line, Pattern::on_the_faces}) {
     EXPECT_TRUE(rc::check([&] {
       Random random(*rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>()), static_cast<ParticleId>(pattern));
       const Box box = any_box(random);
@@ -96,11 +97,13 @@ TEST_P(Structures, RebuildWithoutAllocating) {
 }
 
 TEST_P(Structures, VerletListsAreReusedAndNeverMissAPair) {
-  Simulation simulation(recipe_of("melt", {{"particles", "500"}, {"structure", "verlet"}, {"temperature", "3"}}), options());
+  Simulation simulation(recipe_of("melt", {{"particles", "500"}, {"structure", "verlet"}, {"temperature", "3"}}),
+                        options());
   for (int step = 0; step < 60; ++step) {
     simulation.advance(1);
     const std::vector<Pair> found = simulation.search().pairs();
-    ASSERT_EQ(found, found_pairs(device(), simulation.particles().box(), simulation.particles().points(), {.cutoff = 2.5}));
+    ASSERT_EQ(found,
+              found_pairs(device(), simulation.particles().box(), simulation.particles().points(), {.cutoff = 2.5}));
   }
   const Verlet::State state = read(simulation.device(), simulation.search().as<Verlet>()->state());
   EXPECT_GT(state.rebuilds, 4);

@@ -1,0 +1,7 @@
+# The linters need an environment of their own: beside environment.yml, clang-tools falls back to version 10.
+name: cellglass-lint
+channels:
+  - conda-forge
+dependencies:
+  - clang-format=22.1
+  - clang-tools=22.1

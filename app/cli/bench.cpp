@@ -1,2 +1,0 @@
-#include "app/cli/arguments.hpp"
-namespace cellglass { void bench(const Arguments&) {} }

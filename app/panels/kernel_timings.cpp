@@ -41,6 +41,10 @@ void draw_history(Context& context, ImVec2 size) {
   }
 }
 
+std::string as_rate(double gigabytes_per_second) {
+  return std::format("{:.{}f}", gigabytes_per_second, gigabytes_per_second < 1 ? 2 : gigabytes_per_second < 100 ? 1 : 0);
+}
+
 void cell(const std::string& words, bool is_heading = false) {
   ImGui::TableNextColumn();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room().x - ImGui::CalcTextSize(words.c_str()).x, 0.0F));
@@ -70,7 +74,7 @@ void draw_table(Context& context, const char* id, std::span<const Kernel* const>
          : pinned == baseline.end() ? "new"
                                     : std::format("× {:.2f}", kernel->median / pinned->second));
     cell(std::format("{:.0f}%", 100 * kernel->median / total));
-    cell(kernel->bytes > 0 ? compact(kernel->bytes / kernel->median / 1e3) : "–");
+    cell(kernel->bytes > 0 ? as_rate(kernel->bytes / kernel->median / 1e3) : "–");
   }
   ImGui::EndTable();
 }
@@ -87,7 +91,7 @@ void draw_title(Context& context) {
   if (baseline.contains("")) line += std::format(" (pinned {})", as_time(baseline[""]));
   if (step > 0)
     line += std::format(", {} particle-steps/s", compact(1e6 * session.simulation().particles().size() / step));
-  line += std::format("   |   a copy runs at {} GB/s", compact(machine.copy_bandwidth));
+  line += std::format("   |   a copy runs at {} GB/s", as_rate(machine.copy_bandwidth));
   if (machine.is_gpu()) line += std::format("   |   {} histograms", session.parameter("method").text());
   muted(line);
   tooltip(

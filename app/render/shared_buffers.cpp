@@ -17,17 +17,21 @@ Canvas canvas_at(std::span<void* const> addresses) {
 
 }  // namespace
 
-SharedBuffers::SharedBuffers(Device& device, Index particles, bool try_interop)
-    : device_(device),
-      particles_(particles),
-      sizes_{particles * sizeof(Sphere), Slice::plane_size * sizeof(float), Slice::plane_size * sizeof(float),
-             sizeof(Marks)} {
+void SharedBuffers::check_can_draw(std::size_t particles) {
   GLint64 largest = 0;
   glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest);
   if (const std::size_t most = static_cast<std::size_t>(largest) / sizeof(Sphere); particles > most) {
     throw CapacityError(std::format("{} cannot draw {} particles; {} would fit", gl_renderer(), with_commas(particles),
                                     with_commas(most)));
   }
+}
+
+SharedBuffers::SharedBuffers(Device& device, Index particles, bool try_interop)
+    : device_(device),
+      particles_(particles),
+      sizes_{particles * sizeof(Sphere), Slice::plane_size * sizeof(float), Slice::plane_size * sizeof(float),
+             sizeof(Marks)} {
+  check_can_draw(particles);
   std::array<unsigned, part_count> names{};
   for (std::size_t part = 0; part < part_count; ++part) {
     buffers_[part] = make_buffer(sizes_[part]);

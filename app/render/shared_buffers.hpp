@@ -16,6 +16,8 @@ class SharedBuffers {
   enum Part : std::uint8_t { spheres, occupancy, field, marks, part_count };
 
   /// Throws CapacityError if GL cannot draw so many particles.
+  static void check_can_draw(std::size_t particles);
+
   SharedBuffers(Device& device, Index particles, bool try_interop);
 
   /// Lets `kernels` queue their writes, and makes the results visible to GL. `texels` is how many the slice has.

@@ -24,6 +24,7 @@ void Session::open(Scene scene) {
 }
 
 void Session::restart(Scene scene) {
+  if (!scene.file) SharedBuffers::check_can_draw(scene.recipe.settings.get<std::size_t>("particles"));
   run_ = std::make_unique<SceneRun>(scene, machine_.options, try_interop_);
   scene_ = std::move(scene);
   timings_.restart();

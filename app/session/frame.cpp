@@ -175,7 +175,7 @@ Picture Session::picture() const {
         seen.summary.block.largest[static_cast<int>(picture.overlay) - static_cast<int>(Overlay::density)], 1e-30F);
   }
 
-  if (picture.colour == ColourBy::speed) picture.particle_range = {0, speed_range_.high};
+  if (picture.colour == ColourBy::speed) picture.particle_range = {0, 1.25 * speed_range_.high};
   if (picture.colour == ColourBy::neighbours) picture.particle_range = neighbour_range_;
   if (picture.colour == ColourBy::index) picture.particle_range.high = std::max(search.particles().size(), 1U);
   return picture;

@@ -37,7 +37,14 @@ void size_to_machine(Scene& scene, const Machine& machine) {
   double count = hint;
   if (machine.is_gpu() && machine.copy_bandwidth < 150) count /= whole_step;
   if (!machine.is_gpu() && machine.options.threads >= 12) count *= whole_step;
-  scene.recipe.settings.set("particles", std::round(count));
+  Settings& settings = scene.recipe.settings;
+  if (!settings.has("density") && count > settings.get("particles")) {
+    // Sand, water and birds have further to go in a larger box, at the same speed.
+    Parameter& steps = scene.display.at("steps_per_frame");
+    const double longer = std::pow(count / std::max(settings.get("particles"), 1.0), 1.0 / scene.recipe.box.dimensions);
+    steps.value = std::min(std::round(steps.value * std::sqrt(longer)), steps.allowed.high);
+  }
+  settings.set("particles", std::round(count));
 }
 
 void check_step_stays_short(const Simulation& simulation, double mean_neighbours, const Settings& changed,

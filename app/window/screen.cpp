@@ -1,5 +1,6 @@
 #include "app/window/screen.hpp"
 
+#include <dlfcn.h>
 #include <imgui_impl_opengl3.h>
 
 #include "app/panels/keys.hpp"
@@ -24,11 +25,12 @@ Screen::Screen(bool interactive)
   ImGui::GetIO().IniFilename = nullptr;
   load_fonts();
   ImGui_ImplOpenGL3_Init("#version 450");
+  // ImGui closes the GL library when any one context shuts down, but the others keep its function pointers.
+  dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 Screen::~Screen() {
   make_current();
-  ImGui_ImplOpenGL3_NewFrame();  // reloads the back end's GL functions, which another screen's shutdown unloads
   ImGui_ImplOpenGL3_Shutdown();
   ImPlot::DestroyContext(implot_);
   ImGui::DestroyContext(imgui_);

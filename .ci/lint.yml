@@ -3,5 +3,6 @@ name: cellglass-lint
 channels:
   - conda-forge
 dependencies:
+  - clang-22=22.1
   - clang-format=22.1
   - clang-tools=22.1

@@ -1,4 +1,5 @@
 // cellglass doctor: checks what Cellglass depends on, and gives a remedy for each thing that fails.
+#include <format>
 #include <fstream>
 
 #include "app/capture/encoder.hpp"

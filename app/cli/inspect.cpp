@@ -1,4 +1,6 @@
 // cellglass inspect: neighbour statistics of a particle file.
+#include <format>
+
 #include "app/cli/output.hpp"
 #include "engine/physics/lennard_jones.hpp"
 #include "engine/simulation.hpp"

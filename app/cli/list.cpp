@@ -1,4 +1,5 @@
 // cellglass list: what is built in.
+#include <format>
 #include <iostream>
 
 #include "app/cli/output.hpp"

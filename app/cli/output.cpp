@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <format>
 #include <iostream>
 
 #include "app/session/session.hpp"

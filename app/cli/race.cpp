@@ -1,9 +1,12 @@
 // cellglass race: times every structure on the same particles.
+#include <algorithm>
+#include <format>
 #include <iostream>
 
 #include "app/cli/output.hpp"
 #include "app/session/race_report.hpp"
 #include "app/session/start.hpp"
+#include "engine/io/trajectory.hpp"
 
 namespace cellglass {
 namespace {
@@ -29,7 +32,11 @@ Json as_json(const RaceRow& row) {
 }  // namespace
 
 void race_structures(const Arguments& arguments) {
-  Scene scene = scene_from(arguments);
+  if (std::isnan(arguments.queries_per_build)) throw InputError("--queries-per-build must be a number");
+  // Any scene's particles can be raced at any cutoff, whatever its model makes of one.
+  Arguments for_scene = arguments;
+  if (!is_particle_file(arguments.subject)) for_scene.cutoff.reset();
+  Scene scene = scene_from(for_scene);
   scene.recipe.settings.set("structure", "auto");
   std::vector<Vec3d> points;
   Course course{.device = arguments.device};
@@ -42,6 +49,8 @@ void race_structures(const Arguments& arguments) {
     course.search = simulation.search().options();
   }
   course.points = points;
+  course.search.cutoff = arguments.cutoff.value_or(course.search.cutoff);
+  course.box.check_cutoff(course.search.cutoff);
   tell_of_resolution(course.box, course.search.cutoff);
 
   const RaceResult result = [&] {

@@ -1,4 +1,6 @@
 // cellglass record: renders a scene or a lesson with no display.
+#include <algorithm>
+#include <format>
 #include <iostream>
 
 #include "app/cli/output.hpp"
@@ -65,6 +67,7 @@ void record(const Arguments& arguments) {
   std::optional<Lesson> lesson = lesson_from(arguments);
   const Scene scene = lesson ? lesson->first_scene() : scene_from(arguments);
   std::vector<Ramp> ramps;
+  ramps.reserve(arguments.ramps.size());
   for (const std::string& ramp : arguments.ramps) ramps.emplace_back(ramp, scene);
 
   DeviceOptions device = arguments.device;

@@ -1,4 +1,6 @@
 // cellglass simulate: runs a scene without a window.
+#include <format>
+
 #include "app/cli/output.hpp"
 #include "app/session/history.hpp"
 #include "app/session/start.hpp"

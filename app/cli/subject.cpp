@@ -1,4 +1,5 @@
 // From the command line's subject and options to a scene.
+#include <format>
 #include <iostream>
 #include <ranges>
 

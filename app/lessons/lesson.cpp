@@ -1,5 +1,6 @@
 #include "app/lessons/lesson.hpp"
 
+#include <algorithm>
 #include <format>
 
 #include "app/panels/panels.hpp"

@@ -1,5 +1,7 @@
 #include "app/lessons/player.hpp"
 
+#include <algorithm>
+
 #include "engine/core/text.hpp"
 
 namespace cellglass {

@@ -1,4 +1,6 @@
 // The view of `sparse`: the blocks that exist, their memory against a dense grid's, and one block by component.
+#include <algorithm>
+
 #include "app/panels/widgets.hpp"
 
 namespace cellglass {
@@ -7,12 +9,11 @@ namespace {
 void draw_block(Context& context, const BlockSample& block) {
   constexpr std::array<const char*, BlockSample::components> names{"density", "vx",  "vy",  "vz",  "cxx", "cxy", "cxz",
                                                                    "cyx",     "cyy", "cyz", "czx", "czy", "czz"};
-  const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(3.6F), 0);
-  const ImVec2 box((room().x - em(3.6F)) / cells_per_block, std::min(room().y / BlockSample::components, em(1.2F)));
+  const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.1F), 0);
+  const ImVec2 box((room().x - em(4.1F)) / cells_per_block, std::min(room().y / BlockSample::components, em(1.2F)));
   const Type small(small_type);
   for (const auto& [row, name] : {std::pair{-0.15F, "density"}, {1.5F, "velocity"}, {7.5F, "covariance"}}) {
-    ImGui::GetWindowDrawList()->AddText(start + ImVec2(-em(3.6F) - (row > 7 ? 1 : 0), row * box.y),
-                                        packed(context.colours.muted), name);
+    ImGui::GetWindowDrawList()->AddText(start + ImVec2(-em(4.1F), row * box.y), packed(context.colours.muted), name);
   }
   for (Index component = 0; component < BlockSample::components; ++component) {
     const auto& values = block.values[component];

@@ -1,4 +1,6 @@
 // The Capture tab: a form for stills and clips.
+#include <algorithm>
+
 #include "app/panels/widgets.hpp"
 
 namespace cellglass {

@@ -1,4 +1,7 @@
 // The view of `sorted`: the selected particle's key, bit by bit.
+#include <algorithm>
+#include <bit>
+
 #include "app/panels/widgets.hpp"
 
 namespace cellglass {

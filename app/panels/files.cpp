@@ -1,4 +1,6 @@
 // The Files tab: recent files, a browser, and saving the scene or a checkpoint.
+#include <algorithm>
+
 #include "app/panels/widgets.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/trajectory.hpp"

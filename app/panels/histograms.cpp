@@ -1,4 +1,6 @@
 // The Histograms tab: up to four quantities, each with its own edges, and the search for one sample's bin.
+#include <algorithm>
+
 #include "app/panels/plot.hpp"
 
 namespace cellglass {
@@ -67,15 +69,22 @@ void drag_edges(Context& context, ChannelState& state) {
   }
 }
 
-/// The same search that the kernel makes, with each comparison written out.
-std::string tell_search(const Distribution& counted, float sample) {
+/// The same search that the kernel makes, with each comparison written out. It breaks its own lines, since ImGui
+/// would break one at a decimal point.
+std::string tell_search(const Distribution& counted, float sample, float width) {
+  const Type small(small_type);
+  std::string story = std::format("{:.3g} is", sample);
+  const auto add = [&](const std::string& words) {
+    const std::string line = story.substr(story.rfind('\n') + 1) + ' ' + words;
+    story += (ImGui::CalcTextSize(line.c_str()).x < width ? ' ' : '\n') + words;
+  };
   const auto bins = static_cast<Index>(counted.counts.size());
-  std::string story = std::format("{:.3g}", sample);
   const Bin bin = find_bin(counted.edges, bins, static_cast<double>(sample), [&](Index level, bool at_or_above) {
-    story += std::format("  {} {:.3g}", at_or_above ? "≥" : "<", counted.edges[level]);
+    add(std::format("{} {:.3g},", at_or_above ? "≥" : "<", counted.edges[level]));
   });
-  constexpr std::array outliers{"below", "above", "NaN"};
-  return story + (bin.valid ? std::format(": bin {}", bin.counter) : std::format(": {}", outliers[bin.counter - bins]));
+  constexpr std::array outliers{"so below", "so above", "so NaN"};
+  add(bin.valid ? std::format("so bin {}", bin.counter) : outliers[bin.counter - bins]);
+  return story;
 }
 
 void draw_channel(Context& context, ChannelState& state, const Distribution& counted, const std::string& name,
@@ -87,8 +96,8 @@ void draw_channel(Context& context, ChannelState& state, const Distribution& cou
                                             : quantity >= Quantity::x                ? unit
                                             : quantity == Quantity::potential_energy ? "ε"
                                                                                      : "");
-  const std::string story = sample ? tell_search(counted, *sample) : "";
-  const float story_height = sample ? ImGui::CalcTextSize(story.c_str(), nullptr, false, room().x / small_type).y : 0;
+  const std::string story = sample ? tell_search(counted, *sample, room().x) : "";
+  const float story_height = sample ? ImGui::CalcTextSize(story.c_str()).y : 0;
   if (const Plot plot("##counts", room() - ImVec2(0, em(1.1F) + story_height), {label, width_for(counted)},
                       {"particles", height_for(counted)});
       plot) {

@@ -1,4 +1,6 @@
 // What each kernel costs: a stacked history, and a table of medians beside the device's copy bandwidth.
+#include <algorithm>
+
 #include "app/panels/plot.hpp"
 
 namespace cellglass {
@@ -42,7 +44,10 @@ void draw_history(Context& context, ImVec2 size) {
 }
 
 std::string as_rate(double gigabytes_per_second) {
-  return std::format("{:.{}f}", gigabytes_per_second, gigabytes_per_second < 1 ? 2 : gigabytes_per_second < 100 ? 1 : 0);
+  return std::format("{:.{}f}", gigabytes_per_second,
+                     gigabytes_per_second < 1     ? 2
+                     : gigabytes_per_second < 100 ? 1
+                                                  : 0);
 }
 
 void cell(const std::string& words, bool is_heading = false) {

@@ -1,4 +1,6 @@
 // Where each panel goes. Nothing floats or overlaps; the gaps between panels are splitters.
+#include <algorithm>
+
 #include "app/panels/widgets.hpp"
 
 namespace cellglass {

@@ -1,4 +1,6 @@
 // The Lessons tab: the built-in lessons, and adding the present view to a lesson of one's own.
+#include <algorithm>
+
 #include "app/panels/widgets.hpp"
 
 namespace cellglass {

@@ -1,4 +1,6 @@
 // The Memory tab: every buffer by label, and the workspace's high-water marks.
+#include <algorithm>
+
 #include "app/panels/widgets.hpp"
 
 namespace cellglass {

@@ -1,5 +1,7 @@
 #include "app/panels/panels.hpp"
 
+#include <algorithm>
+
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
 

@@ -1,4 +1,6 @@
 // The Partition tab: loads under either split, and the matrices of particles that move and of halo particles.
+#include <algorithm>
+
 #include "app/panels/plot.hpp"
 
 namespace cellglass {

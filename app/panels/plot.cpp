@@ -1,5 +1,7 @@
 #include "app/panels/plot.hpp"
 
+#include <algorithm>
+
 namespace cellglass {
 namespace {
 

@@ -1,4 +1,5 @@
 // The Plots tab: speeds, g(r), and the model's readings over time, each with what theory or experiment says.
+#include <algorithm>
 #include <numbers>
 
 #include "app/panels/plot.hpp"

@@ -1,4 +1,6 @@
 // The Race tab: every structure timed on the present particles, and sweeps of one setting.
+#include <algorithm>
+
 #include "app/panels/plot.hpp"
 #include "app/session/race_report.hpp"
 

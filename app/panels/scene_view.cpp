@@ -83,6 +83,13 @@ void draw_legends(Context& context, const Picture& picture, ImVec2 corner, ImVec
   const std::string& length = session.scene().length_unit;
   const std::string speed = length.empty() ? "" : std::format("{}/{}", length, session.simulation().type().time_unit);
 
+  const auto legend = [&](float x, const ColourMap& map, const std::string& label, Range range) {
+    const ImVec2 margin(em(0.3F), em(0.1F));
+    ImGui::GetWindowDrawList()->AddRectFilled(ImVec2(x, y) - margin, ImVec2(x + width, y + em(1.75F)) + margin,
+                                              packed(context.colours.panel, 0.85F), em(0.3F));
+    colour_bar({x, y}, width, map, label, range, ink);
+  };
+
   const std::string colour = session.parameter("colour_by").text();
   if (picture.is_categorical()) {
     const Type small(small_type);
@@ -92,15 +99,14 @@ void draw_legends(Context& context, const Picture& picture, ImVec2 corner, ImVec
     const std::string label = picture.colour == ColourBy::speed   ? with_unit(colour, speed)
                               : picture.colour == ColourBy::index ? "index in memory"
                                                                   : colour;
-    colour_bar({corner.x + em(0.6F), y}, width, particle_map(), label, picture.particle_range, ink);
+    legend(corner.x + em(0.6F), particle_map(), label, picture.particle_range);
   }
   if (!picture.shows_slice()) return;
-  const std::array<std::string, 3> fields{"particles per unit volume", with_unit("mean speed", speed),
-                                          "velocity variance"};
-  colour_bar({corner.x + size.x - width - em(1.2F), y}, width, cell_map(),
-             picture.shows_field() ? fields[static_cast<int>(picture.overlay) - static_cast<int>(Overlay::density)]
-                                   : "particles in the cell",
-             picture.shows_field() ? picture.field_range : picture.occupancy_range, ink);
+  const std::array<std::string, 3> fields{"number density", with_unit("mean speed", speed), "velocity variance"};
+  legend(corner.x + size.x - width - em(0.6F), cell_map(),
+         picture.shows_field() ? fields[static_cast<int>(picture.overlay) - static_cast<int>(Overlay::density)]
+                               : "particles in the cell",
+         picture.shows_field() ? picture.field_range : picture.occupancy_range);
 }
 
 }  // namespace

@@ -1,4 +1,8 @@
 // The view of `slots`: the cells x slots table, its waste, and its growth.
+#include <algorithm>
+
+#include <ranges>
+
 #include "app/panels/widgets.hpp"
 
 namespace cellglass {
@@ -50,10 +54,10 @@ void draw_slot_table(Context& context) {
              {measure(session, "wasted"), "wasted", "The share of slots that hold nothing."},
              {as_bytes(static_cast<double>(table.entries().bytes())), "table", "Cells times slots times four bytes."}});
     const auto& recoveries = session.simulation().recoveries();
-    for (auto recovery = recoveries.rbegin(); recovery != recoveries.rend(); ++recovery) {
-      if (!recovery->fault.overflowed(table.counts().data())) continue;
+    for (const Simulation::Recovery& recovery : std::views::reverse(recoveries)) {
+      if (!recovery.fault.overflowed(table.counts().data())) continue;
       note(std::format("Step {}: a cell needed {} slots, so the table grew and the build ran again.",
-                       with_commas(recovery->step), recovery->fault.needed));
+                       with_commas(recovery.step), recovery.fault.needed));
     }
   }
   ImGui::SameLine();

@@ -1,4 +1,6 @@
 // The Step tab: one kernel at a time, with the real arrays after it and its source beside them.
+#include <algorithm>
+
 #include "app/panels/scene_labels.hpp"
 #include "app/session/kernel_source.hpp"
 

@@ -1,5 +1,7 @@
 #include "app/panels/view_state.hpp"
 
+#include <algorithm>
+
 #include "app/panels/panels.hpp"
 #include "engine/core/text.hpp"
 

@@ -1,5 +1,6 @@
 #include "app/render/outlines.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 namespace cellglass {

@@ -1,5 +1,6 @@
 #include "app/session/kernel_source.hpp"
 
+#include <algorithm>
 #include <format>
 
 #include "engine/core/embedded.hpp"

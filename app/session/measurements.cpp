@@ -1,5 +1,6 @@
 #include "app/session/measurements.hpp"
 
+#include <algorithm>
 #include <format>
 #include <numeric>
 
@@ -17,7 +18,10 @@ std::string ratio(auto above, auto below, int decimals) {
 }
 
 std::string percent(auto part, auto whole) {
-  return whole > 0 ? ratio(100 * static_cast<double>(part), whole, 0) + "%" : std::string(not_now);
+  if (whole <= 0) return std::string(not_now);
+  const double share = static_cast<double>(part) / static_cast<double>(whole);
+  const bool would_round_to_an_end = (share > 0 && share < 0.01) || (share > 0.99 && share < 1);
+  return ratio(100 * share, 1, would_round_to_an_end ? 2 : 0) + "%";
 }
 
 Index count(Session& s) { return s.simulation().particles().size(); }

@@ -1,5 +1,6 @@
 #include "app/session/race_report.hpp"
 
+#include <algorithm>
 #include <format>
 
 #include "app/session/measurements.hpp"

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <imgui_impl_opengl3.h>
 
+#include <algorithm>
+
 #include "app/panels/keys.hpp"
 #include "app/panels/theme.hpp"
 #include "app/panels/widgets.hpp"

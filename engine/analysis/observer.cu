@@ -105,6 +105,7 @@ void Observer::count_particles(const Search& search, const Request& request, con
 
   Quantities chosen;
   std::vector<Edges<float>> edges;
+  edges.reserve(request.channels.size());
   for (const Channel& channel : request.channels) edges.push_back(channel.edges);
   if (!edges.empty()) use_edges(channels_, std::move(edges));
   for (const Channel& channel : request.channels) chosen.kinds[chosen.count++] = channel.quantity;

@@ -9,7 +9,9 @@ namespace cellglass {
 
 /// The number of scalars in a property type such as float, float[3] or float[3][3].
 template <class Property>
-inline constexpr Index components_of = sizeof(Property) / sizeof(std::remove_all_extents_t<Property>);
+inline constexpr Index components_of = 1;
+template <class Element, std::size_t extent>
+inline constexpr Index components_of<Element[extent]> = extent * components_of<Element>;
 
 template <class Property>
 class MultiArrayView;

@@ -1,6 +1,5 @@
 #include "engine/device/cub_algorithms.hpp"
 
-#include <thrust/iterator/tabulate_output_iterator.h>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
@@ -11,12 +10,22 @@ namespace {
 
 // CUB's kernels know nothing of the gate, so a scan in place is idled by dropping what it writes.
 template <class Counter>
-struct WriteIfAdmitted {
-  Gate gate;
-  Counter* values;
+struct GatedOutput {
+  using value_type = Counter;
+  using difference_type = std::ptrdiff_t;
+  using pointer = Counter*;
+  using reference = GatedOutput;
+  using iterator_category = std::random_access_iterator_tag;
 
-  __device__ void operator()(std::ptrdiff_t i, Counter sum) const {
-    if (gate.admits(false)) values[i] = sum;
+  Gate gate;
+  Counter* place;
+
+  CELLGLASS_HD GatedOutput operator+(difference_type offset) const { return {gate, place + offset}; }
+  CELLGLASS_HD GatedOutput operator[](difference_type offset) const { return *this + offset; }
+  CELLGLASS_HD GatedOutput operator*() const { return *this; }
+  CELLGLASS_HD GatedOutput& operator=(Counter sum) {
+    if (gate.admits(false)) *place = sum;
+    return *this;
   }
 };
 
@@ -26,7 +35,7 @@ __global__ void do_nothing() {}
 
 template <class Counter>
 void cub_scan(Workspace& workspace, Stream stream, Gate gate, Counter* values, std::size_t count) {
-  const auto output = thrust::make_tabulate_output_iterator(WriteIfAdmitted<Counter>{gate, values});
+  const GatedOutput<Counter> output{gate, values};
   call_cub(workspace, "scan", [&](void* storage, std::size_t& bytes) {
     return cub::DeviceScan::InclusiveSum(storage, bytes, values, output, static_cast<Index>(count), stream);
   });

@@ -40,6 +40,14 @@ std::optional<double> parse_either_decimal(std::string_view field) {
 
 bool is_number(std::string_view field) { return parse_either_decimal(field).has_value(); }
 
+/// A spreadsheet's errors, such as #N/A, #DIV/0! and ####, start as a comment does, but stand where a number should.
+bool is_comment(const Fields& fields) {
+  if (fields.empty() || !fields[0].starts_with('#')) return false;
+  const std::string_view first = fields[0];
+  const bool is_error = first == "#N/A" || first.ends_with('!') || first.ends_with('?') || first.starts_with("###");
+  return !is_error || std::ranges::none_of(fields, is_number);
+}
+
 /// 0, 1 or 2 for a heading such as "X", "y (mm)", "pos_z" or "//X", and otherwise -1.
 int axis_named(std::string_view heading) {
   std::string name = lower_case(heading.substr(0, heading.find_first_of("([")));
@@ -98,7 +106,7 @@ class Delimited final : public TextTrajectory {
       for (const char delimiter : {';', '\t', '|', ',', ' '}) {
         split_fields(line->starts_with("# ") ? line->substr(2) : *line, delimiter, fields_);
         if (auto table = as_header(delimiter)) return *table;
-        if (auto table = as_first_row(delimiter); table && !line->starts_with('#')) {
+        if (auto table = as_first_row(delimiter); table && !line->starts_with("# ") && !is_comment(fields_)) {
           if (!skipped.empty())
             cloud.warnings.push_back(std::format("'{:.60}' names no x and y, so columns are read in order", skipped));
           lines().go_to(before);
@@ -154,13 +162,23 @@ class Delimited final : public TextTrajectory {
                                                                                          : std::nullopt;
   }
 
+  /// With no header the first row chose the columns, and a bad cell in it would have shifted them.
+  void check_same_columns(const Table& table) {
+    const std::size_t last = table.columns.size() == 3 ? table.columns.back() : fields_.size();
+    for (std::size_t k = 0; k < last; ++k) {
+      if (std::ranges::count(table.columns, k) > 0 || !is_number(fields_[k])) continue;
+      lines().fail(std::format(
+          "column {} has a number here, but not in the first row; add a header that names x, y and z", k + 1));
+    }
+  }
+
   void read_rows(const Table& table, Frame& cloud) {
     const std::size_t needed = std::ranges::max(table.columns) + 1;
     bool seen_point = false;
     bool seen_comma = false;
     while (const auto line = lines().next()) {
       split_fields(*line, table.delimiter, fields_);
-      if (fields_.empty() || fields_[0].starts_with('#')) continue;
+      if (fields_.empty() || is_comment(fields_)) continue;
       const std::size_t particle = cloud.points.size();
       if (particle == most_particles)
         lines().fail("there are more particles than the limit of " + with_commas(most_particles));
@@ -170,6 +188,7 @@ class Delimited final : public TextTrajectory {
         lines().fail(
             std::format("particle {} has {} columns, but the table has {}", particle + 1, fields_.size(), table.width));
       }
+      if (!table.has_header) check_same_columns(table);
       Vec3d& point = cloud.points.emplace_back();
       for (int axis = 0; axis < std::ssize(table.columns); ++axis) {
         const std::string_view field = fields_[table.columns[axis]];

@@ -90,12 +90,11 @@ void declare_histograms(Settings& display) {
            .allowed = {1, 4096},
            .slider = {4, 128}});
   for (const std::string channel : {"1", "2", "3", "4"}) {
-    declare(
-        {.name = "quantity_" + channel,
-         .help = "What chosen histogram " + channel + " counts. A quantity that the model lacks is NaN.",
-         .kind = choice,
-         .value = channel == "1" ? 1.0 : 0.0,
-         .choices = {"none", "speed", "velocity-x", "potential-energy", "neighbours", "candidates", "x", "y", "z"}});
+    declare({.name = "quantity_" + channel,
+             .help = "What chosen histogram " + channel + " counts. A quantity that the model lacks is NaN.",
+             .kind = choice,
+             .value = channel == "1" ? 1.0 : 0.0,
+             .choices = {"none", "speed", "velocity-x", "potential", "neighbours", "candidates", "x", "y", "z"}});
     declare({.name = "edges_" + channel,
              .help = "How the edges of histogram " + channel + " are spaced. Quantile edges follow the samples.",
              .kind = choice,

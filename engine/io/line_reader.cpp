@@ -19,20 +19,25 @@ LineReader::LineReader(const Path& path) : path_(path), file_(nullptr, gzclose),
 }
 
 std::optional<std::string_view> LineReader::next() {
-  const std::int64_t start = gztell(file_.get());
-  const char* text = gzgets(file_.get(), buffer_.data(), static_cast<int>(buffer_.size()));
+  gzFile file = file_.get();
+  std::size_t size = 0;
+  int letter = gzgetc(file);
+  for (; letter > 0 && letter != '\n' && letter != '\r' && size < buffer_.size(); letter = gzgetc(file)) {
+    buffer_[size++] = static_cast<char>(letter);
+  }
+  if (letter == '\r') {
+    if (const int after = gzgetc(file); after != '\n' && after >= 0) gzungetc(after, file);
+  }
   int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (text == nullptr && status == Z_OK) return std::nullopt;
-  ++line_;
-  if (text == nullptr) fail("the compressed data is damaged or cut short");
+  if (letter < 0) gzerror(file, &status);
+  if (letter < 0 && size == 0 && status == Z_OK) return std::nullopt;
 
-  std::string_view line(text, gztell(file_.get()) - start);
-  if (line.find('\0') != std::string_view::npos) fail("this is not plain text; if it is UTF-16, save it as UTF-8");
-  if (line.size() + 1 == buffer_.size()) fail("the line is over the limit of 1 MiB");
-  if (start == 0 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-  while (line.ends_with('\n') || line.ends_with('\r')) line.remove_suffix(1);
-  if (line.find('\r') != std::string_view::npos) fail("lines end in a bare carriage return; save it with LF or CRLF");
+  ++line_;
+  if (status != Z_OK) fail("the compressed data is damaged or cut short");
+  if (letter == 0) fail("this is not plain text; if it is UTF-16, save it as UTF-8");
+  if (size == buffer_.size()) fail("the line is over the limit of 1 MiB");
+  std::string_view line(buffer_.data(), size);
+  if (line_ == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
   return line;
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/app/support.hpp"
 
 namespace cellglass {

@@ -25,10 +25,12 @@ class OnDevice : public testing::TestWithParam<BackendChoice> {
   std::unique_ptr<Device> device_;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a type
 #define TEST_ON_BOTH_BACKENDS(Suite)                                                          \
   using Suite = OnDevice;                                                                     \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(BackendChoice::cpu, BackendChoice::cuda), \
                            [](const auto& test) { return test.param == BackendChoice::cpu ? "cpu" : "cuda"; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Skips the test if something optional is missing, or fails it where CELLGLASS_REQUIRE_ALL is set.
 #define NEEDS(available, what)                                                           \

@@ -1,5 +1,6 @@
 #include "engine/analysis/observer.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "engine/analysis/oracle.hpp"

@@ -2,6 +2,7 @@
 
 #include <rapidcheck.h>
 
+#include <algorithm>
 #include <ranges>
 
 #include "engine/core/random.hpp"

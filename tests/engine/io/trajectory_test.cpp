@@ -1,5 +1,6 @@
 #include "engine/io/trajectory.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 #include "engine/core/text.hpp"
@@ -149,12 +150,13 @@ TEST(Chemfiles, APdbPlaceholderCellIsOpenSpaceAndAMarkLosesNoAtom) {
 }
 
 TEST(PointClouds, ReadTheSameHoweverTheyWereSaved) {
-  for (const char* text : {"1.5,2,3\n4,5.25,6\n", "1,5;2;3\r\n4;5,25;6\r\n", "1.5\t2\t3\n\n4\t5.25\t6",
-                           " 1,5  2 3\n4 5,25   6\n", "\xEF\xBB\xBFX,Y,Z\n1.5,2,3\n4,5.25,6\n,,\n",
-                           "Scan of x and y, 2024\n\nname;Z (mm);x;Y\n\"a;b\";3;1,5;2\nc;6;4;5,25\n",
-                           "# made by a tool\n# x y z\n1.5 2 3\n4 5.25 6\n",
-                           "\"x\",\"y\",\"z\"\n\"1,5\",\"2\",\"3\"\n\"4\",\"5,25\",\"6\"\n",
-                           ",x,y,z\n0,1.5,2,3\n1,4,5.25,6\n", "Survey 12 of 40\n1.5 2 3 255 0 0\n4 5.25 6 0 0 255\n"}) {
+  for (const char* text :
+       {"1.5,2,3\n4,5.25,6\n", "x,y,z\r1.5,2,3\r# 7,8,9\r4,5.25,6\r", "1,5;2;3\r\n4;5,25;6\r\n",
+        "1.5\t2\t3\n\n4\t5.25\t6", " 1,5  2 3\n4 5,25   6\n", "\xEF\xBB\xBFX,Y,Z\n1.5,2,3\n4,5.25,6\n,,\n",
+        "Scan of x and y, 2024\n\nname;Z (mm);x;Y\n\"a;b\";3;1,5;2\nc;6;4;5,25\n",
+        "# made by a tool\n# x y z\n1.5 2 3\n4 5.25 6\n",
+        "\"x\",\"y\",\"z\"\n\"1,5\",\"2\",\"3\"\n\"4\",\"5,25\",\"6\"\n", ",x,y,z\n0,1.5,2,3\n1,4,5.25,6\n",
+        "Survey 12 of 40\n1.5 2 3 255 0 0\n4 5.25 6 0 0 255\n"}) {
     const Frame frame = read_text("a.csv", text);
     EXPECT_THAT(frame.points, testing::ElementsAre(Vec3d{1.5, 2, 3}, Vec3d{4, 5.25, 6})) << text;
   }
@@ -170,6 +172,8 @@ TEST(PointClouds, WhatIsAmbiguousOrBrokenGetsAMessage) {
                                       {"x,y,z\n1,2,3\n4,,6\n", "line 3: the y of particle 2"},
                                       {"1,2,3\n4,5\n", "line 2: particle 2 has 2 columns"},
                                       {"1,,3\n4,5,6\n", "line 1"},
+                                      {"x,y,z\n#DIV/0!,2,3\n", "the x of particle 1 is '#DIV/0!'"},
+                                      {"#N/A,2,3\n4,5,6\n", "line 2: column 1 has a number here"},
                                       {"x,y,X\n1,2,3\n", "both called x"},
                                       {numbered, "may be row numbers"},
                                       {"hello\n", "found no header"}}) {

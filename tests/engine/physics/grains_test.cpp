@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/support/scenes.hpp"
 
 namespace cellglass {

@@ -1,5 +1,7 @@
 #include <rapidcheck.h>
 
+#include <algorithm>
+
 #include "engine/core/random.hpp"
 #include "tests/support/scenes.hpp"
 

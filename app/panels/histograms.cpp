@@ -144,7 +144,7 @@ void draw_histograms(Context& context) {
   flow(em(4.4F));
   parameter_control(context, "method", em(4.4F));
   flow(em(2.5F));
-  const bool exporting = button("CSV", "Save these counts in the working folder.");
+  const bool exporting = csv_button(context, "Save these counts in the working folder.");
 
   std::vector<int> chosen;
   for (int k = 1; k <= most_channels; ++k) {

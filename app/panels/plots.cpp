@@ -106,7 +106,7 @@ void draw_plots(Context& context) {
   };
 
   ImGui::SetCursorScreenPos(start + ImVec2(whole.x + em(0.3F), 0));
-  std::string csv = button("CSV", "Save every plot's points in the working folder.") ? "plot,x,y\n" : "";
+  std::string csv = csv_button(context, "Save every plot's points in the working folder.") ? "plot,x,y\n" : "";
   if (moves) draw_speeds(context, next(), csv);
   draw_pair_distribution(context, next(), csv);
   for (const auto* series : readings) draw_reading(context, *series, next());

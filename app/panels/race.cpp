@@ -56,7 +56,7 @@ void draw_buttons(Context& context) {
   }
   ImGui::SameLine();
   ImGui::SetNextItemWidth(em(9));
-  ImGui::SliderFloat("##queries", &state.queries_per_build, 1, 100, "%.0f queries a build",
+  ImGui::SliderFloat("##queries", &state.queries_per_build, 1, 100, "queries a build: %.0f",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   tooltip("How many times you would search the structure before building it again.");
   ImGui::SameLine(0, em(1.5F));
@@ -75,7 +75,7 @@ void draw_buttons(Context& context) {
   choose("##over", state.sweep_over, {"cell size", "skin", "particles"}, "The setting to sweep.");
 }
 
-void draw_result(const RaceResult& result) {
+void draw_table(const RaceResult& result) {
   const Type small(small_type + 0.04F);
   const auto table = race_table(result);
   if (ImGui::BeginTable("race", static_cast<int>(table[0].size()), ImGuiTableFlags_SizingStretchProp)) {
@@ -88,7 +88,6 @@ void draw_result(const RaceResult& result) {
     }
     ImGui::EndTable();
   }
-  note(race_verdict(result));
 }
 
 void draw_sweep(Context& context) {
@@ -127,7 +126,10 @@ void draw_race(Context& context) {
   if (state.race) return draw_progress(*state.race);
   if (state.sweep) return draw_progress(*state.sweep);
   draw_buttons(context);
-  if (state.result) return draw_result(*state.result);
+  if (state.result) {
+    draw_table(*state.result);
+    return note(race_verdict(*state.result));
+  }
   if (!state.points.empty()) return draw_sweep(context);
   note(
       "Each structure is built and queried at three cell sizes, from the order that the particles are in now and from "

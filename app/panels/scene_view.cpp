@@ -90,7 +90,7 @@ void draw_legends(Context& context, const Picture& picture, ImVec2 corner, ImVec
     colour_bar({x, y}, width, map, label, range, ink);
   };
 
-  const std::string colour = session.parameter("colour_by").text();
+  const std::string colour = session.parameter("colour_by").choices[static_cast<std::size_t>(picture.colour)];
   if (picture.is_categorical()) {
     const Type small(small_type);
     ImGui::GetWindowDrawList()->AddText({corner.x + em(0.6F), y + em(0.7F)}, ink,

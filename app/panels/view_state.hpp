@@ -84,7 +84,7 @@ struct ViewState {
   RaceState race;
   CaptureState capture;
 
-  /// Where each panel and parameter was last drawn.
+  /// Where each panel, parameter and CSV button was last drawn.
   std::map<std::string, Place, std::less<>> places;
 };
 

@@ -28,8 +28,9 @@ std::optional<double> edit_number(Context& context, const Parameter& parameter) 
   if (whole) value = std::round(value);
   if (!context.interactive) return std::nullopt;
 
-  // What restarts the scene, or resizes the very slider, waits until the slider is let go.
-  if (!parameter.restarts && parameter.name != "scale") return moved ? std::optional(value) : std::nullopt;
+  // What is half typed, restarts the scene or resizes the very slider waits until the slider is let go.
+  const bool waits = parameter.restarts || parameter.name == "scale" || ImGui::GetIO().WantTextInput;
+  if (moved && !waits) return value;
   if (moved) held = {parameter.name, value};
   if (!held || held->first != parameter.name || ImGui::IsItemActive()) return std::nullopt;
   held.reset();
@@ -187,6 +188,12 @@ void add_premultiplied_image(const Target& image, ImVec2 top_left, ImVec2 bottom
       nullptr);
   canvas.AddImage(image.texture.name(), top_left, bottom_right, {0, 1}, {1, 0});
   canvas.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
+}
+
+bool csv_button(Context& context, std::string_view help) {
+  const bool pressed = button("CSV", help);
+  context.view.places["CSV"] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+  return pressed;
 }
 
 void export_csv(Context& context, const char* stem, std::string csv) {

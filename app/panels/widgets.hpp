@@ -15,11 +15,11 @@ namespace cellglass {
 
 inline ImVec4 vec(glm::vec4 colour, float alpha = 1) { return {colour.r, colour.g, colour.b, colour.a * alpha}; }
 inline ImU32 packed(glm::vec4 colour, float alpha = 1) { return ImGui::ColorConvertFloat4ToU32(vec(colour, alpha)); }
-/// Lengths in the layout are multiples of the text's height, so everything scales together.
+/// Lengths in the layout are multiples of the present type's height, so everything scales together.
 inline float em(float count = 1) { return count * ImGui::GetStyle().FontSizeBase; }
 inline ImVec2 room() { return ImGui::GetContentRegionAvail(); }
 
-/// Another size or weight of the type, until the end of the scope.
+/// Another weight of the type, and a multiple of its size, until the end of the scope.
 class Type {
  public:
   explicit Type(float size, bool bold = false) {
@@ -76,6 +76,7 @@ void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_vi
 
 void add_premultiplied_image(const Target& image, ImVec2 top_left, ImVec2 bottom_right);
 
+bool csv_button(Context& context, std::string_view help);
 /// Writes a CSV file under a fresh name, and says where it went.
 void export_csv(Context& context, const char* stem, std::string csv);
 /// "x (σ)", or "x" if there is no unit.

@@ -170,6 +170,7 @@ Picture Session::picture() const {
                            ? search.as<Sorted>() == nullptr
                            : picture.overlay >= Overlay::blocks && search.as<Sparse>() == nullptr;
   if (lacking) picture.overlay = Overlay::occupancy;
+  if (picture.colour == ColourBy::rank && simulation().partition() == nullptr) picture.colour = ColourBy::speed;
   if (picture.has_selection && picture.overlay != Overlay::curve) picture.overlay = Overlay::none;
   if (picture.overlay == Overlay::curve && !picture.has_selection) picture.radius_scale *= 0.3F;
   if (picture.shows_field()) {

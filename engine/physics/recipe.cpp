@@ -23,20 +23,25 @@ Layout enlarged(const Recipe& recipe, double scale) {
 /// Adds free sites from the bottom up, until there are `count`.
 void add_sites(Layout& layout, const Recipe& recipe, double scale, Index count) {
   const int dimensions = layout.box.dimensions;
-  const auto is_free = [&](Vec3 site) {
-    const auto holds = [&](const Shape& region) {
-      return region.nearest(site / static_cast<float>(scale), dimensions).distance <= 0;
-    };
-    const auto blocks = [&](const Shape& obstacle) { return obstacle.nearest(site, dimensions).distance < 0.5F; };
-    return (recipe.regions.empty() || std::ranges::any_of(recipe.regions, holds)) &&
-           std::none_of(layout.obstacles.shapes, layout.obstacles.shapes + layout.obstacles.count, blocks);
+  const auto distance_to_regions = [&](Vec3 site) {
+    float least = recipe.regions.empty() ? 0 : HUGE_VALF;
+    for (const Shape& region : recipe.regions) {
+      least = std::min(least, region.nearest(site / static_cast<float>(scale), dimensions).distance);
+    }
+    return least * scale;
+  };
+  const auto is_blocked = [&](Vec3 site) {
+    return std::any_of(layout.obstacles.shapes, layout.obstacles.shapes + layout.obstacles.count,
+                       [&](const Shape& obstacle) { return obstacle.nearest(site, dimensions).distance < 0.5F; });
   };
   const Vector3<int> sites = layout.box.lengths.as<int>();
   for (int y = 0; y < sites.y; ++y) {
     for (int z = 0; z < sites.z; ++z) {
       for (int x = 0; x < sites.x && layout.points.size() < count; ++x) {
         const Vec3d site{x + 0.5, y + 0.5, dimensions == 3 ? z + 0.5 : 0};
-        if (is_free(site.as<float>())) layout.points.push_back(site);
+        const double distance = distance_to_regions(site.as<float>());
+        if (distance <= 0 && !is_blocked(site.as<float>())) layout.points.push_back(site);
+        x += static_cast<int>(std::clamp<double>(distance - 1, 0, sites.x));  // strides over empty space
       }
     }
   }

@@ -107,6 +107,40 @@ TEST_P(Viewers, TheMouseOrbitsAndCools) {
   EXPECT_LT(viewer.session.run().simulation.totals().kinetic, 0.95 * before);
 }
 
+TEST_P(Viewers, ATypedValueTakesEffectOnlyWhenItIsEntered) {
+  NEEDS_GL();
+  Viewer viewer(small("melt"), options());
+  viewer.frames(2);
+  viewer.input().AddKeyEvent(ImGuiMod_Ctrl, true);
+  viewer.click(viewer.point_in("timestep", {0.5, 0.5}));
+  viewer.input().AddKeyEvent(ImGuiMod_Ctrl, false);
+  for (const char letter : std::string_view("2e-3")) {
+    viewer.input().AddInputCharacter(letter);
+    viewer.frames(2);
+    EXPECT_EQ(viewer.session.parameter("timestep").value, 0.005);
+  }
+  viewer.input().AddKeyEvent(ImGuiKey_Enter, true);
+  viewer.frames(3);
+  EXPECT_EQ(viewer.session.parameter("timestep").value, 0.002);
+}
+
+TEST_P(Viewers, TheCsvButtonsSaveWhatIsPlotted) {
+  NEEDS_GL();
+  const Scratch scratch;
+  const Path home = std::filesystem::current_path();
+  current_path(scratch.path());
+  Viewer viewer(small("melt", {{"bins", "1"}, {"quantity_1", "x"}}), options());
+  for (const char* tab : {"histograms", "plots"}) {
+    viewer.view.tab = tab;
+    viewer.frames(4);
+    viewer.click(viewer.point_in("CSV", {0.5, 0.5}));
+  }
+  current_path(home);
+  EXPECT_THAT(read_file(scratch / "cellglass-histograms-001.csv", 1 << 20), HasSubstr(",864\nx,below,,,0\n"));
+  EXPECT_THAT(read_file(scratch / "cellglass-plots-001.csv", 1 << 20),
+              testing::AllOf(HasSubstr("\nmaxwell_boltzmann,"), HasSubstr("\ng,"), HasSubstr("\npressure,0,-5.01")));
+}
+
 TEST_P(Viewers, EveryTabDrawsForEveryStructureEvenWithNoParticlesOrOne) {
   NEEDS_GL();
   for (const char* count : {"0", "1", "256"}) {

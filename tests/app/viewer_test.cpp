@@ -138,7 +138,8 @@ TEST_P(Viewers, TheCsvButtonsSaveWhatIsPlotted) {
   current_path(home);
   EXPECT_THAT(read_file(scratch / "cellglass-histograms-001.csv", 1 << 20), HasSubstr(",864\nx,below,,,0\n"));
   EXPECT_THAT(read_file(scratch / "cellglass-plots-001.csv", 1 << 20),
-              testing::AllOf(HasSubstr("\nmaxwell_boltzmann,"), HasSubstr("\ng,"), HasSubstr("\npressure,0,-5.01")));
+              testing::AllOf(HasSubstr("\nmaxwell_boltzmann,"), HasSubstr("\ng,"), HasSubstr("\npressure,0,-5.021")))
+      << "LAMMPS's -5.0197, less 0.0014 for the fewer degrees of freedom";
 }
 
 TEST_P(Viewers, EveryTabDrawsForEveryStructureEvenWithNoParticlesOrOne) {

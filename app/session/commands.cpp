@@ -11,8 +11,10 @@ Session::Session(Scene scene, Machine machine, bool try_interop)
 }
 
 void Session::open(Scene scene) {
+  const auto identity = [&] { return std::pair(scene_.title, run_ ? simulation().particles().size() : 0); };
+  const auto before = identity();
   restart(std::move(scene));
-  timings_ = {};
+  if (identity() != before) timings_ = {};
   focus_ = {};
   notice.reset();
   if (!run_->buffers.fallback_reason().empty())

@@ -35,6 +35,8 @@ ensure_environment() {
   [[ -f $prefix/.packages && $(<"$prefix/.packages") == "$wanted" ]] && return
   [[ $(uname -sm) == "Linux x86_64" ]] || fail "Cellglass needs Linux on x86-64; this is $(uname -sm)"
 
+  [[ $prefix != *[[:space:]]* ]] || fail "conda-forge's compiler cannot run from a path with a space; move $root to one without"
+
   mkdir -p "$root/.env"
   manager=$(type -P micromamba || type -P mamba || type -P conda || true)
   if [[ -z $manager ]]; then

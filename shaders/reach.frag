@@ -21,5 +21,7 @@ void main() {
     float lines = max(ring(outer, cutoff + skin), ring(outer, skin / 2));
     colour = mix(colour, reject, max(lines, outer < cutoff + skin && inner > cutoff ? 0.14 : 0.0));
   }
+  // In 3D its neighbours can hide the selection itself.
+  colour = mix(colour, vec4(1.0, 0.85, 0.3, 1.0), ring(inner, 0.04 * cutoff));
   colour *= selected_centre.w;
 }

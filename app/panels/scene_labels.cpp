@@ -1,5 +1,7 @@
 #include "app/panels/scene_labels.hpp"
 
+#include <algorithm>
+
 namespace cellglass {
 namespace {
 
@@ -16,6 +18,21 @@ struct Projection {
   }
 };
 
+/// Where in a cell to put a label: the first corner that no particle covers, or else the clearest.
+ImVec2 clear_corner(ImVec2 top_left, ImVec2 bottom_right, ImVec2 label, const std::vector<ImVec2>& particles) {
+  const ImVec2 margin(em(0.2F), em(0.05F));
+  const ImVec2 first = top_left + margin;
+  const ImVec2 last = bottom_right - margin - label;
+  return std::ranges::max({first, ImVec2(last.x, first.y), ImVec2(first.x, last.y), last}, {}, [&](ImVec2 corner) {
+    float clearance = 0.36F * (bottom_right.x - top_left.x);
+    for (const ImVec2 particle : particles) {
+      const ImVec2 gap = corner + label / 2 - particle;
+      clearance = std::min(clearance, std::hypot(gap.x, gap.y));
+    }
+    return clearance;
+  });
+}
+
 void label_cells(Context& context, const Projection& project) {
   const Session& session = context.session;
   const Box& box = session.simulation().particles().box();
@@ -24,6 +41,8 @@ void label_cells(Context& context, const Projection& project) {
   const auto corner_of = [&](int x, int y) {
     return project(box.point_at({1.0 * x / grid.shape().x, 1.0 * y / grid.shape().y, 0}));
   };
+  std::vector<ImVec2> centres;
+  for (const Position& position : newest_positions(session)) centres.push_back(project(decode(box, position)));
   for (Index key = 0; key < grid.cell_count(); ++key) {
     const Cell cell = grid.cell_at(key);
     const ImVec2 top_left = corner_of(cell.x, cell.y + 1);
@@ -32,8 +51,9 @@ void label_cells(Context& context, const Projection& project) {
       canvas.AddRect(top_left, bottom_right, packed(context.colours.accent), 0, 0, em(0.16F));
     if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(top_left, bottom_right))
       context.view.next_hover = {.cell = key};
-    canvas.AddText(top_left + ImVec2(em(0.25F), em(0.05F)), packed(context.colours.ink, 0.8F),
-                   std::to_string(key).c_str());
+    const std::string number = std::to_string(key);
+    const ImVec2 at = clear_corner(top_left, bottom_right, ImGui::CalcTextSize(number.c_str()), centres);
+    canvas.AddText(at, packed(context.colours.ink, 0.8F), number.c_str());
   }
 }
 

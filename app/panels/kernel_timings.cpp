@@ -91,7 +91,7 @@ void draw_title(Context& context) {
   ImGui::AlignTextToFramePadding();
   heading("Kernel timings");
   ImGui::SameLine();
-  const double step = session.timings().step_median();
+  const double step = session.timings().step_time();
   std::string line = std::format("{}   |   step {}", machine.name, as_time(step));
   if (baseline.contains("")) line += std::format(" (pinned {})", as_time(baseline[""]));
   if (step > 0)

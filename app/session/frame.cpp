@@ -67,7 +67,7 @@ std::uint64_t Session::steps_to_take(Pace pace) const {
   if (pace == Pace::exact) return wanted;
   // After a change nothing is known of the cost, so the number climbs from one.
   const double budget_microseconds = machine_.is_gpu() ? 25'000 : 20'000;
-  const auto affordable = static_cast<std::uint64_t>(budget_microseconds / std::max(timings_.step_median(), 1.0));
+  const auto affordable = static_cast<std::uint64_t>(budget_microseconds / std::max(timings_.step_time(), 1.0));
   return std::clamp<std::uint64_t>(std::min(affordable, 2 * last_steps_), 1, wanted);
 }
 

@@ -1,6 +1,7 @@
 #include "app/session/history.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace cellglass {
 
@@ -29,6 +30,7 @@ void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, s
 
   std::erase_if(kernels_, [](const Kernel& kernel) { return kernel.absent >= static_cast<int>(length); });
   if (marks_.size() > length) marks_.pop_front();
+  std::vector<double> step_times(fresh_frames_);
   for (Kernel& kernel : kernels_) {
     if (kernel.microseconds.size() > length) kernel.microseconds.pop_front();
     std::vector<float> recent(kernel.microseconds.end() - static_cast<std::ptrdiff_t>(fresh_frames_),
@@ -38,18 +40,18 @@ void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, s
     const bool ran = kernel.absent == 0 && !recent.empty();
     kernel.median = ran ? recent[recent.size() / 2] : 0;
     kernel.p95 = ran ? recent[recent.size() * 95 / 100] : 0;
+    for (std::size_t ago = 0; kernel.in_step && ago < fresh_frames_; ++ago) {
+      step_times[ago] += kernel.microseconds[marks_.size() - 1 - ago];
+    }
   }
+  std::ranges::sort(step_times);
+  step_times.resize(fresh_frames_ - fresh_frames_ / 50);
+  step_time_ = std::reduce(step_times.begin(), step_times.end()) / static_cast<double>(step_times.size());
 }
 
 double KernelHistory::median_of(std::string_view name) const {
   const auto found = std::ranges::find(kernels_, name, &Kernel::name);
   return found == kernels_.end() ? 0 : found->median;
-}
-
-double KernelHistory::step_median() const {
-  double total = 0;
-  for (const Kernel& kernel : kernels_) total += kernel.in_step ? kernel.median : 0;
-  return total;
 }
 
 void ReadingHistory::add(double time, const std::vector<Reading>& readings) {

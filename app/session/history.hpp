@@ -33,12 +33,14 @@ class KernelHistory {
   /// For each frame, whether a Verlet list was rebuilt or a buffer grew in it.
   const std::deque<bool>& marks() const { return marks_; }
   double median_of(std::string_view name) const;
-  double step_median() const;
+  /// A mean, since medians would leave out a Verlet list's rebuilds. The slowest fiftieth of frames is dropped.
+  double step_time() const { return step_time_; }
 
  private:
   std::vector<Kernel> kernels_;
   std::deque<bool> marks_;
   std::size_t fresh_frames_ = 0;
+  double step_time_ = 0;
 };
 
 struct ReadingHistory {

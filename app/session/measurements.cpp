@@ -59,7 +59,7 @@ constexpr Measurement measurements[] = {
     {"cells", [](Session& s) { return compact(static_cast<double>(s.snapshot().grid.cell_count())); }},
     {"fullest", [](Session& s) { return with_commas(s.snapshot().fullest()); }},
     {"empty", [](Session& s) { return percent(s.snapshot().share_empty(), 1); }},
-    {"step_time", [](Session& s) { return as_time(s.timings().step_median()); }},
+    {"step_time", [](Session& s) { return as_time(s.timings().step_time()); }},
     {"slots",
      [](Session& s) { return ratio(slot_entries(s), slot_entries(s) > 0 ? s.snapshot().grid.cell_count() : 0, 0); }},
     {"wasted", [](Session& s) { return percent(slot_entries(s) - count(s), slot_entries(s)); }},

@@ -293,6 +293,19 @@ TEST(KernelSources, ExistForEveryStageOfEveryModelAndStructure) {
   }
 }
 
+TEST(KernelHistories, CountAnOccasionalRebuildInTheTimeOfAStep) {
+  const Stages step{{{"interact"}}, {{"fill list"}}};
+  KernelHistory history;
+  for (int frame = 0; frame < 40; ++frame) {
+    const std::array<KernelTime, 3> times{
+        {{"interact", 200, 0, 2}, {"fill list", frame % 4 == 0 ? 802.0 : 2.0, 0, 2}, {"histograms", 50, 0, 1}}};
+    history.add(times, step, 2, false);
+  }
+  EXPECT_EQ(history.median_of("fill list"), 1);
+  EXPECT_EQ(history.median_of("histograms"), 50);
+  EXPECT_DOUBLE_EQ(history.step_time(), 100 + 1 + 400.0 / 4);
+}
+
 TEST(Preferences, ComeBackAsTheyWereSaved) {
   const Scratch scratch;
   Preferences saved;

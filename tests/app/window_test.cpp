@@ -24,8 +24,10 @@ class RealWindow : public testing::Test {
   void SetUp() override {
     NEEDS(can_run({"Xvfb", "-help"}) && can_run({"xdotool", "version"}), "Xvfb or xdotool");
     NEEDS_GL();
+    // Without -noreset, Xvfb restarts whenever its last client leaves, and drops any that is just connecting.
     server_ = std::make_unique<Background>(
-        Words{"sh", "-c", R"(exec Xvfb -displayfd 3 -nolisten tcp -screen 0 1280x720x24 3>"$0")", scratch / "display"});
+        Words{"sh", "-c", R"(exec Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 1280x720x24 3>"$0")",
+              scratch / "display"});
     ASSERT_TRUE(
         eventually([&] { return exists(scratch / "display") && read_file(scratch / "display", 99).ends_with('\n'); }));
     environment_ = {"env",
@@ -39,7 +41,10 @@ class RealWindow : public testing::Test {
 
   void open(const Words& arguments) {
     viewer = std::make_unique<Background>(environment_ + Words{program()} + arguments);
-    ASSERT_TRUE(eventually([&] { return xdotool({"search", "--name", "Cellglass: "}).status == 0; }));
+    if (!eventually([&] { return xdotool({"search", "--name", "Cellglass: "}).status == 0; })) {
+      viewer->stop();
+      throw Error("no window appeared; the viewer said: " + viewer->process.finish().errors);
+    }
     xdotool({"search", "--name", "Cellglass: ", "windowfocus", "--sync", "mousemove", "640", "710"});
   }
 

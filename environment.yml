@@ -31,6 +31,8 @@ dependencies:
   - libpng=1.6
   - ffmpeg=8.1
   - zlib=1.3
+  # CPU
+  - libhwy=1.4
   # tests
   - gtest=1.17
   - rapidcheck=2023.4.13

@@ -9,6 +9,7 @@
 #include "app/lessons/player.hpp"
 #include "app/session/job.hpp"
 #include "app/session/preferences.hpp"
+#include "engine/analysis/race.hpp"
 
 namespace cellglass {
 

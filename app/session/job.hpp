@@ -3,8 +3,9 @@
 
 #include <future>
 #include <mutex>
+#include <optional>
 
-#include "engine/analysis/race.hpp"
+#include "engine/core/progress.hpp"
 
 namespace cellglass {
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "engine/core/progress.hpp"
 #include "engine/search/search.hpp"
 
 namespace cellglass {
@@ -42,9 +43,6 @@ struct RaceResult {
   Index particles_checked = 0;
   std::string device;
 };
-
-/// Told the share that is done and what comes next. It cancels by throwing.
-using Progress = std::function<void(double share, const std::string& next)>;
 
 RaceResult race(const Course& course, double queries_per_build, const Progress& progress);
 

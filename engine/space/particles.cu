@@ -58,11 +58,16 @@ void check_particle_count(std::uint64_t count) {
   throw CapacityError(with_commas(count) + " particles are too many; the limit is " + with_commas(most_particles));
 }
 
+Particles::Particles(Device& device, const Box& box, std::size_t count)
+    : device_(&device), box_(box), size_(static_cast<Index>(count)) {
+  check_particle_count(count);
+  carry<Position>("position");
+}
+
 Particles::Particles(Device& device, const Box& box, std::span<const Vec3d> points)
-    : device_(&device), box_(box), size_(static_cast<Index>(points.size())) {
-  check_particle_count(points.size());
+    : Particles(device, box, points.size()) {
   box.check_points(points);
-  const Carried<Position> arrays = carry<Position>("position");
+  const Carried<Position> arrays = positions();
   std::vector<Position> encoded(size_);
   for (Index i = 0; i < size_; ++i) encoded[i] = encode(box, points[i], i);
   for (Position* array : {arrays.current, arrays.staged})

@@ -24,6 +24,8 @@ class Particles {
 
   /// Point k gets id k. Positions start in both arrays.
   Particles(Device& device, const Box& box, std::span<const Vec3d> points);
+  /// Particles that have no positions yet: write the staged ones before a search is built.
+  Particles(Device& device, const Box& box, std::size_t count);
 
   Device& device() const { return *device_; }
   Index size() const { return size_; }

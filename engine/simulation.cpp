@@ -22,7 +22,7 @@ Simulation::Simulation(Recipe recipe, DeviceOptions options, std::size_t spare_b
 }
 
 Layout Simulation::lay_out(std::size_t spare_bytes) {
-  constexpr std::size_t searching = 2 * sizeof(Position) + sizeof(Tally) + 2 * sizeof(Index);
+  constexpr std::size_t searching = 2 * sizeof(Position) + sizeof(Tally) + 3 * sizeof(Index);
   const std::size_t count = recipe_.points ? recipe_.points->size() : recipe_.settings.get<std::size_t>("particles");
   const std::size_t each = searching + type_.bytes_per_particle + spare_bytes;
   const std::size_t fitting = device_.backend().free_bytes() / 20 * 19 / each;
@@ -48,6 +48,7 @@ void Simulation::configure() {
   if (!search_ || search_->options() != options || searched_box_ != particles_.box()) {
     search_ = Search(particles_, options);
     searched_box_ = particles_.box();
+    stepping_plainly_ = false;
     if (was_in_order && !options.reorder) particles_.shuffle(1);
   }
 
@@ -112,8 +113,17 @@ void Simulation::recover_in_step(const Fault& fault) {
   next_stage_ = move_stages_;
 }
 
+void Simulation::step_plainly(bool plainly) {
+  if (std::exchange(stepping_plainly_, plainly) == plainly || search_->options().kernels == Kernels::plain) return;
+  search_->use(plainly ? Kernels::plain : Kernels::tuned);
+  record_stages();
+}
+
 void Simulation::advance_stage() {
-  if (next_stage_ == 0) finish();
+  if (next_stage_ == 0) {
+    finish();
+    step_plainly(true);
+  }
   device_.run(std::span(stages_).subspan(next_stage_, 1));
   if (const Fault fault = device_.take_fault()) {
     recover_in_step(fault);
@@ -125,6 +135,7 @@ void Simulation::advance_stage() {
 
 void Simulation::queue(std::uint64_t steps) {
   while (next_stage_ != 0) advance_stage();
+  if (steps > 0) step_plainly(false);
   last_step_ += steps;
   for (; steps > 0; --steps) {
     if (device_.timings().enabled()) {

@@ -36,7 +36,8 @@ class Simulation {
 
   /// One step: move, rebuild, partition, interact, tick.
   const Stages& stages() const { return stages_; }
-  /// Runs the next stage and waits. After an overflow, the next stage is the first of the rebuild again.
+  /// Runs the next stage and waits. A step that is begun this way uses the plain kernels, and so may change stages().
+  /// After an overflow, the next stage is the first of the rebuild again.
   /// Until the step ends the structure is half built, so do not search it. Anything that finishes completes the step.
   void advance_stage();
   /// Zero between steps.
@@ -79,6 +80,7 @@ class Simulation {
   void configure();
   void prime();
   void record_stages();
+  void step_plainly(bool plainly);
   void rebuild_and_interact(float dt);
   void recover(const Fault& fault);
   void recover_in_step(const Fault& fault);
@@ -97,6 +99,7 @@ class Simulation {
   Stages stages_;
   std::size_t move_stages_ = 0;
   std::size_t next_stage_ = 0;
+  bool stepping_plainly_ = false;
   std::function<void()> graph_;
   std::uint64_t last_step_ = 0;  ///< where the clock will stand when the queue is done
   std::uint64_t strokes_ = 0;

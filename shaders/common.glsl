@@ -15,6 +15,7 @@ struct Segment {
 const uint faint = 0u, bold = 1u, graded = 2u, on_slice = 3u;
 
 layout(std430, binding = 0) readonly buffer Spheres { Sphere spheres[]; };
+layout(std430, binding = 3) readonly buffer MoreSpheres { Sphere more_spheres[]; };
 layout(std430, binding = 1) readonly buffer Texels { float texels[]; };
 layout(std430, binding = 2) readonly buffer Marks {
   uvec4 draw_command;
@@ -37,7 +38,13 @@ layout(std140, binding = 0) uniform Scene {
   ivec2 slice_texels;
   int categorical, slice_axis;
   float slice_opacity, cutoff, skin;
+  uint spheres_in_first;
 };
+
+Sphere sphere_at(uint index) {
+  if (index < spheres_in_first) return spheres[index];
+  return more_spheres[index - spheres_in_first];
+}
 
 vec4 project(vec3 eye) {
   return vec4(eye.xy * focal, (-eye.z * (far_plane + near_plane) - 2 * far_plane * near_plane) / (far_plane - near_plane), -eye.z);

@@ -29,7 +29,7 @@ void main() {
   colour = mix(backdrop_bottom, backdrop_top, place.y);
   if (index_plus_one == 0u) return;
 
-  Sphere sphere = spheres[index_plus_one - 1u];
+  Sphere sphere = sphere_at(index_plus_one - 1u);
   vec4 ball = drawn_sphere(sphere);
   vec3 ray = ray_through(gl_FragCoord.xy);
   vec3 across = (dot(ray, ball.xyz) * ray - ball.xyz) / ball.w;

@@ -1,4 +1,4 @@
-// A square for each sphere, facing the camera and just large enough to hold it.
+// A square for each sphere, facing the camera and just large enough to hold it. engine/analysis/splat.cu must agree.
 flat out vec4 ball;
 flat out uint index;
 
@@ -11,9 +11,10 @@ bool is_hidden(Sphere sphere) {
 
 void main() {
   index = uint(gl_VertexID) / 6u;
-  ball = drawn_sphere(spheres[index]);
+  Sphere sphere = sphere_at(index);
+  ball = drawn_sphere(sphere);
   float distance = length(ball.xyz);
-  if (is_hidden(spheres[index]) || -ball.z - ball.w < near_plane) {
+  if (is_hidden(sphere) || -ball.z - ball.w < near_plane) {
     gl_Position = vec4(2, 2, 2, 1);
     return;
   }

@@ -24,6 +24,7 @@ class Parser {
     add_simulate();
     add_record();
     add_race();
+    add_bench();
     add("list", "List the built-in scenes, lessons and structures", list)
         .add_flag("--parameters", a_.parameters, "Print every parameter, as Markdown");
     add_device_options(add("doctor", "Check the GPU, driver, OpenGL, interop and video encoder", doctor));
@@ -136,6 +137,15 @@ class Parser {
         ->type_name("K");
     add_file_options(command);
     add_engine_options(command);
+  }
+
+  void add_bench() {
+    CLI::App& command = add("bench", "Time the tuned kernels against their baselines", bench);
+    command.add_option("SUITE", a_.suite, "cells, histogram, step, scale, frame or cpu; or the start of a row's name");
+    command.add_option("--shrink", a_.shrink, "Divide every size and number of steps by this")
+        ->check(CLI::Range(1, 1 << 20))
+        ->type_name("K");
+    add_device_options(command);
   }
 
   Arguments& a_;

@@ -40,6 +40,10 @@ struct Arguments {
   std::string panel, tab, caption;
   std::vector<std::string> ramps;
 
+  // bench
+  std::string suite;
+  Index shrink = 1;
+
   // list
   bool parameters = false;
 
@@ -54,6 +58,7 @@ void inspect(const Arguments& arguments);
 void simulate(const Arguments& arguments);
 void record(const Arguments& arguments);
 void race_structures(const Arguments& arguments);
+void bench(const Arguments& arguments);
 void list(const Arguments& arguments);
 void doctor(const Arguments& arguments);
 

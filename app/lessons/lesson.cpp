@@ -28,10 +28,14 @@ const EmbeddedFile* find_built_in(const std::string& name) {
 }
 
 /// A built-in name, a path beside the lesson, or a whole scene written in place.
+/// The first two start with the plain kernels and CUB, which are the ones that can be explained.
 Scene read_scene(const std::string& text, const Path& origin) {
   if (text.find('\n') != std::string::npos) return parse_scene(text, origin);
   const bool is_name = text.find_first_of("./") == std::string::npos;
-  return load_scene(is_name ? text : (origin.parent_path() / text).string());
+  Scene scene = load_scene(is_name ? text : (origin.parent_path() / text).string());
+  scene.recipe.settings.set("kernels", "plain");
+  scene.display.set("method", "cub");
+  return scene;
 }
 
 std::string read_caption(const TomlTable& table, std::string_view key) {

@@ -16,6 +16,7 @@ bool section(const char* title) {
 bool applies(Session& session, std::string_view name) {
   const Search& search = session.simulation().search();
   if (name == "skin") return search.as<Verlet>() != nullptr;
+  if (name == "kernels") return search.as<Counting>() != nullptr || search.as<Verlet>() != nullptr;
   if (name == "curve") return search.as<Sorted>() != nullptr;
   if (name == "slot_layout") return search.as<Slots>() != nullptr;
   if (name == "damping_time") return session.parameter("thermostat").value != 0;

@@ -84,6 +84,19 @@ void draw_table(Context& context, const char* id, std::span<const Kernel* const>
   ImGui::EndTable();
 }
 
+/// Such as "tuned kernels, CUB histograms, OpenGL spheres".
+std::string path_that_ran(const Context& context) {
+  const Session& session = context.session;
+  const auto method = static_cast<HistogramMethod>(session.parameter("method").value);
+  std::string path = std::format("{} kernels, {} histograms", measure(context.session, "kernels"),
+                                 method == HistogramMethod::tuned                               ? "tuned"
+                                 : method == HistogramMethod::cub && session.machine().is_gpu() ? "CUB"
+                                                                                                : "plain");
+  if (context.renderer.rasteriser() == Rasteriser::opengl) path += ", OpenGL spheres";
+  if (context.renderer.rasteriser() == Rasteriser::kernels) path += ", kernel spheres";
+  return path;
+}
+
 void draw_title(Context& context) {
   Session& session = context.session;
   const Machine& machine = session.machine();
@@ -92,12 +105,14 @@ void draw_title(Context& context) {
   heading("Kernel timings");
   ImGui::SameLine();
   const double step = session.timings().step_time();
-  std::string line = std::format("{}   |   step {}", machine.name, as_time(step));
+  std::string line = std::format("{}   |   step {}", path_that_ran(context), as_time(step));
   if (baseline.contains("")) line += std::format(" (pinned {})", as_time(baseline[""]));
   if (step > 0)
     line += std::format(", {} particle-steps/s", compact(1e6 * session.simulation().particles().size() / step));
-  line += std::format("   |   a copy runs at {} GB/s", as_rate(machine.copy_bandwidth));
-  if (machine.is_gpu()) line += std::format("   |   {} histograms", session.parameter("method").text());
+  const std::string copy =
+      std::format("   |   {}: a copy runs at {} GB/s", machine.name, as_rate(machine.copy_bandwidth));
+  const std::string short_copy = std::format("   |   copy {} GB/s", as_rate(machine.copy_bandwidth));
+  line += ImGui::CalcTextSize((line + copy).c_str()).x < room().x - em(6) ? copy : short_copy;
   muted(line);
   tooltip(
       "GB/s counts the least that a kernel must read and write. A triangle on the history marks a rebuilt list or a "

@@ -23,6 +23,11 @@ void draw_warps(Context& context) {
       "same few "
       "candidates. These figures come from the indices that 24 warps really visit, taking each lane's k-th candidate "
       "as one load.");
+  if (session.simulation().search().kernels() == Kernels::tuned &&
+      session.simulation().search().as<Counting>() != nullptr)
+    note(
+        "They describe the plain loop. The tuned one, which is running, loads only the candidates that pass its "
+        "sieve.");
   if (!session.machine().is_gpu())
     note(
         "This CPU has no warps, but the indices are the ones a GPU would read, and its caches suffer in the same way.");

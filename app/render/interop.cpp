@@ -2,6 +2,8 @@
 
 #include <epoxy/gl.h>
 
+#include <utility>
+
 #include "engine/core/errors.hpp"
 
 #ifdef CELLGLASS_CUDA
@@ -30,13 +32,16 @@ Interop::Interop(std::span<const unsigned> gl_buffers, Stream stream) : stream_(
 Interop::~Interop() { release(); }
 
 void Interop::release() {
+  if (mapped_) cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(), stream_);
   for (cudaGraphicsResource* resource : resources_) cudaGraphicsUnregisterResource(resource);
   cudaGetLastError();
 }
 
 std::span<void* const> Interop::map() {
+  if (mapped_) return addresses_;
   check_cuda(cudaGraphicsMapResources(static_cast<int>(resources_.size()), resources_.data(), stream_),
              "map GL buffers");
+  mapped_ = true;
   for (std::size_t k = 0; k < resources_.size(); ++k) {
     std::size_t bytes = 0;
     check_cuda(cudaGraphicsResourceGetMappedPointer(&addresses_[k], &bytes, resources_[k]), "map GL buffers");
@@ -45,6 +50,7 @@ std::span<void* const> Interop::map() {
 }
 
 void Interop::unmap() {
+  if (!std::exchange(mapped_, false)) return;
   check_cuda(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()), resources_.data(), stream_),
              "unmap GL buffers");
 }

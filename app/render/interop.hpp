@@ -18,7 +18,8 @@ class Interop {
   Interop& operator=(const Interop&) = delete;
   ~Interop();
 
-  /// The buffers' device addresses, until unmap(). Mapping is slow, so all are mapped together, once a frame.
+  /// The buffers' device addresses, until unmap(). Mapping is slow, so all are mapped together, and
+  /// a second call changes nothing.
   std::span<void* const> map();
   /// GL's later commands wait for the kernels queued so far; the host does not.
   void unmap();
@@ -27,6 +28,7 @@ class Interop {
   void release();
 
   Stream stream_;
+  bool mapped_ = false;
   std::vector<cudaGraphicsResource*> resources_;
   std::vector<void*> addresses_;
 };

@@ -61,8 +61,7 @@ void draw_with(const GlObject& program, GLsizei vertices) {
 }  // namespace
 
 SceneRenderer::SceneRenderer()
-    : spheres_(make_program("spheres.vert", "spheres.frag")),
-      shade_(make_program("screen.vert", "shade.frag")),
+    : shade_(make_program("screen.vert", "shade.frag")),
       slice_(make_program("slice.vert", "slice.frag")),
       heat_(make_program("screen.vert", "slice.frag")),
       segments_(make_program("segments.vert", "segments.frag")),
@@ -80,17 +79,14 @@ void SceneRenderer::resize(Size size) {
   colour_with_depth_ = make_framebuffer(colour_.texture, &depths_);
 }
 
-void SceneRenderer::begin(const SharedBuffers& buffers, const SceneUniforms& uniforms) {
+void SceneRenderer::begin(const SceneUniforms& uniforms) {
   glNamedBufferSubData(uniforms_.name(), 0, sizeof uniforms, &uniforms);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_.name());
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffers.name(SharedBuffers::spheres));
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, buffers.name(SharedBuffers::occupancy));
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, buffers.name(SharedBuffers::marks));
   glBindVertexArray(no_vertices_.name());
   for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST}) glDisable(feature);
 }
 
-const Target& SceneRenderer::draw(const SharedBuffers& buffers, const Picture& picture, const Camera& camera,
+const Target& SceneRenderer::draw(SharedBuffers& buffers, const Picture& picture, const Camera& camera,
                                   const Finish& finish) {
   resize(finish.size);
   SceneUniforms uniforms = uniforms_for(picture, finish);
@@ -99,17 +95,11 @@ const Target& SceneRenderer::draw(const SharedBuffers& buffers, const Picture& p
   uniforms.near_plane = static_cast<float>(camera.near_plane);
   uniforms.far_plane = static_cast<float>(camera.far_plane);
   place_slice(uniforms, picture, camera);
-  begin(buffers, uniforms);
+  uniforms.spheres_in_first = buffers.spheres_in_one_binding();
+  begin(uniforms);
   glViewport(0, 0, finish.size.width, finish.size.height);
-
-  const GLuint nobody[4] = {};
-  const float farthest = 1;
   glBindFramebuffer(GL_FRAMEBUFFER, indices_with_depth_.name());
-  glClearBufferuiv(GL_COLOR, 0, nobody);
-  glClearBufferfv(GL_DEPTH, 0, &farthest);
-  glEnable(GL_DEPTH_TEST);
-  draw_with(spheres_, static_cast<GLsizei>(6 * buffers.particles()));
-  glDisable(GL_DEPTH_TEST);
+  spheres_.draw(buffers, uniforms, picture.rasteriser);
 
   colour_.bind();
   glBindTextureUnit(0, indices_.name());
@@ -146,7 +136,8 @@ void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Picture& p
 
 const Target& SceneRenderer::draw_heat_map(const SharedBuffers& buffers, const Picture& picture, const Finish& finish) {
   heat_map_.resize(finish.size);
-  begin(buffers, uniforms_for(picture, finish));
+  begin(uniforms_for(picture, finish));
+  buffers.bind();
   heat_map_.bind();
   draw_with(heat_, 3);
   return heat_map_;

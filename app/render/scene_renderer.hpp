@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "app/render/camera.hpp"
-#include "app/render/scene_uniforms.hpp"
-#include "app/render/shared_buffers.hpp"
+#include "app/render/sphere_pass.hpp"
 #include "engine/physics/obstacles.hpp"
 
 namespace cellglass {
@@ -18,6 +17,7 @@ struct Picture {
   Slice slice;
   ColourBy colour = ColourBy::speed;
   Overlay overlay = Overlay::none;
+  Rasteriser rasteriser = Rasteriser::automatic;
   bool cut_away = false;
   bool has_selection = false;
   float radius_scale = 1;
@@ -41,18 +41,22 @@ class SceneRenderer {
  public:
   SceneRenderer();
 
-  const Target& draw(const SharedBuffers& buffers, const Picture& picture, const Camera& camera, const Finish& finish);
+  const Target& draw(SharedBuffers& buffers, const Picture& picture, const Camera& camera, const Finish& finish);
   const Target& draw_heat_map(const SharedBuffers& buffers, const Picture& picture, const Finish& finish);
 
   /// The particle nearest to a point of the last picture, which was shown at size `shown`. It waits for GL.
   std::optional<ParticleId> pick(const SharedBuffers& buffers, glm::vec2 point, glm::vec2 shown) const;
 
+  /// What drew the spheres of the last picture; automatic if there has been none.
+  Rasteriser rasteriser() const { return spheres_.last_used(); }
+
  private:
   void resize(Size size);
-  void begin(const SharedBuffers& buffers, const SceneUniforms& uniforms);
+  void begin(const SceneUniforms& uniforms);
   void draw_overlays(const SharedBuffers& buffers, const Picture& picture);
 
-  GlObject spheres_, shade_, slice_, heat_, segments_, reach_;
+  SpherePass spheres_;
+  GlObject shade_, slice_, heat_, segments_, reach_;
   GlObject no_vertices_, uniforms_, outlines_;
   GlObject indices_, depths_;
   GlObject indices_with_depth_, colour_with_depth_;

@@ -16,7 +16,8 @@ struct SceneUniforms {
   glm::vec2 particle_range, cell_range;
   glm::ivec2 slice_texels;
   int categorical, slice_axis;
-  float slice_opacity, cutoff, skin, padding;
+  float slice_opacity, cutoff, skin;
+  std::uint32_t spheres_in_first;
 };
 
 }  // namespace cellglass

@@ -15,12 +15,17 @@ Canvas canvas_at(std::span<void* const> addresses) {
           static_cast<float*>(addresses[field]), static_cast<Marks*>(addresses[marks])};
 }
 
+/// A whole number of the largest alignment that GL may ask of a binding's offset.
+Index most_spheres_in_one_binding() {
+  GLint64 largest = 0;
+  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest);
+  return static_cast<Index>(std::min<std::size_t>(largest, INT32_MAX) / sizeof(Sphere) / 256 * 256);
+}
+
 }  // namespace
 
 void SharedBuffers::check_can_draw(std::size_t particles) {
-  GLint64 largest = 0;
-  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest);
-  if (const std::size_t most = static_cast<std::size_t>(largest) / sizeof(Sphere); particles > most) {
+  if (const std::size_t most = std::size_t{2} * most_spheres_in_one_binding(); particles > most) {
     throw CapacityError(std::format("{} cannot draw {} particles; {} would fit", gl_renderer(), with_commas(particles),
                                     with_commas(most)));
   }
@@ -29,49 +34,89 @@ void SharedBuffers::check_can_draw(std::size_t particles) {
 SharedBuffers::SharedBuffers(Device& device, Index particles, bool try_interop)
     : device_(device),
       particles_(particles),
+      binding_limit_(most_spheres_in_one_binding()),
+      try_interop_(try_interop),
       sizes_{particles * sizeof(Sphere), Slice::plane_size * sizeof(float), Slice::plane_size * sizeof(float),
-             sizeof(Marks)} {
+             sizeof(Marks), 0} {
   check_can_draw(particles);
-  std::array<unsigned, part_count> names{};
-  for (std::size_t part = 0; part < part_count; ++part) {
-    buffers_[part] = make_buffer(sizes_[part]);
-    names[part] = buffers_[part].name();
-  }
+  for (std::size_t part = 0; part < part_count; ++part) buffers_[part] = make_buffer(sizes_[part]);
+  share();
+}
 
-  if (device.is_gpu()) {
+/// Registers the buffers with CUDA, or else makes stand-ins for them.
+void SharedBuffers::share() {
+  if (device_.is_gpu() && fallback_reason_.empty()) {
     try {
-      if (!try_interop) throw DeviceError("interop was turned off");
-      interop_ = std::make_unique<Interop>(names, device.backend().stream());
+      if (!try_interop_) throw DeviceError("interop was turned off");
+      std::array<unsigned, part_count> names{};
+      std::ranges::transform(buffers_, names.begin(), &GlObject::name);
+      interop_ = std::make_unique<Interop>(names, device_.backend().stream());
       return;
     } catch (const DeviceError& error) {
       fallback_reason_ = std::format("{} (OpenGL runs on {})", error.what(), gl_renderer());
-      pinned_ = {device, "draw buffers", std::ranges::max(sizes_), Memory::pinned};
     }
   }
-  for (std::size_t part = 0; part < part_count; ++part) stand_ins_[part] = {device, "draw buffers", sizes_[part]};
+  if (device_.is_gpu() && pinned_.size() < std::ranges::max(sizes_))
+    pinned_ = {device_, "draw buffers", std::ranges::max(sizes_), Memory::pinned};
+  for (std::size_t part = 0; part < part_count; ++part) {
+    if (stand_ins_[part].size() < sizes_[part]) stand_ins_[part] = {device_, "draw buffers", sizes_[part]};
+  }
+}
+
+std::array<void*, SharedBuffers::part_count> SharedBuffers::addresses() {
+  std::array<void*, part_count> all{};
+  if (interop_) {
+    std::ranges::copy(interop_->map(), all.begin());
+  } else {
+    std::ranges::transform(stand_ins_, all.begin(), &Buffer<std::byte>::data);
+  }
+  return all;
+}
+
+GLuint SharedBuffers::name(Part part) const {
+  if (interop_) interop_->unmap();
+  return buffers_[part].name();
+}
+
+void SharedBuffers::bind() const {
+  const auto bind_spheres = [&](GLuint point, std::size_t first, std::size_t count) {
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, point, name(spheres), static_cast<GLintptr>(first * sizeof(Sphere)),
+                      static_cast<GLsizeiptr>(std::max<std::size_t>(count, 1) * sizeof(Sphere)));
+  };
+  const Index in_first = std::min(particles_, binding_limit_);
+  bind_spheres(0, 0, in_first);
+  bind_spheres(3, particles_ > in_first ? in_first : 0, particles_ - in_first);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, name(occupancy));
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, name(marks));
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, name(pixels));
 }
 
 void SharedBuffers::write(Index texels, const std::function<void(const Canvas&)>& kernels) {
-  if (interop_) {
-    const Canvas canvas = canvas_at(interop_->map());
-    try {
-      kernels(canvas);
-    } catch (const InputError&) {
-      interop_->unmap();
-      throw;
-    }
-    interop_->unmap();
-    return;
-  }
-
-  std::array<void*, part_count> addresses{};
-  std::ranges::transform(stand_ins_, addresses.begin(), &Buffer<std::byte>::data);
-  const Canvas canvas = canvas_at(addresses);
+  const Canvas canvas = canvas_at(addresses());
   kernels(canvas);
+  newly_timed_ = device_.timings().enabled();
+  if (interop_) return;
   copy_to_gl(spheres, sizes_[spheres]);
   copy_to_gl(occupancy, texels * sizeof(float));
   copy_to_gl(field, texels * sizeof(float));
   copy_to_gl(marks, offsetof(Marks, segments) + read(device_, &canvas.marks->vertices) / 6 * sizeof(Segment));
+}
+
+void SharedBuffers::splat(const Lens& lens, bool timed) {
+  const std::size_t bytes = sizeof(std::uint64_t) * lens.width * lens.height;
+  if (bytes > sizes_[pixels]) {
+    const std::size_t roomy = bytes + bytes / 4;  // so that dragging a window's edge seldom reallocates
+    GlObject larger = make_buffer(roomy);
+    interop_.reset();
+    buffers_[pixels] = std::move(larger);
+    sizes_[pixels] = roomy;
+    share();
+  }
+  const auto all = addresses();
+  device_.timings().enable(timed && std::exchange(newly_timed_, false));
+  splat_spheres(device_, canvas_at(all), particles_, lens, static_cast<std::uint64_t*>(all[pixels]));
+  device_.timings().enable(false);
+  if (!interop_) copy_to_gl(pixels, bytes);
 }
 
 void SharedBuffers::copy_to_gl(Part part, std::size_t bytes) {

@@ -7,13 +7,13 @@
 
 #include "app/render/gl.hpp"
 #include "app/render/interop.hpp"
-#include "engine/analysis/drawing.hpp"
+#include "engine/analysis/splat.hpp"
 
 namespace cellglass {
 
 class SharedBuffers {
  public:
-  enum Part : std::uint8_t { spheres, occupancy, field, marks, part_count };
+  enum Part : std::uint8_t { spheres, occupancy, field, marks, pixels, part_count };
 
   /// Throws CapacityError if GL cannot draw so many particles.
   static void check_can_draw(std::size_t particles);
@@ -23,7 +23,17 @@ class SharedBuffers {
   /// Lets `kernels` queue their writes, and makes the results visible to GL. `texels` is how many the slice has.
   void write(Index texels, const std::function<void(const Canvas&)>& kernels);
 
-  GLuint name(Part part) const { return buffers_[part].name(); }
+  /// Rasterises the spheres into `pixels` with kernels. If `timed`, the first call after a timed write counts in the
+  /// timings.
+  void splat(const Lens& lens, bool timed);
+
+  /// Kernels keep the buffers until GL asks for one, so that a frame maps them only once.
+  GLuint name(Part part) const;
+  /// To the binding points of shaders/common.glsl.
+  void bind() const;
+  /// A shader sees the spheres as two arrays, since one has a limit. This is the size of the first.
+  Index spheres_in_one_binding() const { return binding_limit_; }
+  Device& device() const { return device_; }
   Index particles() const { return particles_; }
   std::size_t bytes() const;
 
@@ -33,10 +43,14 @@ class SharedBuffers {
   const std::string& fallback_reason() const { return fallback_reason_; }
 
  private:
+  void share();
+  std::array<void*, part_count> addresses();
   void copy_to_gl(Part part, std::size_t bytes);
 
   Device& device_;
-  Index particles_;
+  Index particles_, binding_limit_;
+  bool try_interop_;
+  bool newly_timed_ = false;
   std::array<std::size_t, part_count> sizes_;
   std::array<GlObject, part_count> buffers_;
   std::unique_ptr<Interop> interop_;

@@ -44,7 +44,7 @@ void Session::update(Pace pace) {
     blow_up_.clear();
     last_stage_.reset();
     attempt([&] { run_->simulation.queue(0); });
-    clock.enable(true);
+    clock.enable(times_kernels);
     run_->simulation.queue(steps);
     if (pace == Pace::exact) attempt(recover);
   }
@@ -157,6 +157,7 @@ Picture Session::picture() const {
                   .grid = search.grid(),
                   .colour = display.get<ColourBy>("colour_by"),
                   .overlay = display.get<Overlay>("overlay"),
+                  .rasteriser = display.get<Rasteriser>("rasteriser"),
                   .cut_away = display.get<bool>("cut_away"),
                   .has_selection = selected() && simulation().next_stage() == 0,
                   .radius_scale = display.get<float>("particle_size"),

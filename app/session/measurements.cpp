@@ -50,6 +50,8 @@ struct Measurement {
 
 constexpr Measurement measurements[] = {
     {"device", [](Session& s) { return s.machine().name; }},
+    {"kernels",
+     [](Session& s) { return std::string(s.simulation().search().kernels() == Kernels::tuned ? "tuned" : "plain"); }},
     {"particles", [](Session& s) { return with_commas(count(s)); }},
     {"pairs", [](Session& s) { return compact(static_cast<double>(s.snapshot().pairs())); }},
     {"tests", [](Session& s) { return compact(static_cast<double>(totals(s).candidates)); }},

@@ -80,6 +80,8 @@ class Session {
   bool playing = true;
   /// Whether to refuse a change that would make steps so slow that a window freezes.
   bool guards_step_time = true;
+  /// Without timing, the steps are replayed as a graph.
+  bool times_kernels = true;
   std::optional<Notice> notice;
   Wishes wishes;
 

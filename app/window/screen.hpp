@@ -30,6 +30,7 @@ class Screen {
   void make_current() const;
   /// `take_input` runs just before ImGui's frame starts.
   const Target& draw(Session& session, ViewState& view, const Shot& shot, const std::function<void()>& take_input = {});
+  const SceneRenderer& renderer() const { return renderer_; }
 
  private:
   bool interactive_;

@@ -18,6 +18,8 @@ void Studio::serve(Session& session, ViewState& view) {
       start(session, view, requested == Action::still);
     if (recording_) add_frame(session, view);
     if (recording_ && (requested == Action::stop || recording_->frames() == frames_wanted_)) stop(session, view);
+  } catch (const DeviceError&) {
+    throw;  // with the clip still open, to be finished
   } catch (const Error& error) {
     recording_.reset();
     view.capture.progress.reset();

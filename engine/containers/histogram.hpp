@@ -1,7 +1,7 @@
 // Histograms of up to four interleaved channels, each with its own edges. No sample goes uncounted.
 #pragma once
 
-#include "engine/containers/bin_search.hpp"
+#include "engine/containers/bin_guide.hpp"
 #include "engine/containers/edges.hpp"
 #include "engine/device/buffer.hpp"
 
@@ -31,6 +31,9 @@ struct HistogramView {
   std::uint32_t* counters = nullptr;
   int channels = 0;
   Index bins_before[most_channels + 1] = {};
+  const std::uint32_t* guide_table = nullptr;  ///< null if there are too many bins for the tuned method
+  Index guide_size = 0;
+  BinGuide guides[most_channels] = {};
 
   CELLGLASS_HD Index bins(int channel) const { return bins_before[channel + 1] - bins_before[channel]; }
   CELLGLASS_HD Index first_level(int channel) const { return bins_before[channel] + channel; }
@@ -40,9 +43,11 @@ struct HistogramView {
 };
 
 enum class HistogramMethod : std::uint8_t {
-  tuned,  ///< each block of GPU threads counts in shared memory, if the bins fit there
-  plain,  ///< an atomic on device memory for each sample; the CPU runs this whichever is asked for
-  cub     ///< HistogramEven or HistogramRange, or their multi-channel forms, and a second pass for the outliers
+  tuned,  ///< a guide table shortens the search, and each block of GPU threads counts in shared memory; up to 5,000
+          ///< bins
+  plain,  ///< a binary search and an atomic on device memory for each sample
+  cub  ///< HistogramEven or HistogramRange, or their multi-channel forms, and a second pass for the outliers; plain on
+       ///< the CPU
 };
 
 /// One channel's result, on the host.
@@ -76,7 +81,7 @@ class Histogram {
   Device* device_;
   std::vector<Edges<Sample>> edges_;
   Buffer<Sample> levels_;
-  Buffer<std::uint32_t> counters_;
+  Buffer<std::uint32_t> counters_, guide_table_;
   HistogramView<Sample> view_;
 };
 

@@ -44,7 +44,13 @@ struct SlotTableView {
 template <class Value = Index>
 class SlotTable {
  public:
-  SlotTable(Device& device, Index cells, Index slots) : device_(&device), counts_(device, "slot counts", cells) {
+  struct Labels {
+    const char* counts = "slot counts";
+    const char* entries = "slot table";
+  };
+
+  SlotTable(Device& device, Index cells, Index slots, Labels labels = {})
+      : device_(&device), labels_(labels), counts_(device, labels.counts, cells) {
     resize(slots);
   }
 
@@ -69,11 +75,12 @@ class SlotTable {
  private:
   void resize(Index slots) {
     entries_ = {};
-    entries_ = Buffer<Value>(*device_, "slot table", counts_.size() * slots);
+    entries_ = Buffer<Value>(*device_, labels_.entries, counts_.size() * slots);
     slots_ = slots;
   }
 
   Device* device_;
+  Labels labels_;
   Buffer<Index> counts_;
   Buffer<Value> entries_;
   Index slots_ = 0;

@@ -10,6 +10,12 @@
 #define CELLGLASS_HD inline __attribute__((always_inline))
 #endif
 
+#ifdef __CUDA_ARCH__
+#define CELLGLASS_UNROLL _Pragma("unroll")
+#else
+#define CELLGLASS_UNROLL
+#endif
+
 namespace cellglass {
 
 /// A place in an array. A particle's index changes whenever memory is reordered.
@@ -44,11 +50,29 @@ CELLGLASS_HD constexpr T clamped(T value, T low, T high) {
   return lesser(greater(value, low), high);
 }
 
-CELLGLASS_HD int count_bits(std::uint64_t bits) {
+template <class Bits>
+CELLGLASS_HD int count_bits(Bits bits) {
 #ifdef __CUDA_ARCH__
-  return __popcll(bits);
+  return sizeof bits > 4 ? __popcll(bits) : __popc(static_cast<unsigned>(bits));
 #else
   return __builtin_popcountll(bits);
+#endif
+}
+
+/// The place of the highest bit that is set. There must be one.
+CELLGLASS_HD int highest_bit(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return 31 - __clz(static_cast<int>(bits));
+#else
+  return 31 - __builtin_clz(bits);
+#endif
+}
+
+CELLGLASS_HD std::int32_t bits_of(float x) {
+#ifdef __CUDA_ARCH__
+  return __float_as_int(x);
+#else
+  return __builtin_bit_cast(std::int32_t, x);
 #endif
 }
 
@@ -60,6 +84,17 @@ CELLGLASS_HD float reciprocal(float x) {
   return result;
 #else
   return 1 / x;
+#endif
+}
+
+/// The square root, within two units in the last place.
+CELLGLASS_HD float quick_root(float x) {
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+#else
+  return __builtin_sqrtf(x);
 #endif
 }
 

@@ -110,4 +110,15 @@ CELLGLASS_HD Counter take_ticket(Counter* counters, Index key) {
 #endif
 }
 
+/// The same as take_ticket<1>, for a thread that wants no ticket and so need not wait for one.
+template <class Counter>
+CELLGLASS_HD void add_one(Counter* counters, Index key) {
+#ifdef __CUDA_ARCH__
+  const unsigned peers = __match_any_sync(__activemask(), key);
+  if (threadIdx.x % 32 == __ffs(peers) - 1) atomic_add(counters[key], static_cast<Counter>(__popc(peers)));
+#else
+  atomic_add(counters[key], 1);
+#endif
+}
+
 }  // namespace cellglass

@@ -30,13 +30,28 @@ class Marker {
 enum class Memory : std::uint8_t { device, pinned };
 
 /// The arrays of a key-and-value sort. Input and output must not overlap.
+template <class Key>
 struct SortArrays {
-  const std::uint64_t* keys;
+  const Key* keys;
   const Index* values;
-  std::uint64_t* sorted_keys;
+  Key* sorted_keys;
   Index* sorted_values;
   Index count;
   int bits;  ///< keys are below 2^bits
+};
+
+template <class Counter>
+struct ScanArrays {
+  const Counter* values;
+  Counter* sums;
+  std::size_t count;
+};
+
+/// What kernels that size themselves to the hardware need to know.
+struct Hardware {
+  int processors;           ///< multiprocessors, or CPU threads
+  int threads_each;         ///< that a processor holds at once
+  std::size_t cache_bytes;  ///< the last cache before memory
 };
 
 class Backend {
@@ -44,6 +59,7 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual std::string name() const = 0;
+  virtual Hardware hardware() const = 0;
   /// The queue's stream; null on the CPU.
   virtual Stream stream() const = 0;
 
@@ -64,11 +80,12 @@ class Backend {
   virtual void enter_range(const char* label) = 0;
   virtual void leave_range() = 0;
 
-  /// Replaces each value by the sum of itself and all before it.
-  virtual void scan(Workspace& workspace, Gate gate, std::uint32_t* values, std::size_t count) = 0;
-  virtual void scan(Workspace& workspace, Gate gate, std::uint64_t* values, std::size_t count) = 0;
+  /// Gives each value the sum of itself and all before it. The sums may replace the values.
+  virtual void scan(Workspace& workspace, Gate gate, const ScanArrays<std::uint32_t>& arrays) = 0;
+  virtual void scan(Workspace& workspace, Gate gate, const ScanArrays<std::uint64_t>& arrays) = 0;
   /// A stable radix sort.
-  virtual void sort(Workspace& workspace, const SortArrays& arrays) = 0;
+  virtual void sort(Workspace& workspace, const SortArrays<std::uint32_t>& arrays) = 0;
+  virtual void sort(Workspace& workspace, const SortArrays<std::uint64_t>& arrays) = 0;
 };
 
 std::unique_ptr<Backend> make_cpu_backend(int threads);

@@ -35,6 +35,9 @@ class CpuBackend final : public Backend {
   std::string name() const override {
     return "CPU, " + std::to_string(threads_) + (threads_ == 1 ? " thread" : " threads");
   }
+  Hardware hardware() const override {
+    return {threads_, 1, static_cast<std::size_t>(std::clamp(sysconf(_SC_LEVEL3_CACHE_SIZE), 4L << 20, 32L << 20))};
+  }
   Stream stream() const override { return nullptr; }
 
   void* allocate(std::size_t bytes, Memory /*where*/) override {
@@ -62,18 +65,29 @@ class CpuBackend final : public Backend {
   void enter_range(const char* /*label*/) override {}
   void leave_range() override {}
 
-  void scan(Workspace& /*workspace*/, Gate gate, std::uint32_t* values, std::size_t count) override {
-    if (gate.admits(true)) std::inclusive_scan(values, values + count, values);
+  void scan(Workspace& /*workspace*/, Gate gate, const ScanArrays<std::uint32_t>& arrays) override {
+    sum(gate, arrays);
   }
-  void scan(Workspace& /*workspace*/, Gate gate, std::uint64_t* values, std::size_t count) override {
-    if (gate.admits(true)) std::inclusive_scan(values, values + count, values);
+  void scan(Workspace& /*workspace*/, Gate gate, const ScanArrays<std::uint64_t>& arrays) override {
+    sum(gate, arrays);
+  }
+  void sort(Workspace& workspace, const SortArrays<std::uint32_t>& arrays) override { radix_sort(workspace, arrays); }
+  void sort(Workspace& workspace, const SortArrays<std::uint64_t>& arrays) override { radix_sort(workspace, arrays); }
+
+ private:
+  static constexpr int digit_bits = 11;
+
+  template <class Counter>
+  static void sum(Gate gate, const ScanArrays<Counter>& arrays) {
+    if (gate.admits(true)) std::inclusive_scan(arrays.values, arrays.values + arrays.count, arrays.sums);
   }
 
-  void sort(Workspace& workspace, const SortArrays& arrays) override {
-    const auto spare_keys = workspace.borrow<std::uint64_t>("sort", arrays.count);
+  template <class Key>
+  static void radix_sort(Workspace& workspace, const SortArrays<Key>& arrays) {
+    const auto spare_keys = workspace.borrow<Key>("sort", arrays.count);
     const auto spare_values = workspace.borrow<Index>("sort", arrays.count);
     const int passes = std::max(1, (arrays.bits + digit_bits - 1) / digit_bits);
-    SortArrays pass = arrays;
+    SortArrays<Key> pass = arrays;
     for (int done = 0; done < passes; ++done) {
       const bool to_output = (passes - done) % 2 == 1;  // so that the last pass lands there
       pass.sorted_keys = to_output ? arrays.sorted_keys : spare_keys.data();
@@ -84,10 +98,8 @@ class CpuBackend final : public Backend {
     }
   }
 
- private:
-  static constexpr int digit_bits = 11;
-
-  static void sort_by_digit(const SortArrays& arrays, int shift) {
+  template <class Key>
+  static void sort_by_digit(const SortArrays<Key>& arrays, int shift) {
     std::array<Index, 1U << digit_bits> next{};
     const auto digit = [&](Index i) { return (arrays.keys[i] >> shift) % next.size(); };
     for (Index i = 0; i < arrays.count; ++i) ++next[digit(i)];

@@ -1,5 +1,7 @@
 #include "engine/device/cub_algorithms.hpp"
 
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
@@ -29,27 +31,69 @@ struct GatedOutput {
   }
 };
 
+constexpr Index scan_threads = 1024;
+constexpr Index values_each = 4;
+constexpr Index scan_tile = scan_threads * values_each;
+constexpr Index most_short_scan_tiles = 24;
+
+/// DeviceScan takes two launches, which cost more than a short scan's work. Here each block adds up all the values
+/// before its tile for itself, so no block waits for another. The values must be aligned to 16 bytes.
+__global__ void __launch_bounds__(scan_threads) scan_short(Gate gate, ScanArrays<std::uint32_t> arrays) {
+  using Reduce = cub::BlockReduce<std::uint32_t, scan_threads>;
+  using Scan = cub::BlockScan<std::uint32_t, scan_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Reduce::TempStorage reducing;
+  __shared__ Scan::TempStorage scanning;
+  if (!gate.admits(false)) return;
+
+  const Index first = blockIdx.x * scan_tile + threadIdx.x * values_each;
+  std::uint32_t own[values_each];
+  for (Index k = 0; k < values_each; ++k) own[k] = first + k < arrays.count ? arrays.values[first + k] : 0;
+  std::uint32_t before = 0;
+#pragma unroll 8
+  for (Index tile = 0; tile < blockIdx.x; ++tile) {
+    const uint4 four = __ldg(reinterpret_cast<const uint4*>(arrays.values) + tile * scan_threads + threadIdx.x);
+    before += four.x + four.y + four.z + four.w;
+  }
+  before = Reduce(reducing).Sum(before);
+  if (threadIdx.x == 0) own[0] += before;
+  Scan(scanning).InclusiveSum(own, own);
+  for (Index k = 0; k < values_each && first + k < arrays.count; ++k) arrays.sums[first + k] = own[k];
+}
+
 __global__ void do_nothing() {}
 
 }  // namespace
 
 template <class Counter>
-void cub_scan(Workspace& workspace, Stream stream, Gate gate, Counter* values, std::size_t count) {
-  const GatedOutput<Counter> output{gate, values};
+void cub_scan(Workspace& workspace, Stream stream, Gate gate, const ScanArrays<Counter>& arrays) {
+  const auto count = static_cast<Index>(arrays.count);
+  if constexpr (std::is_same_v<Counter, std::uint32_t>) {
+    const Index tiles = (count + scan_tile - 1) / scan_tile;
+    const bool aligned = reinterpret_cast<std::uintptr_t>(arrays.values) % sizeof(uint4) == 0;
+    if (arrays.values != arrays.sums && aligned && tiles > 0 && tiles <= most_short_scan_tiles) {
+      scan_short<<<tiles, scan_threads, 0, stream>>>(gate, arrays);
+      return check_cuda(cudaGetLastError(), "scan");
+    }
+  }
+  const GatedOutput<Counter> output{gate, arrays.sums};
   call_cub(workspace, "scan", [&](void* storage, std::size_t& bytes) {
-    return cub::DeviceScan::InclusiveSum(storage, bytes, values, output, static_cast<Index>(count), stream);
+    return cub::DeviceScan::InclusiveSum(storage, bytes, arrays.values, output, count, stream);
   });
 }
 
-template void cub_scan(Workspace&, Stream, Gate, std::uint32_t*, std::size_t);
-template void cub_scan(Workspace&, Stream, Gate, std::uint64_t*, std::size_t);
+template void cub_scan(Workspace&, Stream, Gate, const ScanArrays<std::uint32_t>&);
+template void cub_scan(Workspace&, Stream, Gate, const ScanArrays<std::uint64_t>&);
 
-void cub_sort(Workspace& workspace, Stream stream, const SortArrays& arrays) {
+template <class Key>
+void cub_sort(Workspace& workspace, Stream stream, const SortArrays<Key>& arrays) {
   call_cub(workspace, "sort", [&](void* storage, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortPairs(storage, bytes, arrays.keys, arrays.sorted_keys, arrays.values,
                                            arrays.sorted_values, arrays.count, 0, greater(arrays.bits, 1), stream);
   });
 }
+
+template void cub_sort(Workspace&, Stream, const SortArrays<std::uint32_t>&);
+template void cub_sort(Workspace&, Stream, const SortArrays<std::uint64_t>&);
 
 bool has_code_for_this_gpu() {
   cudaFuncAttributes attributes{};

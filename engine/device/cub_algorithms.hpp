@@ -6,9 +6,10 @@
 namespace cellglass {
 
 template <class Counter>
-void cub_scan(Workspace& workspace, Stream stream, Gate gate, Counter* values, std::size_t count);
+void cub_scan(Workspace& workspace, Stream stream, Gate gate, const ScanArrays<Counter>& arrays);
 
-void cub_sort(Workspace& workspace, Stream stream, const SortArrays& arrays);
+template <class Key>
+void cub_sort(Workspace& workspace, Stream stream, const SortArrays<Key>& arrays);
 
 /// Whether this build holds machine code or PTX that the current GPU can run.
 bool has_code_for_this_gpu();

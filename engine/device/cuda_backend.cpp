@@ -76,6 +76,14 @@ std::string find_usable_gpu() {
   return name;
 }
 
+int attribute_of_gpu(cudaDeviceAttr attribute) {
+  int device = 0;
+  int value = 0;
+  check_cuda(cudaGetDevice(&device), "read GPU properties");
+  check_cuda(cudaDeviceGetAttribute(&value, attribute, device), "read GPU properties");
+  return value;
+}
+
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(Stream stream) : name_(find_usable_gpu()), stream_(stream) {
@@ -85,6 +93,7 @@ class CudaBackend final : public Backend {
   }
 
   std::string name() const override { return name_; }
+  Hardware hardware() const override { return hardware_; }
   Stream stream() const override { return stream_; }
 
   void* allocate(std::size_t bytes, Memory where) override {
@@ -140,21 +149,41 @@ class CudaBackend final : public Backend {
   void enter_range(const char* label) override { nvtxRangePushA(label); }
   void leave_range() override { nvtxRangePop(); }
 
-  void scan(Workspace& workspace, Gate gate, std::uint32_t* values, std::size_t count) override {
-    cub_scan(workspace, stream_, gate, values, count);
+  void scan(Workspace& workspace, Gate gate, const ScanArrays<std::uint32_t>& arrays) override {
+    cub_scan(workspace, stream_, gate, arrays);
   }
-  void scan(Workspace& workspace, Gate gate, std::uint64_t* values, std::size_t count) override {
-    cub_scan(workspace, stream_, gate, values, count);
+  void scan(Workspace& workspace, Gate gate, const ScanArrays<std::uint64_t>& arrays) override {
+    cub_scan(workspace, stream_, gate, arrays);
   }
-  void sort(Workspace& workspace, const SortArrays& arrays) override { cub_sort(workspace, stream_, arrays); }
+  void sort(Workspace& workspace, const SortArrays<std::uint32_t>& arrays) override {
+    cub_sort(workspace, stream_, arrays);
+  }
+  void sort(Workspace& workspace, const SortArrays<std::uint64_t>& arrays) override {
+    cub_sort(workspace, stream_, arrays);
+  }
 
  private:
   std::string name_;
+  Hardware hardware_{attribute_of_gpu(cudaDevAttrMultiProcessorCount),
+                     attribute_of_gpu(cudaDevAttrMaxThreadsPerMultiProcessor),
+                     static_cast<std::size_t>(attribute_of_gpu(cudaDevAttrL2CacheSize))};
   Stream stream_;
   Owned<cudaStream_t, cudaStreamDestroy> own_stream_;
 };
 
 }  // namespace
+
+void leave_room_for_cache(const void* kernel) {
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, kernel), "size shared memory");
+  if (attributes.sharedSizeBytes == 0) return;
+  const int blocks = getenv("CG_BLOCKS") ? atoi(getenv("CG_BLOCKS")) : 4;  // EXPERIMENT
+  const int wanted = blocks * (static_cast<int>(attributes.sharedSizeBytes) +
+                               attribute_of_gpu(cudaDevAttrReservedSharedMemoryPerBlock));
+  const int percent = lesser(100 * wanted / attribute_of_gpu(cudaDevAttrMaxSharedMemoryPerMultiprocessor), 100);
+  check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
+             "size shared memory");
+}
 
 std::unique_ptr<Backend> make_cuda_backend(Stream stream) { return std::make_unique<CudaBackend>(stream); }
 

@@ -1,4 +1,4 @@
-// Turns a CUDA status into an exception.
+// What code that calls CUDA directly needs from the CUDA back end.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -14,5 +14,8 @@ inline void check_cuda(cudaError_t status, const char* doing) {
   cudaGetLastError();  // so that the next launch is not blamed for it
   throw DeviceError(std::string("CUDA failed in '") + doing + "': " + cudaGetErrorString(status));
 }
+
+/// Shared memory and the first cache are one store. This gives a kernel shared memory for four blocks, and no more.
+void leave_room_for_cache(const void* kernel);
 
 }  // namespace cellglass

@@ -86,6 +86,9 @@ class Device {
     code();
   }
 
+  /// Whether a launch made now is sure to run, and only once.
+  bool launches_directly() const { return recording_ == nullptr && condition_ == nullptr; }
+
   void run(std::span<const Stage> stages);
   /// A function that queues the stages untimed, as one CUDA graph. They must have run once, to size the workspace.
   std::function<void()> capture(const Stages& stages);

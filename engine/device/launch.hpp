@@ -26,8 +26,17 @@ CELLGLASS_HD void run_body(const Body& body, Index i, const Gate& gate) {
 #ifdef __CUDACC__
 inline constexpr Index threads_per_block = 256;
 
+/// Left alone, the compiler saves registers to fit more blocks. A body that would sooner have the registers says how
+/// few blocks will do.
 template <class Body>
-__global__ void __launch_bounds__(threads_per_block) kernel(Gate gate, Index count, const __grid_constant__ Body body) {
+inline constexpr int least_blocks = 0;
+template <class Body>
+  requires requires { Body::least_blocks; }
+inline constexpr int least_blocks<Body> = Body::least_blocks;
+
+template <class Body>
+__global__ void __launch_bounds__(threads_per_block, least_blocks<Body>)
+    kernel(Gate gate, Index count, const __grid_constant__ Body body) {
   const Index i = blockIdx.x * threads_per_block + threadIdx.x;
   if (i < count && gate.admits(i == 0)) run_body(body, i, gate);
 }
@@ -66,6 +75,11 @@ template <class Body>
 void launch(Device& device, Label label, std::size_t count, const Body& body) {
   static_assert(std::is_trivially_copyable_v<Body>, "a kernel holds views, not owners");
   if (count == 0) return;
+#ifdef __CUDACC__
+  if constexpr (detail::least_blocks<Body> > 0) {
+    if (device.is_gpu()) leave_room_for_cache(reinterpret_cast<const void*>(detail::kernel<Body>));
+  }
+#endif
   device.submit(label, [&device, label, size = static_cast<Index>(count), body](Gate gate) {
 #ifdef __CUDACC__
     if (device.is_gpu()) {
@@ -84,19 +98,25 @@ void fill(Device& device, const char* label, T* values, std::size_t count, std::
   launch(device, {label, count * sizeof(T)}, count, detail::Fill<T>{values, value});
 }
 
+/// A scan that leaves its values alone can be a single launch on the GPU.
+template <class Counter>
+void scan(Device& device, const char* label, const ScanArrays<Counter>& arrays) {
+  device.submit({label, 2 * arrays.count * sizeof(Counter)},
+                [&device, arrays](Gate gate) { device.backend().scan(device.workspace(), gate, arrays); });
+}
+
 /// "scan": each count becomes the sum of itself and all before it, which is where its row will end.
 /// On the GPU this is CUB's DeviceScan::InclusiveSum.
 template <class Counter>
 void scan(Device& device, const char* label, Counter* values, std::size_t count) {
-  device.submit({label, 2 * count * sizeof(Counter)}, [&device, values, count](Gate gate) {
-    device.backend().scan(device.workspace(), gate, values, count);
-  });
+  scan(device, label, ScanArrays<Counter>{values, values, count});
 }
 
 /// "sort": a stable radix sort, which on the GPU is CUB's DeviceRadixSort::SortPairs.
 /// It writes only its outputs, so it may run on after a fault.
-inline void sort(Device& device, const char* label, const SortArrays& arrays) {
-  device.submit({label, 2 * (sizeof(std::uint64_t) + sizeof(Index)) * arrays.count},
+template <class Key = std::uint64_t>
+void sort(Device& device, const char* label, const SortArrays<Key>& arrays) {
+  device.submit({label, 2 * (sizeof(Key) + sizeof(Index)) * arrays.count},
                 [&device, arrays](Gate /*gate*/) { device.backend().sort(device.workspace(), arrays); });
 }
 

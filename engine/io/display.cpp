@@ -42,6 +42,10 @@ void declare_picture(Settings& display) {
            .value = 1,
            .allowed = {0.1, 3},
            .slider = {0.2, 1.6}});
+  declare({.name = "rasteriser",
+           .help = "What draws the spheres. The picture is the same; auto times both and keeps the quicker.",
+           .kind = choice,
+           .choices = {"auto", "opengl", "kernels"}});
   declare({.name = "follow", .help = "Fly to the selected particle, and stay with it.", .kind = flag, .value = 1});
 }
 
@@ -79,10 +83,11 @@ void declare_histograms(Settings& display) {
     parameter.group = Group::hidden;
     display.declare(std::move(parameter));
   };
-  declare({.name = "method",
-           .help = "How the GPU counts every histogram: in shared memory, with plain atomics, or with CUB.",
-           .kind = choice,
-           .choices = {"tuned", "plain", "cub"}});
+  declare(
+      {.name = "method",
+       .help = "How every histogram is counted: by a guide table in shared memory, with plain atomics, or with CUB.",
+       .kind = choice,
+       .choices = {"tuned", "plain", "cub"}});
   declare({.name = "bins",
            .help = "Bins in each chosen histogram.",
            .kind = integer,

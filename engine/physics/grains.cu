@@ -36,10 +36,10 @@ ContactLaw contact_law(double restitution, double steps, double dt, double frict
 /// One grain's contacts in one step.
 struct ContactSum {
   const Contacts& before;
+  Contacts& after;  ///< held apart, or its run-time indices would keep the sums out of registers too
   ContactLaw law;
   float dt, radius;
   Vec3 force, torque;
-  Contacts after;
   int count;
 
   /// `velocity` is that of this grain's surface against the other's, and `mass` is the pair's reduced mass.
@@ -58,7 +58,7 @@ struct ContactSum {
     const float limit = law.friction * greater(push, 0.0F);
     if (dot(grip, grip) > limit * limit) {
       grip = grip * (limit / length(grip));
-      stretch = grip / (-tangential_mass * law.spring);
+      stretch = grip * -reciprocal(tangential_mass * law.spring);
     }
     if (count < Contacts::most) after.list[count++] = {stretch, partner};
     force += normal * push + grip;
@@ -86,17 +86,18 @@ struct InteractGrains {
     const float radius = spins[i].scalar;
     const Vec3 rim = spins[i].vector * radius;
     Contacts& contacts = contacts_by_id[position.id];
-    ContactSum sum{.before = contacts, .law = law, .dt = dt, .radius = radius};
+    Contacts after{};
+    ContactSum sum{.before = contacts, .after = after, .law = law, .dt = dt, .radius = radius};
 
     neighbours.for_each(i, [&](Index j, Vec3 separation, float squared) {
       const Packed spin = spins[j];
-      const float distance = std::sqrt(squared);
+      const float distance = quick_root(squared);
       if (distance >= radius + spin.scalar || distance == 0) return;
       const Packed other = velocities[j];
-      const Vec3 normal = separation / distance;
+      const Vec3 normal = separation * reciprocal(distance);
       sum.add(neighbours.positions[j].id + 1, radius + spin.scalar - distance, normal,
               velocity - other.vector - cross(rim + spin.vector * spin.scalar, normal),
-              mass * other.scalar / (mass + other.scalar));
+              mass * other.scalar * reciprocal(mass + other.scalar));
     });
 
     const Vec3 offset = neighbours.space.offset(position);
@@ -114,7 +115,7 @@ struct InteractGrains {
     for (int k = 0; k < obstacles.count; ++k)
       touch(3 + k, obstacles.shapes[k].nearest(offset, neighbours.space.dimensions()));
 
-    for (int k = 0; k < lesser(sum.count + 1, Contacts::most); ++k) contacts.list[k] = sum.after.list[k];
+    for (int k = 0; k < lesser(sum.count + 1, Contacts::most); ++k) contacts.list[k] = after.list[k];
     forces[i] = {sum.force};
     torques[i] = {sum.torque};
   }

@@ -5,6 +5,7 @@
 
 #include "engine/core/random.hpp"
 #include "engine/physics/motion.hpp"
+#include "engine/physics/simd_lennard_jones.hpp"
 #include "engine/search/neighbour_pass.hpp"
 
 namespace cellglass {
@@ -39,24 +40,38 @@ struct InteractAtoms {
   Packed* velocities;
   float dt;
   float energy_at_cutoff;
+  bool in_any_order = false;  ///< lets a CPU add the pairs up several at a time
 
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
-    Vec3 force;
-    float repulsion = 0;   // the sum of r^-12
-    float attraction = 0;  // and of r^-6
-    const Tally tally = neighbours.for_each(i, [&](Index /*j*/, Vec3 separation, float squared) {
+    PairSums sums;
+    const Tally tally = add_pairs(i, neighbours, sums, [&](Index /*j*/, Vec3 separation, float squared) {
       const float inverse2 = reciprocal(squared);
       const float inverse6 = inverse2 * inverse2 * inverse2;
-      force += separation * (inverse2 * inverse6 * (48 * inverse6 - 24));
-      repulsion += inverse6 * inverse6;
-      attraction += inverse6;
+      sums.force += separation * (inverse2 * inverse6 * (48 * inverse6 - 24));
+      sums.repulsion += inverse6 * inverse6;
+      sums.attraction += inverse6;
     });
-    forces[i] = {force, 2 * (repulsion - attraction) - energy_at_cutoff / 2 * static_cast<float>(tally.neighbours)};
-    virials[i] = 24 * repulsion - 12 * attraction;
+    const float shift = energy_at_cutoff / 2 * static_cast<float>(tally.neighbours);
+    forces[i] = {sums.force, 2 * (sums.repulsion - sums.attraction) - shift};
+    virials[i] = 24 * sums.repulsion - 12 * sums.attraction;
     if (dt == 0) return;
     const Packed velocity = velocities[i];
-    velocities[i] = {velocity.vector + force * (dt / 2), velocity.scalar};
+    velocities[i] = {velocity.vector + sums.force * (dt / 2), velocity.scalar};
+  }
+
+  template <class Neighbours, class AddOne>
+  CELLGLASS_HD Tally add_pairs(Index i, const Neighbours& neighbours, [[maybe_unused]] PairSums& sums,
+                               AddOne add_one) const {
+#ifndef __CUDA_ARCH__
+    if constexpr (std::is_base_of_v<TunedLoop, Neighbours>) {
+      const auto add_many = [&](const Probe& probe, Run<const Index> batch) {
+        return add_lennard_jones(probe, batch, sums);
+      };
+      if (in_any_order) return neighbours.for_each_batch(i, add_many);
+    }
+#endif
+    return neighbours.for_each(i, add_one);
   }
 };
 
@@ -106,6 +121,7 @@ class LennardJones final : public Model {
     InteractAtoms kernel = interaction_of(particles());
     kernel.velocities = particles().find<Packed>("velocity");
     kernel.dt = dt;
+    kernel.in_any_order = !device().options().deterministic;
     if (parameter<bool>("shift")) kernel.energy_at_cutoff = static_cast<float>(4 * (power(-12) - power(-6)));
     launch_over_neighbours(search, "interact", 3 * sizeof(Packed) + sizeof(float), kernel);
   }

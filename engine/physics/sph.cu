@@ -37,8 +37,9 @@ struct Fluid {
       from_wall[axis] = walls.from_nearer(axis, offset);
       if (walls.present[axis] && std::abs(from_wall[axis]) < 2 * h) near_walls |= 1U << axis;
     }
+    const float inverse_reach = 1 / (2 * h);
     const auto meet = [&](Vec3 separation, Vec3 velocity, float squared, float density) {
-      const float left = 1 - std::sqrt(squared) * reciprocal(2 * h);
+      const float left = 1 - quick_root(squared) * inverse_reach;
       if (left > 0) visit(Other{separation, velocity, squared, density, gradient_scale * left * left * left});
     };
     const auto meet_reflections = [&](Vec3 separation, Vec3 velocity, float density) {

@@ -18,11 +18,19 @@ Counting::Counting(Particles& particles, const SearchOptions& options)
     : particles_(&particles),
       reorder_(options.reorder),
       grid_(dense_grid(particles, options.cutoff, options.cell_size)),
-      cells_(particles.device(), static_cast<Index>(grid_.cell_count()), particles.size()) {}
+      cells_(particles.device(), static_cast<Index>(grid_.cell_count()), particles.size()) {
+  if (options.kernels == Kernels::tuned && reorder_ && Space(particles.box()).is_upright()) {
+    tuned_build_.emplace(particles, grid_, options.cutoff, cells_.view());
+  }
+  use(options.kernels);
+}
 
 void Counting::build() {
+  // Rows can be settled only before the particles move into them, which the tuned build leaves no room for.
+  if (tuned_ && !particles_->device().options().deterministic) return tuned_build_->build();
   group();
   reorder();
+  if (tuned_) tuned_build_->round_positions();
 }
 
 void Counting::group() {

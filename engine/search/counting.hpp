@@ -1,9 +1,12 @@
 // The cell list made by count, scan and fill: an association from cells to particles.
 #pragma once
 
+#include <optional>
+
 #include "engine/containers/association.hpp"
 #include "engine/search/cell_runs.hpp"
 #include "engine/search/options.hpp"
+#include "engine/search/tuned_build.hpp"
 
 namespace cellglass {
 
@@ -42,7 +45,7 @@ class Counting {
   Counting(Particles& particles, const SearchOptions& options);
 
   void build();
-  /// The two halves of build(), for the structures that rest on this one.
+  /// The two halves of the plain build, for the structures that rest on this one.
   void group();
   void reorder(const std::uint32_t* only_if = nullptr);
 
@@ -51,11 +54,19 @@ class Counting {
   View cells() const { return view(); }
   std::vector<NamedArray> arrays() const;
 
+  /// Only a structure that was made tuned can go back to being so. It takes effect at the next build.
+  void use(Kernels kernels) { tuned_ = kernels == Kernels::tuned && tuned_build_; }
+  bool is_tuned() const { return tuned_; }
+  /// For the tuned neighbour loop.
+  const Sieve& sieve() const { return tuned_build_->sieve(); }
+
  private:
   Particles* particles_;
   bool reorder_;
   Grid grid_;
   Association<> cells_;
+  std::optional<TunedBuild> tuned_build_;
+  bool tuned_ = false;
 };
 
 }  // namespace cellglass

@@ -3,13 +3,16 @@
 
 #include "engine/device/launch.hpp"
 #include "engine/search/search.hpp"
+#include "engine/search/tuned_neighbours.hpp"
 
 namespace cellglass {
 
-template <class Body, class View>
+template <class Body, class Loop>
 struct NeighbourPass {
+  static constexpr int least_blocks = std::is_base_of_v<TunedLoop, Loop> ? 1 : 0;
+
   Body body;
-  Neighbours<View> neighbours;
+  Loop neighbours;
   CELLGLASS_HD void operator()(Index i) const { body(i, neighbours); }
 };
 
@@ -17,10 +20,17 @@ struct NeighbourPass {
 template <class Body>
 void launch_over_neighbours(const Search& search, const char* label, std::size_t bytes, const Body& body) {
   const Particles& particles = search.particles();
-  search.with_neighbours([&](const auto& neighbours) {
+  const auto launch_with = [&]<class Loop>(const Loop& neighbours) {
     launch(particles.device(), {label, (bytes + sizeof(Position) + sizeof(Tally)) * particles.size()}, particles.size(),
-           NeighbourPass<Body, decltype(neighbours.view)>{body, neighbours});
-  });
+           NeighbourPass<Body, Loop>{body, neighbours});
+  };
+  if (search.kernels() == Kernels::plain) return search.with_neighbours(launch_with);
+  const TunedLoop loop(particles, search.options().cutoff, search.tallies());
+  if (const Counting* counting = search.as<Counting>()) {
+    launch_with(SievedNeighbours{loop, counting->view(), counting->sieve()});
+  } else {
+    launch_with(ListedNeighbours{loop, search.as<Verlet>()->view()});
+  }
 }
 
 }  // namespace cellglass

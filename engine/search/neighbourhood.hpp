@@ -63,16 +63,6 @@ struct Neighbours {
     flush();
     return candidates;
   }
-
-  /// All 16 bytes in one instruction, through the read-only cache.
-  CELLGLASS_HD static Position load(const Position* address) {
-#ifdef __CUDA_ARCH__
-    const uint4 words = __ldg(reinterpret_cast<const uint4*>(address));
-    return {{words.x, words.y, words.z}, words.w};
-#else
-    return *address;
-#endif
-  }
 };
 
 }  // namespace cellglass

@@ -21,6 +21,10 @@ void declare_search_parameters(Settings& settings) {
        .help = "How neighbours are found. All find the same pairs. auto is counting, or sparse in mostly empty space.",
        .kind = choice,
        .choices = structures});
+  declare({.name = "kernels",
+           .help = "The fastest kernels that we have for counting and verlet, or the plain ones that explain them.",
+           .kind = choice,
+           .choices = {"tuned", "plain"}});
   declare(
       {.name = "cell_size",
        .unit = "cutoffs",
@@ -56,7 +60,8 @@ SearchOptions search_options_from(const Settings& settings, double cutoff) {
           .skin = settings.get("skin"),
           .curve = settings.get<CurveKind>("curve"),
           .slot_layout = settings.get<SlotLayout>("slot_layout"),
-          .reorder = !settings.get<bool>("shuffle")};
+          .reorder = !settings.get<bool>("shuffle"),
+          .kernels = settings.get<Kernels>("kernels")};
 }
 
 bool dense_grid_fits(const Particles& particles, double cell_width) {

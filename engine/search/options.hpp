@@ -11,6 +11,11 @@
 
 namespace cellglass {
 
+enum class Kernels : std::uint8_t {
+  tuned,  ///< for `counting` and `verlet`, while particles are kept in cell order in a box with no tilt
+  plain   ///< one short kernel for each idea, as the lessons show them
+};
+
 struct SearchOptions {
   double cutoff = 1;
   std::string structure = "auto";  ///< `counting`, or `sparse` if a dense grid would be mostly empty
@@ -19,6 +24,7 @@ struct SearchOptions {
   CurveKind curve = CurveKind::hilbert;
   SlotLayout slot_layout = SlotLayout::cell_major;
   bool reorder = true;  ///< keep the particles in cell order
+  Kernels kernels = Kernels::tuned;
 
   bool operator==(const SearchOptions&) const = default;
 };

@@ -51,11 +51,24 @@ bool Search::recover(const Fault& fault) {
     return std::visit([&](auto& structure) { return structure.grow(fault); }, structure_);
   particles_->refit(4 * options_.cutoff, 0.25);
   structure_ = make_structure(*particles_, options_);
+  use(wanted_);
   return true;
 }
 
 void Search::invalidate() {
   if (auto* verlet = std::get_if<Verlet>(&structure_)) verlet->invalidate();
+}
+
+void Search::use(Kernels kernels) {
+  wanted_ = kernels;
+  if (auto* counting = std::get_if<Counting>(&structure_)) counting->use(kernels);
+  if (auto* verlet = std::get_if<Verlet>(&structure_)) verlet->use(kernels);
+}
+
+Kernels Search::kernels() const {
+  const bool tuned = (as<Counting>() != nullptr && as<Counting>()->is_tuned()) ||
+                     (as<Verlet>() != nullptr && as<Verlet>()->is_tuned());
+  return tuned ? Kernels::tuned : Kernels::plain;
 }
 
 void Search::build() {

@@ -34,6 +34,11 @@ class Search {
   /// Rebuilds and waits, recovering as often as it takes.
   void build();
 
+  /// Waits, and changes between the kernels that it was made with and the plain ones. Rebuild before searching.
+  void use(Kernels kernels);
+  /// The kernels that run, which are the plain ones wherever the tuned do not apply.
+  Kernels kernels() const;
+
   /// Queues a neighbour loop that does nothing but leave each particle's tally.
   void count_neighbours(const char* label = "count neighbours") const;
   /// Waits. Each pair once, by id with the lower first, in rising order.
@@ -90,6 +95,7 @@ class Search {
   SearchOptions options_;
   Structure structure_;
   Tally* tallies_;
+  Kernels wanted_ = options_.kernels;
 };
 
 }  // namespace cellglass

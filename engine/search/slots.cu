@@ -29,7 +29,9 @@ Slots::Slots(Particles& particles, const SearchOptions& options)
     : particles_(&particles),
       layout_(options.slot_layout),
       reorder_(options.reorder),
-      tidier_(particles, options),
+      tidier_(
+          particles,
+          {.cutoff = options.cutoff, .cell_size = options.cell_size, .reorder = reorder_, .kernels = Kernels::plain}),
       table_(particles.device(), tidier_.view().keys(), particles.size() / tidier_.view().keys() + 1),
       age_(particles.device(), "flags", 1) {}
 

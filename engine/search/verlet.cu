@@ -1,7 +1,9 @@
 #include "engine/search/verlet.hpp"
 
-#include "engine/search/neighbourhood.hpp"
+#include <numeric>
+
 #include "engine/search/settle.hpp"
+#include "engine/search/tuned_neighbours.hpp"
 
 namespace cellglass {
 namespace {
@@ -61,6 +63,43 @@ struct FillList {
   }
 };
 
+/// A tuned step's first pass also carries each particle across, which is all that most steps need.
+struct CheckSkinAndCopy {
+  CheckSkin check;
+  Carrier carrier;
+
+  CELLGLASS_HD void operator()(Index i) const {
+    const Position position = load(carrier.from + i);
+    check(i);
+    carrier.copy(i, i, position);
+  }
+};
+
+/// The tuned list needs no count and no scan, since every row has its place already.
+struct FillTable {
+  static constexpr int least_blocks = 1;
+
+  SievedNeighbours neighbours;
+  Index* counts;
+  Verlet::View table;
+  Index slots;
+  Position* anchors;
+
+  CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
+    Index* place = table.first_of(i);
+    Index count = 0;
+    const auto add = [&](Index j) {
+      if (count++ < slots) *place = j;
+      place += table.entry_stride;
+    };
+    neighbours.for_each_index(i, add);
+    counts[i] = count;
+    while (count % Verlet::row_unit != 0) add(i);
+    anchors[i] = neighbours.positions[i];
+    if (count > slots) alarm.overflow(counts, count);
+  }
+};
+
 SearchOptions with_cutoff(SearchOptions options, double cutoff) {
   options.cutoff = cutoff;
   return options;
@@ -77,41 +116,100 @@ Verlet::Verlet(Particles& particles, const SearchOptions& options)
       anchors_(particles.device(), "list anchors", particles.size()),
       state_(particles.device(), "flags", 1) {
   state_.write({});
+  if (cells_.is_tuned()) table_ = SlotTable<>(particles.device(), particles.size(), 0, {"list counts", "list content"});
 }
 
-void Verlet::build() {
+void Verlet::build() { is_tuned() ? build_tuned() : build_plain(); }
+
+void Verlet::check_skin(bool also_copy) {
   Device& device = particles_->device();
   const Index count = particles_->size();
-  const Space space(particles_->box());
-  const Carried<Position> positions = particles_->positions();
-  const std::uint32_t* rebuild_now = &state_.data()->rebuild_now;
   const double limit = greater(skin_ / 2 - 1e-5 * cutoff_, 0.0);  // short of half, by more than rounding
-
-  launch(device, {"check skin", 2 * anchors_.bytes()}, count,
-         CheckSkin{space, positions.staged, anchors_.data(), static_cast<float>(limit * limit), state_.data()});
+  const CheckSkin check{Space(particles_->box()), particles_->positions().staged, anchors_.data(),
+                        static_cast<float>(limit * limit), state_.data()};
+  if (also_copy) {
+    const Carrier carrier = particles_->carrier();
+    launch(device, {"check skin", anchors_.bytes() + count * carrier.bytes()}, count, CheckSkinAndCopy{check, carrier});
+  } else {
+    launch(device, {"check skin", 2 * anchors_.bytes()}, count, check);
+  }
   launch(device, {"check skin"}, 1, Decide{state_.data()});
+}
+
+void Verlet::build_plain() {
+  Device& device = particles_->device();
+  const Index count = particles_->size();
+  const Position* current = particles_->positions().current;
+  const std::uint32_t* rebuild_now = &state_.data()->rebuild_now;
+
+  check_skin(false);
   device.only_if(rebuild_now, [&] { cells_.group(); });
   cells_.reorder(rebuild_now);
   device.only_if(rebuild_now, [&] {
-    const Neighbours<Counting::View> neighbours{cells_.view(), space, Cutoff(cutoff_ + skin_), positions.current};
+    const Neighbours<Counting::View> neighbours{cells_.view(), Space(particles_->box()), Cutoff(cutoff_ + skin_),
+                                                current};
     launch(device, {"count list"}, count, CountList{neighbours, list_.view()});
     scan(device, "scan", list_.view().offsets, list_.offsets().size());
     launch(device, {"fill list"}, count, FillList{neighbours, list_.view(), anchors_.data()});
-    settle(device, view(), positions.current);
+    settle(device, view(), current);
+  });
+}
+
+void Verlet::build_tuned() {
+  Device& device = particles_->device();
+  const SievedNeighbours neighbours{TunedLoop(*particles_, cutoff_ + skin_, nullptr), cells_.view(), cells_.sieve()};
+  check_skin(true);
+  device.only_if(&state_.data()->rebuild_now, [&] {
+    cells_.build();
+    launch(device, {"fill list"}, particles_->size(),
+           FillTable{neighbours, table_->counts().data(), view(), table_->slots(), anchors_.data()});
+    settle(device, view(), neighbours.positions);
   });
 }
 
 bool Verlet::grow(const Fault& fault) {
-  if (!list_.grow(fault)) return false;
+  if (table_ && fault.overflowed(table_->counts().data())) {
+    // A table gives every particle room for the longest row, so a few crowded ones make it too wasteful to keep.
+    const std::vector<Index> counts = table_->counts().download();
+    const std::uint64_t listed = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
+    if (fault.needed <= 64 || fault.needed * counts.size() <= 4 * listed + (1 << 22)) {
+      table_->grow(fault);
+    } else {
+      table_.reset();
+    }
+  } else if (!list_.grow(fault)) {
+    return false;
+  }
   invalidate();
   return true;
+}
+
+void Verlet::use(Kernels kernels) {
+  cells_.use(kernels);
+  invalidate();
+}
+
+Verlet::View Verlet::view() const {
+  const Index count = particles_->size();
+  if (!is_tuned()) return {count, list_.content().data(), list_.offsets().data()};
+  const auto of = [&](auto table) {
+    return View{count,
+                table.entries,
+                nullptr,
+                table.counts,
+                static_cast<Index>(table.address(1, 0)),
+                static_cast<Index>(table.address(0, 1))};
+  };
+  return particles_->device().is_gpu() ? of(table_->view<SlotLayout::slot_major>())
+                                       : of(table_->view<SlotLayout::cell_major>());
 }
 
 std::vector<NamedArray> Verlet::arrays() const {
   using enum NamedArray::Meaning;
   std::vector<NamedArray> all = cells_.arrays();
-  all.push_back(NamedArray::of("list offsets", list_.offsets(), current_particle));
-  all.push_back(NamedArray::of("list", list_.content(), number, current_particle));
+  all.push_back(is_tuned() ? NamedArray::of("list counts", table_->counts(), current_particle)
+                           : NamedArray::of("list offsets", list_.offsets(), current_particle));
+  all.push_back(NamedArray::of("list", is_tuned() ? table_->entries() : list_.content(), number, current_particle));
   return all;
 }
 

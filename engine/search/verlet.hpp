@@ -8,23 +8,35 @@ namespace cellglass {
 class Verlet {
  public:
   static constexpr const char* name = "verlet";
+  /// A row of the table is padded with its own particle to a multiple of this.
+  static constexpr Index row_unit = 4;
 
-  /// Keys are particles. Offsets are 64 bits wide, since a list can pass 2^32 entries.
+  /// Keys are particles. The plain list is an association, whose offsets are 64 bits wide since it can pass 2^32
+  /// entries. The tuned one is a slot table: slot-major on a GPU, so that a warp reads its k-th entries together.
   struct View {
-    AssociationView<Index, std::uint64_t> list;
+    Index particles;
+    Index* entries;
+    const std::uint64_t* offsets;  ///< null in a table
+    const Index* counts;
+    Index row_stride, entry_stride;
+
+    CELLGLASS_HD Index* first_of(Index key) const { return entries + std::size_t{key} * row_stride; }
 
     template <class Visit>
     CELLGLASS_HD Index for_each_candidate(Index i, const Position& /*p*/, Visit visit) const {
-      const Run<Index> neighbours = list.row(i);
+      const Run<Index> neighbours = row(i);
       const auto count = static_cast<Index>(neighbours.size());
       for (Index k = 0; k < count; ++k) visit(neighbours[k]);
       return count;
     }
 
-    CELLGLASS_HD Index keys() const { return list.keys; }
+    CELLGLASS_HD Index keys() const { return particles; }
     CELLGLASS_HD static Index key_of(Index i, const Position& /*p*/) { return i; }
-    CELLGLASS_HD Run<Index> row(Index key) const { return list.row(key); }
-    CELLGLASS_HD const Index* content() const { return list.content; }
+    CELLGLASS_HD Run<Index> row(Index key) const {
+      if (offsets != nullptr) return {entries + offsets[key], offsets[key + 1] - offsets[key]};
+      return {first_of(key), counts[key], entry_stride};
+    }
+    CELLGLASS_HD const Index* content() const { return entries; }
   };
 
   /// In device memory. The device decides when to rebuild, so the host never waits to find out.
@@ -40,10 +52,14 @@ class Verlet {
   void build();
   bool grow(const Fault& fault);
   void invalidate() { state_.write({.rebuilds = state_.read().rebuilds}); }
-  View view() const { return {list_.view()}; }
+  View view() const;
   /// As they were at the last rebuild.
   Counting::View cells() const { return cells_.view(); }
   std::vector<NamedArray> arrays() const;
+
+  /// Waits. As for `counting`; the list is empty or stale until the next build.
+  void use(Kernels kernels);
+  bool is_tuned() const { return cells_.is_tuned() && table_; }
 
   /// As a length. It is less than was asked for if the periodic box is too small.
   double skin() const { return skin_; }
@@ -52,10 +68,15 @@ class Verlet {
   const Position* anchors() const { return anchors_.data(); }
 
  private:
+  void check_skin(bool also_copy);
+  void build_plain();
+  void build_tuned();
+
   Particles* particles_;
   double cutoff_, skin_;
   Counting cells_;
   Association<Index, std::uint64_t> list_;
+  std::optional<SlotTable<>> table_;
   Buffer<Position> anchors_;
   Buffer<State> state_;
 };

@@ -7,6 +7,10 @@
 namespace cellglass {
 
 class Grid {
+  struct Stretch {
+    int first, count;
+  };
+
  public:
   static constexpr int most_cells_per_axis = 1 << 21;
 
@@ -55,11 +59,38 @@ class Grid {
     });
   }
 
- private:
-  struct Stretch {
-    int first, count;
+  /// The runs of for_each_run in the same order, for a loop that must stop between them and carry on later.
+  class Walk {
+   public:
+    /// Row-major cells from `begin` up to, but not including, `end`.
+    struct Keys {
+      Index begin, end;
+    };
+
+    CELLGLASS_HD Walk(const Grid& grid, const Position& p)
+        : x_(grid.stretch(0, p)), y_(grid.stretch(1, p)), z_(grid.stretch(2, p)) {}
+
+    CELLGLASS_HD bool done() const { return z_.count <= 0; }
+
+    CELLGLASS_HD Keys take(const Grid& grid) {
+      const Index row = grid.index_of({0, wrapped(y_.first + j_, grid.shape_.y), z_.first});
+      const int begin = past_edge_ ? 0 : x_.first;
+      const int end = x_.first + x_.count - (past_edge_ ? grid.shape_.x : 0);
+      past_edge_ = end > grid.shape_.x;
+      if (!past_edge_ && ++j_ == y_.count) {
+        j_ = 0;
+        z_ = {wrapped(z_.first + 1, grid.shape_.z), z_.count - 1};
+      }
+      return {row + begin, row + lesser(end, grid.shape_.x)};
+    }
+
+   private:
+    Stretch x_, y_, z_;
+    int j_ = 0;
+    bool past_edge_ = false;
   };
 
+ private:
   CELLGLASS_HD static int wrapped(int cell, int cells) { return cell < cells ? cell : cell - cells; }
 
   /// Integer arithmetic, so a particle cannot round into a cell beyond the last.

@@ -14,40 +14,13 @@ namespace {
 
 /// "reorder": each place in memory fetches every attribute of the particle that belongs there.
 struct Gather {
-  struct Column {
-    std::byte* to;
-    const std::byte* from;
-    Index width;
-  };
-  struct alignas(16) __attribute__((may_alias)) Wide {
-    std::uint32_t words[4];
-  };
-  struct __attribute__((may_alias)) Narrow {
-    std::uint32_t word;
-  };
-
-  Column columns[Particles::most_carried];
-  int column_count;
+  Carrier carrier;
   const Index* order;
   const std::uint32_t* only_if;
 
   CELLGLASS_HD void operator()(Index place) const {
     const Index source = order != nullptr && (only_if == nullptr || *only_if != 0) ? order[place] : place;
-    for (int c = 0; c < column_count; ++c) {
-      if (columns[c].width == sizeof(Wide)) {
-        copy<Wide>(columns[c], 1, place, source);
-      } else {
-        copy<Narrow>(columns[c], columns[c].width / sizeof(Narrow), place, source);
-      }
-    }
-  }
-
-  template <class Unit>
-  CELLGLASS_HD static void copy(const Column& column, std::size_t units, Index place, Index source) {
-    for (std::size_t k = 0; k < units; ++k) {
-      reinterpret_cast<Unit*>(column.to)[place * units + k] =
-          reinterpret_cast<const Unit*>(column.from)[source * units + k];
-    }
+    carrier.copy(place, source, load(carrier.from + source));
   }
 };
 
@@ -97,22 +70,25 @@ void Particles::declare(const char* name, std::size_t width, Kind kind) {
   attributes_.push_back({name, width, kind, array(), kind == Kind::carried ? array() : Buffer<std::byte>()});
 }
 
-void Particles::gather(const char* label, bool to_staged, const Index* order, const std::uint32_t* only_if) {
-  Gather kernel{.order = order, .only_if = only_if};
-  std::size_t bytes = order != nullptr ? sizeof(Index) : 0;
-  for (const Attribute& a : attributes_) {
+Carrier Particles::carrier(bool to_staged) const {
+  const auto [current, staged] = positions();
+  Carrier carrier{.to = to_staged ? staged : current, .from = to_staged ? current : staged};
+  for (const Attribute& a : std::span(attributes_).subspan(1)) {
     if (a.kind != Kind::carried) continue;
-    const auto width = static_cast<Index>(a.width);
-    kernel.columns[kernel.column_count++] = to_staged ? Gather::Column{a.staged.data(), a.current.data(), width}
-                                                      : Gather::Column{a.current.data(), a.staged.data(), width};
-    bytes += 2 * a.width;
+    carrier.columns[carrier.column_count++] = {(to_staged ? a.staged : a.current).data(),
+                                               (to_staged ? a.current : a.staged).data(), static_cast<Index>(a.width)};
   }
-  launch(*device_, {label, bytes * size_}, size_, kernel);
+  return carrier;
 }
 
-void Particles::reorder(const Index* order, const std::uint32_t* only_if) { gather("reorder", false, order, only_if); }
+void Particles::reorder(const Index* order, const std::uint32_t* only_if) {
+  const std::size_t bytes = carrier().bytes() + (order != nullptr ? sizeof(Index) : 0);
+  launch(*device_, {"reorder", bytes * size_}, size_, Gather{carrier(), order, only_if});
+}
 
-void Particles::stage() { gather("move", true, nullptr, nullptr); }
+void Particles::stage() {
+  launch(*device_, {"move", carrier().bytes() * size_}, size_, Gather{carrier(true), nullptr, nullptr});
+}
 
 void Particles::shuffle(std::uint64_t seed) {
   std::vector<Index> order(size_);

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "engine/device/buffer.hpp"
-#include "engine/space/position.hpp"
+#include "engine/space/carrier.hpp"
 
 namespace cellglass {
 
@@ -20,7 +20,7 @@ struct Carried {
 
 class Particles {
  public:
-  static constexpr int most_carried = 6;
+  static constexpr int most_carried = Carrier::most_columns + 1;
 
   /// Point k gets id k. Positions start in both arrays.
   Particles(Device& device, const Box& box, std::span<const Vec3d> points);
@@ -70,6 +70,8 @@ class Particles {
   /// Queues `current[k] = staged[order[k]]` for everything carried. With no order, or while `*only_if` is zero,
   /// the particles keep their places.
   void reorder(const Index* order, const std::uint32_t* only_if = nullptr);
+  /// For a kernel that does the reordering itself, from staged to current, or the other way.
+  Carrier carrier(bool to_staged = false) const;
   /// Queues a copy from current to staged, for a rebuild with no move before it.
   void stage();
   /// Waits, and puts the staged particles into a random order.
@@ -112,7 +114,6 @@ class Particles {
   const Attribute* attribute(std::string_view name) const;
   const Attribute& declared(std::string_view name) const;
   void declare(const char* name, std::size_t width, Kind kind);
-  void gather(const char* label, bool to_staged, const Index* order, const std::uint32_t* only_if);
 
   Device* device_;
   Box box_;

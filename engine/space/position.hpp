@@ -13,6 +13,16 @@ struct alignas(16) Position {
   ParticleId id = 0;
 };
 
+/// All 16 bytes in one instruction, through the read-only cache. No thread of the kernel may write them.
+CELLGLASS_HD Position load(const Position* address) {
+#ifdef __CUDA_ARCH__
+  const uint4 words = __ldg(reinterpret_cast<const uint4*>(address));
+  return {{words.x, words.y, words.z}, words.w};
+#else
+  return *address;
+#endif
+}
+
 /// The box as kernels use it.
 class Space {
  public:
@@ -23,6 +33,15 @@ class Space {
   CELLGLASS_HD Vec3 separation(const Position& a, const Position& b) const {
     return to_length((a.ticks - b.ticks).as<std::int32_t>().as<float>());
   }
+
+  /// Whether the box has no tilt, so that the next two apply.
+  CELLGLASS_HD bool is_upright() const { return tick_xy_ == 0 && tick_xz_ == 0 && tick_yz_ == 0; }
+  /// The same value as separation(), in three instructions fewer.
+  CELLGLASS_HD Vec3 upright_separation(const Position& a, const Position& b) const {
+    const Vec3 t = (a.ticks - b.ticks).as<std::int32_t>().as<float>();
+    return {multiply(t.x, tick_.x), multiply(t.y, tick_.y), multiply(t.z, tick_.z)};
+  }
+  CELLGLASS_HD Vec3 tick_lengths() const { return tick_; }
 
   /// From the box's origin.
   CELLGLASS_HD Vec3 offset(const Position& p) const {

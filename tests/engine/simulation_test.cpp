@@ -25,10 +25,15 @@ std::vector<Recipe> every_model(const Changes& changes = {}) {
 }
 
 TEST_P(Simulations, AStepIsAListOfNamedStages) {
-  const Simulation simulation(recipe_of("melt", {{"particles", "500"}}), options());
-  std::vector<std::string> names;
-  for (const Stage& stage : simulation.stages()) names.emplace_back(stage.label.name);
-  EXPECT_THAT(names, testing::ElementsAre("move", "zero", "count", "scan", "fill", "reorder", "interact", "tick"));
+  const auto stages_with = [&](const char* kernels) {
+    const Simulation simulation(recipe_of("melt", {{"particles", "500"}, {"kernels", kernels}}), options());
+    std::vector<std::string> names;
+    for (const Stage& stage : simulation.stages()) names.emplace_back(stage.label.name);
+    return names;
+  };
+  EXPECT_THAT(stages_with("plain"),
+              testing::ElementsAre("move", "zero", "count", "scan", "fill", "reorder", "interact", "tick"));
+  EXPECT_THAT(stages_with("tuned"), testing::ElementsAre("move", "count", "scan", "scatter", "interact", "tick"));
 }
 
 TEST_P(Simulations, EveryModelMovesAlikeOnEveryStructure) {

@@ -104,6 +104,27 @@ TEST_P(Histograms, MatchASearchForAnyEdgesAndUpToFourChannels) {
   }));
 }
 
+TEST_P(Histograms, AreRightForEdgesAtTheEndsOfTheirType) {
+  const std::vector<float> floats{-3e38F, -1, -1e-42F, -0.0F, 0, 1e-42F, 1e-30F, 1, 1, 1.0000001F, 3e38F};
+  for (std::size_t first = 0; first + 2 < floats.size(); ++first) {
+    const Edges<float> edges({floats.begin() + static_cast<std::ptrdiff_t>(first), floats.end()});
+    EXPECT_EQ(counted(device(), {edges}, floats), by_upper_bound(edges, floats)) << first;
+  }
+  const std::vector<std::int32_t> integers{-1'000'000'001, -1'000'000'000, 0,
+                                           1'000'000'000,  1'000'000'001,  1'000'000'002};
+  const Edges<std::int32_t> edges(integers);
+  EXPECT_EQ(counted(device(), {edges}, integers), by_upper_bound(edges, integers));
+}
+
+TEST(BinGuides, LeaveAtMostOneComparisonForEvenOrLogarithmicEdges) {
+  for (const Edges<float>& edges : {Edges<float>::even(-5, 3, 256), Edges<float>::logarithmic(1e-6F, 6, 256)}) {
+    std::vector<std::uint32_t> table;
+    BinGuide::fitted_to<float>(edges.levels(), 4096, table);
+    EXPECT_LE(table.size(), 4096);
+    EXPECT_EQ(std::ranges::max(table) >> 16, 1);
+  }
+}
+
 TEST(HistogramEdges, AreRefusedUnlessFiniteAndRising) {
   EXPECT_THAT([] { return Edges<float>({0, 2, 1, 3}); }, refused_with("edge 1 is 2 and edge 2 is 1"));
   EXPECT_THAT([] { return Edges<float>({0, NAN, 3}); }, refused_with("rising order"));

@@ -66,6 +66,11 @@ TEST_P(Structures, AllFindBruteForcesExactPairsInEveryKindOfBox) {
         RC_LOG() << structure << '\n';
         RC_ASSERT(found_pairs(own, box, points, search) == brute);
       }
+      search.kernels = Kernels::plain;
+      for (const char* structure : {"counting", "verlet"}) {
+        search.structure = structure;
+        RC_ASSERT(found_pairs(own, box, points, search) == brute);
+      }
     }));
   }
 }

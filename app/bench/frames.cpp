@@ -1,0 +1,83 @@
+// Whole frames of the viewer, with no display: a step, every live histogram, the default panels and the spheres.
+#include <algorithm>
+#include <format>
+
+#include "app/bench/bench.hpp"
+#include "app/window/headless.hpp"
+#include "app/window/screen.hpp"
+
+namespace cellglass {
+namespace {
+
+std::vector<std::uint8_t> pixels_of(const Target& target) {
+  std::vector<std::uint8_t> pixels(std::size_t{4} * target.size.width * target.size.height);
+  glGetTextureImage(target.texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(pixels.size()),
+                    pixels.data());
+  return pixels;
+}
+
+/// The two rasterisers round differently at the very edges of spheres.
+bool draw_alike(Session& session, Size size) {
+  SceneRenderer renderer;
+  const auto drawn_by = [&](Rasteriser rasteriser) {
+    Picture picture = session.picture();
+    picture.rasteriser = rasteriser;
+    return pixels_of(
+        renderer.draw(session.run().buffers, picture, session.camera(1.0 * size.width / size.height), {size}));
+  };
+  const std::vector<std::uint8_t> a = drawn_by(Rasteriser::opengl);
+  const std::vector<std::uint8_t> b = drawn_by(Rasteriser::kernels);
+  std::size_t different = 0;
+  for (std::size_t k = 0; k < a.size(); ++k) different += std::abs(a[k] - b[k]) > 8 ? 1 : 0;
+  return different < a.size() / 200;
+}
+
+void measure(const Bench& bench, BenchRow& row) {
+  const HeadlessContext context;
+  Session session(bench_scene("melt", static_cast<Index>(row.items), {{"steps_per_frame", "1"}}),
+                  Machine(bench.device));
+  session.guards_step_time = false;
+  session.run().simulation.advance(bench.steps(200));
+  ViewState view;
+  view.preferences.settings.set("offer_lesson", 0.0);
+  Screen screen(false);
+  Shot shot = shot_for_capture(bench.shrink == 1 ? Size{1920, 1080} : Size{640, 360}, nullptr, false, false);
+  shot.supersample = 1;
+  const auto frame = [&] {
+    session.update(Pace::live);
+    screen.draw(session, view, shot);
+    glFinish();
+  };
+  const auto median_frame = [&](std::size_t frames) {
+    std::vector<double> times(frames);
+    for (int warming = 0; warming < 3; ++warming) frame();
+    for (double& time : times) time = microseconds_of(frame);
+    std::ranges::sort(times);
+    return times[frames / 2];
+  };
+
+  // The panels leave the scene only part of the window, so it is drawn finer, to have a whole window's pixels.
+  frame();
+  const ImVec2 room = view.places.at("scene").size;
+  shot.supersample = std::sqrt(static_cast<float>(shot.size.width * shot.size.height) / (room.x * room.y));
+  row.median_us = median_frame(bench.shrink == 1 ? 61 : 3);
+  row.note = std::format("spheres by {}", screen.renderer().rasteriser() == Rasteriser::kernels ? "kernels" : "OpenGL");
+  session.times_kernels = false;
+  row.note += std::format("; {:.0f} µs untimed", median_frame(bench.shrink == 1 ? 61 : 3));
+  session.times_kernels = true;
+  row.verified = draw_alike(session, shot.size) && found_every_pair(session.run().simulation);
+
+  session.set("kernels", static_cast<double>(Kernels::plain));
+  session.set("method", static_cast<double>(HistogramMethod::cub));
+  session.set("rasteriser", static_cast<double>(Rasteriser::opengl));
+  row.baseline_us = median_frame(bench.shrink == 1 ? 9 : 3);
+}
+
+}  // namespace
+
+void bench_frames(const Bench& bench) {
+  bench.row("frame/melt", 1'048'576, {.most_us = 6000}, [&](BenchRow& row) { measure(bench, row); });
+  bench.row("frame/melt", 16'384'000, {.most_us = 25'000}, [&](BenchRow& row) { measure(bench, row); });
+}
+
+}  // namespace cellglass

@@ -1,0 +1,96 @@
+// Whole steps of each model, replayed as graphs, and how the cost of the melt's grows with its size.
+#include <format>
+
+#include "app/bench/bench.hpp"
+#include "engine/analysis/baselines.hpp"
+
+namespace cellglass {
+namespace {
+
+Goal rate(Index particles, double millions_a_second) { return {.most_us = particles / millions_a_second}; }
+
+bool nearly_equal(double a, double b) { return std::abs(a - b) <= 1e-4 * std::abs(b); }
+
+/// Few enough steps that rounding has not yet parted two runs from one state.
+constexpr Index steps_to_compare = 10;
+
+void measure_melt(const Bench& bench, const char* structure, Index melting, Index timed, BenchRow& row) {
+  const Scene scene = bench_scene("melt", static_cast<Index>(row.items), {{"structure", structure}});
+  Simulation simulation(scene.recipe, bench.device);
+  simulation.advance(melting);
+  row.median_us = mean_step_us(simulation, timed);
+  Device& device = simulation.device();
+  row.note = std::format("{:.0f} bytes a particle",
+                         static_cast<double>(device.allocator().bytes_in_use()) / static_cast<double>(row.items));
+
+  const Settings& settings = scene.recipe.settings;
+  TextbookMelt textbook(simulation.particles(), settings.get<float>("cutoff"), settings.get<float>("timestep"));
+  const std::function<void()> textbook_step = device.capture(device.record([&] { textbook.step(); }));
+  const auto advance_textbook = [&](Index steps) {
+    for (; steps > 0; --steps) textbook_step();
+    device.backend().wait();
+  };
+  advance_textbook(steps_to_compare);
+  simulation.advance(steps_to_compare);
+  row.verified = nearly_equal(simulation.totals().kinetic, textbook.kinetic_energy()) && found_every_pair(simulation);
+  const Index few = std::max(timed / 5, 5U);  // every step of the textbook's costs the same
+  row.baseline_us = microseconds_of([&] { advance_textbook(few); }) / few;
+}
+
+/// The baseline is the same model on the plain kernels, from the same state.
+void measure_against_plain(const Bench& bench, Recipe recipe, Index settling, Index timed, BenchRow& row) {
+  Simulation tuned(recipe, bench.device);
+  tuned.advance(settling);
+  recipe.settings.set("kernels", "plain");
+  Simulation plain(recipe, bench.device);
+  plain.restore(tuned.save());
+  for (Simulation* simulation : {&tuned, &plain}) simulation->advance(steps_to_compare);
+  const bool same_motion = nearly_equal(tuned.totals().kinetic, plain.totals().kinetic);
+  row.median_us = mean_step_us(tuned, timed);
+  row.baseline_us = mean_step_us(plain, std::max(timed / 5, 5U));
+  row.verified = same_motion && found_every_pair(tuned);
+  row.note = std::format("{:.1f} neighbours each",
+                         static_cast<double>(tuned.totals().neighbours) / static_cast<double>(row.items));
+}
+
+Recipe equal_grains_in_a_box(Index count) {
+  Recipe recipe = bench_scene("grains", count, {{"size_spread", "0"}}).recipe;
+  recipe.box = Box::with(Boundary::wall, {1, 1, 1});
+  recipe.regions = {{.kind = Shape::Kind::box, .centre = {0.5F, 0.4F, 0.5F}, .half_size = {0.45F, 0.4F, 0.45F}}};
+  recipe.obstacles.clear();
+  return recipe;
+}
+
+}  // namespace
+
+void bench_steps(const Bench& bench) {
+  const auto melt = [&](const char* name, const char* structure, Index count, double millions) {
+    bench.row(name, count, rate(count, millions),
+              [&](BenchRow& row) { measure_melt(bench, structure, bench.steps(1000), bench.steps(1000), row); });
+  };
+  melt("step/melt", "counting", 1U << 20, 2000);
+  melt("step/melt-verlet", "verlet", 1U << 20, 2700);
+  melt("step/melt-verlet", "verlet", 32'000, 900);
+  bench.row("step/grains", 1U << 17, {.most_us = 80}, [&](BenchRow& row) {
+    measure_against_plain(bench, equal_grains_in_a_box(static_cast<Index>(row.items)), bench.steps(10'000),
+                          bench.steps(1000), row);
+  });
+  bench.row("step/dam-break", 1'000'000, rate(1'000'000, 500), [&](BenchRow& row) {
+    const Scene scene =
+        bench_scene("dam-break", static_cast<Index>(row.items), {{"smoothing", "2"}, {"timestep", "0.05"}});
+    measure_against_plain(bench, scene.recipe, bench.steps(500), bench.steps(100), row);
+  });
+}
+
+void bench_scale(const Bench& bench) {
+  std::optional<double> at_a_million;
+  for (const Index count : {4000U, 32'000U, 256'000U, 1'048'576U, 4'000'000U, 16'384'000U}) {
+    const Goal goal = count > 16'000'000 && at_a_million ? Goal{.most_us = 1.2 * *at_a_million * count} : Goal{};
+    bench.row("scale/melt", count, goal, [&](BenchRow& row) {
+      measure_melt(bench, "counting", bench.steps(200), bench.steps(50), row);
+      if (count == 1'048'576) at_a_million = row.median_us / count;
+    });
+  }
+}
+
+}  // namespace cellglass

@@ -1,0 +1,18 @@
+// The CPU's tuned twin of the Lennard-Jones pair force, several pairs at a time.
+#pragma once
+
+#include "engine/search/simd_search.hpp"
+
+namespace cellglass {
+
+/// Over one atom's neighbours.
+struct PairSums {
+  Vec3 force;
+  float repulsion = 0;   ///< the sum of r^-12
+  float attraction = 0;  ///< and of r^-6
+};
+
+/// Adds the neighbours among the candidates, which leave the probe itself out, and returns how many they are.
+int add_lennard_jones(const Probe& probe, Run<const Index> candidates, PairSums& sums);
+
+}  // namespace cellglass

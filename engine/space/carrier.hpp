@@ -1,0 +1,59 @@
+// Copies one particle, with everything that it carries, from one set of arrays to the other.
+#pragma once
+
+#include "engine/space/position.hpp"
+
+namespace cellglass {
+
+struct Carrier {
+  static constexpr int most_columns = 5;
+
+  /// An attribute other than the position.
+  struct Column {
+    std::byte* to;
+    const std::byte* from;
+    Index width;
+  };
+
+  Position* to;
+  const Position* from;
+  Column columns[most_columns];
+  int column_count;
+
+  /// `position` is the source's, which the caller usually has in hand.
+  CELLGLASS_HD void copy(Index place, Index source, const Position& position) const {
+    to[place] = position;
+    for (int c = 0; c < column_count; ++c) {
+      if (columns[c].width == sizeof(Wide)) {
+        copy<Wide>(columns[c], 1, place, source);
+      } else {
+        copy<Narrow>(columns[c], columns[c].width / sizeof(Narrow), place, source);
+      }
+    }
+  }
+
+  /// Read and written, for one particle.
+  std::size_t bytes() const {
+    std::size_t width = sizeof(Position);
+    for (int c = 0; c < column_count; ++c) width += columns[c].width;
+    return 2 * width;
+  }
+
+ private:
+  struct alignas(16) __attribute__((may_alias)) Wide {
+    std::uint32_t words[4];
+  };
+  struct __attribute__((may_alias)) Narrow {
+    std::uint32_t word;
+  };
+
+  template <class Unit>
+  CELLGLASS_HD static void copy(const Column& column, std::size_t units, Index place, Index source) {
+    for (std::size_t k = 0; k < units; ++k) {
+      reinterpret_cast<Unit*>(column.to)[place * units + k] =
+          reinterpret_cast<const Unit*>(column.from)[source * units + k];
+    }
+  }
+};
+
+}  // namespace cellglass

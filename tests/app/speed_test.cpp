@@ -1,0 +1,106 @@
+// The two rasterisers, the benchmarks' checks, and memory over many frames. Nothing here asserts a time.
+#include <malloc.h>
+
+#include "tests/app/support.hpp"
+
+namespace cellglass {
+namespace {
+
+TEST_ON_BOTH_BACKENDS(Rasterisers);
+
+double share_that_differs(const Image& a, const Image& b) {
+  std::size_t different = 0;
+  for (std::size_t k = 0; k < a.pixels.size(); ++k) different += std::abs(a.pixels[k] - b.pixels[k]) > 8 ? 1 : 0;
+  return static_cast<double>(different) / static_cast<double>(a.pixels.size());
+}
+
+TEST_P(Rasterisers, DrawTheSamePictureWithEveryOverlay) {
+  NEEDS_GL();
+  const std::vector<std::pair<std::string, Changes>> views{
+      {"melt", {}},
+      {"melt", {{"zoom", "6"}, {"yaw", "170"}, {"cut_away", "false"}}},
+      {"melt", {{"zoom", "0.05"}, {"particle_size", "0.2"}, {"overlay", "none"}}},
+      {"melt", {{"selected", "400"}, {"structure", "verlet"}}},
+      {"melt", {{"structure", "sorted"}, {"overlay", "curve"}}},
+      {"grains", {}},
+      {"crystal-2d", {}}};
+  for (const auto& [scene, changes] : views) {
+    Viewer viewer(small(scene, changes), options());
+    viewer.shot.size = {640, 400};
+    const auto drawn_by = [&](const char* rasteriser) {
+      viewer.session.display().set("rasteriser", rasteriser);
+      return viewer.picture(&panel_named("scene"));
+    };
+    const Image by_opengl = drawn_by("opengl");
+    const Image by_kernels = drawn_by("kernels");
+    EXPECT_EQ(viewer.screen.renderer().rasteriser(), Rasteriser::kernels);
+    viewer.session.display().set("particle_size", 3);
+    const double for_other_spheres = share_that_differs(by_kernels, drawn_by("kernels"));
+    EXPECT_LT(share_that_differs(by_opengl, by_kernels), std::min(0.002, for_other_spheres / 10)) << scene;
+  }
+}
+
+TEST_P(Rasterisers, KernelsServePickingAtAnySizeAndThroughTheHost) {
+  NEEDS_GL();
+  for (const bool interop : {true, false}) {
+    Viewer viewer(small("crystal-2d", {{"rasteriser", "kernels"}}), options(), interop);
+    viewer.session.playing = false;
+    viewer.frames(2);
+    viewer.shot.supersample = 2;
+    viewer.frames(1);
+    const ImVec2 size = viewer.view.places.at("scene").size;
+    const glm::vec2 place =
+        viewer.session.camera(size.x / size.y).place_of(viewer.session.simulation().particles().points()[321]);
+    viewer.click(viewer.point_in("scene", {place.x, place.y}));
+    EXPECT_EQ(viewer.session.selected(), 321);
+    EXPECT_STREQ(viewer.session.run().buffers.route(), !on_gpu() ? "CPU" : interop ? "interop" : "host copy");
+  }
+}
+
+TEST_ON_BOTH_BACKENDS(Benchmarks);
+
+TEST_P(Benchmarks, EveryRowAgreesWithItsBaseline) {
+  NEEDS_GL();
+  for (const char* suite : {"cells", "histogram", "step", "frame"}) {
+    const nlohmann::json result =
+        json_from({"bench", suite, "--shrink", "4096", "--backend", on_gpu() ? "cuda" : "cpu"});
+    EXPECT_GE(result["rows"].size(), 2);
+    for (const nlohmann::json& row : result["rows"]) {
+      EXPECT_THAT(row["name"].get<std::string>(), testing::StartsWith(suite));
+      EXPECT_EQ(row["verified"], true) << row;
+      EXPECT_GT(row["median_us"].get<double>(), 0);
+      EXPECT_GT(row["baseline_us"].get<double>(), 0);
+    }
+  }
+}
+
+TEST(BenchCommand, RunsTheCpuSuiteAndNamesAnUnknownOne) {
+  const nlohmann::json rows = json_from({"bench", "cpu", "--shrink", "8"})["rows"];
+  EXPECT_EQ(rows[0]["name"], "cpu/melt-verlet/4000");
+  EXPECT_EQ(rows[1]["verified"], true);
+  const Process::Outcome outcome = run_program({"bench", "cell"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.errors, testing::HasSubstr("cells"));
+}
+
+TEST_ON_BOTH_BACKENDS(LongRuns);
+
+TEST_P(LongRuns, KeepMemoryFlat) {
+  NEEDS_GL();
+  const char* asked = std::getenv("CELLGLASS_LONG_RUN_FRAMES");
+  const int frames = asked != nullptr ? std::stoi(asked) : 50;
+  Viewer viewer(small("melt", {{"particles", "500"}, {"steps_per_frame", "1"}, {"rasteriser", "kernels"}}), options());
+  viewer.shot = {.size = {320, 180}, .scale = 0.35F};
+  const auto in_use = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+  const Allocator& allocator = viewer.session.run().simulation.device().allocator();
+  viewer.frames(frames / 2);
+  const double host = in_use();
+  const std::size_t device = allocator.bytes_in_use();
+  viewer.frames(frames);
+  EXPECT_NEAR(static_cast<double>(allocator.bytes_in_use()), static_cast<double>(device), 4096);  // histograms refit
+  EXPECT_LT(in_use() - host, 4e6);
+  RecordProperty("host_bytes_grown", static_cast<int>(in_use() - host));
+}
+
+}  // namespace
+}  // namespace cellglass

@@ -1,10 +1,11 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 add_library(test_support STATIC)
 cellglass_sources(test_support support/main.cpp support/support.cpp)
-target_link_libraries(test_support PUBLIC cellglass::engine GTest::gmock rapidcheck)
+target_link_libraries(test_support PUBLIC cellglass::engine GTest::gmock rapidcheck ZLIB::ZLIB)
 
 # cellglass_tests(NAME FOLDER): one program from every file under the folder.
 function(cellglass_tests name folder)

@@ -32,25 +32,29 @@ auto call_chemfiles(const Path& path, std::vector<std::string>& warnings, Call c
 
 class Chemfiles final : public Trajectory {
  public:
-  Chemfiles(const Path& path, const std::string& format) : Trajectory(path), format_(format) {
-    const std::string start = read_start(path, 3);
-    const bool gzipped = start.starts_with("\x1F\x8B");
-    if (start == "\xEF\xBB\xBF") {  // chemfiles would take the mark for part of the first record
-      LineReader lines(path);
-      while (const auto line = lines.next()) text_.append(*line) += '\n';
-    }
-    file_ = call_chemfiles(path, warnings_, [&] {
-      return text_.empty() ? chemfiles::Trajectory(path.string(), 'r', gzipped ? format + " / GZ" : format)
-                           : chemfiles::Trajectory::memory_reader(text_.data(), text_.size(), format);
-    });
-    frames_ = file_->nsteps();
-  }
-
-  std::size_t frames() override { return frames_; }
+  Chemfiles(const Path& path, std::string format) : Trajectory(path), format_(std::move(format)) {}
 
  private:
-  std::optional<Frame> try_read(std::size_t index) override {
-    if (index >= frames_ || !file_) return std::nullopt;
+  /// chemfiles scans the whole file as it opens it.
+  std::size_t count_frames(const Progress& progress) override {
+    if (progress) progress(0, "reading " + path().filename().string());
+    if (file_) return file_->nsteps();
+    const std::string start = read_start(path(), 3);
+    const bool gzipped = start.starts_with("\x1F\x8B");
+    text_.clear();
+    if (start == "\xEF\xBB\xBF") {  // chemfiles would take the mark for part of the first record
+      LineReader lines(path());
+      while (const auto line = lines.next()) text_.append(*line) += '\n';
+    }
+    file_ = call_chemfiles(path(), warnings_, [&] {
+      return text_.empty() ? chemfiles::Trajectory(path().string(), 'r', gzipped ? format_ + " / GZ" : format_)
+                           : chemfiles::Trajectory::memory_reader(text_.data(), text_.size(), format_);
+    });
+    return file_->nsteps();
+  }
+
+  std::optional<Frame> try_read(std::size_t index, const Progress& progress) override {
+    if (index >= count_frames(progress)) return std::nullopt;
     Frame frame{.length_unit = format_ == "LAMMPS Data" ? "" : "Å", .warnings = warnings_};
     call_chemfiles(path(), frame.warnings, [&] {
       const chemfiles::Frame source = file_->read_step(index);
@@ -80,7 +84,6 @@ class Chemfiles final : public Trajectory {
   std::string text_;
   std::vector<std::string> warnings_;
   std::optional<chemfiles::Trajectory> file_;
-  std::size_t frames_ = 0;
 };
 
 }  // namespace

@@ -75,8 +75,8 @@ class Delimited final : public TextTrajectory {
 
   bool read_next(Frame* frame) override {
     if (lines().place().offset != 0) return false;
-    Frame unwanted;
-    Frame& cloud = frame != nullptr ? *frame : unwanted;
+    if (frame == nullptr) return lines().next().has_value();
+    Frame& cloud = *frame;
     const Table table = find_table(cloud);
     cloud.box = Box::open(static_cast<int>(table.columns.size()));
     read_rows(table, cloud);

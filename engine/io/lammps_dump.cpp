@@ -19,6 +19,8 @@ class LammpsDump final : public TextTrajectory {
     LineReader::Place stated;
   };
 
+  using Atom = std::pair<double, Vec3d>;
+
   bool read_next(Frame* frame) override {
     std::optional<std::size_t> count;
     std::optional<Cell> cell;
@@ -95,7 +97,8 @@ class LammpsDump final : public TextTrajectory {
     const std::array columns{column("x" + suffix), column("y" + suffix), column("z" + suffix)};
     const auto id_column = column("id");
 
-    std::vector<std::pair<double, Vec3d>> atoms;
+    std::vector<Atom> atoms;
+    if (frame != nullptr) reserve(atoms, count);
     for (std::size_t i = 0; i < count; ++i) {
       const auto& words = particle_line(i, count, names.size());
       if (words[0] == "ITEM:") lines().fail(std::format("the frame ends after {} of its {} particles", i, count));
@@ -108,8 +111,7 @@ class LammpsDump final : public TextTrajectory {
     if (frame == nullptr) return;
     check_nothing_is_left_over(count);
 
-    // Processes write their atoms in any order, so ids are what keeps an atom the same from frame to frame.
-    std::ranges::stable_sort(atoms, {}, &std::pair<double, Vec3d>::first);
+    sort_by_id(atoms);
     frame->points.reserve(count);
     for (const auto& atom : atoms) frame->points.push_back(atom.second);
     // A 2D run is dumped as one plane in a thin box that claims to be periodic in z.
@@ -122,12 +124,22 @@ class LammpsDump final : public TextTrajectory {
     if (flat) frame->box.dimensions = 2;
   }
 
+  /// Processes write their atoms in any order, so ids are what keeps an atom the same from frame to frame.
+  void sort_by_id(std::vector<Atom>& atoms) {
+    std::size_t comparisons = 0;
+    const auto before = [&](const Atom& a, const Atom& b) {
+      if (++comparisons % (1 << 18) == 0) lines().bytes().report();
+      return a.first < b.first;
+    };
+    if (!std::ranges::is_sorted(atoms, before)) std::ranges::stable_sort(atoms, before);
+  }
+
   void check_nothing_is_left_over(std::size_t count) {
-    const LineReader::Place end = lines().place();
-    if (const auto next = lines().next_filled(); next && !next->starts_with("ITEM")) {
+    // The next frame may be cut short in its first word.
+    if (const std::string next = lines().peek_filled(); !std::string_view("ITEM").starts_with(next.substr(0, 4))) {
+      lines().next_filled();
       lines().fail(std::format("NUMBER OF ATOMS is {}, but more follow", count));
     }
-    lines().go_to(end);
   }
 };
 

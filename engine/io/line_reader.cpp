@@ -1,7 +1,7 @@
 #include "engine/io/line_reader.hpp"
 
-#include <zlib.h>
-
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <format>
 
@@ -11,34 +11,54 @@
 
 namespace cellglass {
 
-LineReader::LineReader(const Path& path) : path_(path), file_(nullptr, gzclose), buffer_(longest_line) {
-  check_readable(path);
-  file_.reset(gzopen(path.c_str(), "rbe"));
-  if (!file_) fail("it cannot be opened");
-  gzbuffer(file_.get(), 1 << 17);
+bool LineReader::refill() {
+  // A little of what has been read stays, so that stepping back a line does not rewind a gzipped file.
+  const std::size_t spent = at_ - std::min<std::size_t>(at_, 4096);
+  window_.erase(0, spent);
+  start_ += static_cast<std::int64_t>(spent);
+  at_ -= spent;
+  std::array<char, ByteReader::block> block;
+  bytes_.seek(start_ + std::ssize(window_));
+  const std::size_t size = bytes_.read(block);
+  window_.append(block.data(), size);
+  return size > 0;
+}
+
+std::optional<std::string_view> LineReader::take_line() {
+  const auto is_ending = [](char letter) { return letter == '\n' || letter == '\r'; };
+  std::size_t size = 0;
+  // The byte after an ending is needed too, to tell CR from CRLF.
+  do {
+    const char* line = window_.data() + at_;
+    size = std::find_if(line + size, line + (window_.size() - at_), is_ending) - line;
+  } while (at_ + size + 1 >= window_.size() && size < longest_line && refill());
+
+  const std::string_view rest = std::string_view(window_).substr(at_);
+  unfinished_ = size == rest.size();
+  if (rest.empty()) return std::nullopt;
+  at_ += size + (unfinished_ ? 0 : rest.substr(size).starts_with("\r\n") ? 2 : 1);
+  ++line_;
+  return rest.substr(0, size);
 }
 
 std::optional<std::string_view> LineReader::next() {
-  gzFile file = file_.get();
-  std::size_t size = 0;
-  int letter = gzgetc(file);
-  for (; letter > 0 && letter != '\n' && letter != '\r' && size < buffer_.size(); letter = gzgetc(file)) {
-    buffer_[size++] = static_cast<char>(letter);
-  }
-  if (letter == '\r') {
-    if (const int after = gzgetc(file); after != '\n' && after >= 0) gzungetc(after, file);
-  }
-  int status = Z_OK;
-  if (letter < 0) gzerror(file, &status);
-  if (letter < 0 && size == 0 && status == Z_OK) return std::nullopt;
-
-  ++line_;
-  if (status != Z_OK) fail("the compressed data is damaged or cut short");
-  if (letter == 0) fail("this is not plain text; if it is UTF-16, save it as UTF-8");
-  if (size == buffer_.size()) fail("the line is over the limit of 1 MiB");
-  std::string_view line(buffer_.data(), size);
-  if (line_ == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  auto line = take_line();
+  if (unfinished_ && bytes_.is_cut_short()) fail("the compressed data is cut short");
+  if (!line) return line;
+  if (line->find('\0') != std::string_view::npos) fail("this is not plain text; if it is UTF-16, save it as UTF-8");
+  if (line->size() >= longest_line) fail("the line is over the limit of 1 MiB");
+  if (line_ == 1 && line->starts_with("\xEF\xBB\xBF")) line->remove_prefix(3);
   return line;
+}
+
+std::string LineReader::peek_filled() {
+  const Place before = place();
+  auto line = take_line();
+  while (line && trimmed(*line).empty()) line = take_line();
+  // A program that dies while writing may leave zeros after its last whole frame.
+  std::string text(line ? trimmed(line->substr(0, line->find('\0'))) : "");
+  go_to(before);
+  return text;
 }
 
 std::optional<std::string_view> LineReader::next_filled() {
@@ -54,10 +74,12 @@ std::string_view LineReader::expect(std::string_view wanted) {
   return *line;
 }
 
-LineReader::Place LineReader::place() const { return {gztell(file_.get()), line_}; }
-
 void LineReader::go_to(Place place) {
-  if (gzseek(file_.get(), place.offset, SEEK_SET) < 0) fail("the compressed data is damaged");
+  if (place.offset < start_ || place.offset > start_ + std::ssize(window_)) {
+    window_.clear();
+    start_ = place.offset;
+  }
+  at_ = place.offset - start_;
   line_ = place.line;
 }
 
@@ -78,8 +100,8 @@ std::size_t LineReader::particle_count(std::string_view word) const {
 }
 
 void LineReader::fail(std::string_view problem) const {
-  throw InputError(line_ == 0 ? std::format("{}: {}", path_.string(), problem)
-                              : std::format("{}, line {}: {}", path_.string(), line_, problem));
+  throw InputError(line_ == 0 ? std::format("{}: {}", bytes_.path().string(), problem)
+                              : std::format("{}, line {}: {}", bytes_.path().string(), line_, problem));
 }
 
 void split_words(std::string_view line, std::vector<std::string_view>& words) {

@@ -4,9 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/io/files.hpp"
-
-struct gzFile_s;
+#include "engine/io/byte_reader.hpp"
 
 namespace cellglass {
 
@@ -19,7 +17,9 @@ class LineReader {
     std::size_t line = 0;
   };
 
-  explicit LineReader(const Path& path);
+  explicit LineReader(const Path& path) : bytes_(path) {}
+
+  ByteReader& bytes() { return bytes_; }
 
   /// The next line without its ending or a byte-order mark. It lasts until the next call.
   std::optional<std::string_view> next();
@@ -28,7 +28,10 @@ class LineReader {
   /// The next line; at the end of the file it fails, saying that `wanted` is missing.
   std::string_view expect(std::string_view wanted);
 
-  Place place() const;
+  /// What next_filled() will give, without judging it or moving on. It is empty at the end of the text.
+  std::string peek_filled();
+
+  Place place() const { return {start_ + static_cast<std::int64_t>(at_), line_}; }
   void go_to(Place place);
 
   /// A finite number, or a failure that names `what` it was meant to be.
@@ -40,9 +43,16 @@ class LineReader {
   [[noreturn]] void fail(std::string_view problem) const;
 
  private:
-  Path path_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  std::vector<char> buffer_;
+  /// The bytes up to the next line ending, of any kind.
+  std::optional<std::string_view> take_line();
+  /// Whether the file had more to add to the window.
+  bool refill();
+
+  ByteReader bytes_;
+  std::string window_;
+  std::int64_t start_ = 0;   ///< of the window, in the file
+  std::size_t at_ = 0;       ///< in the window
+  bool unfinished_ = false;  ///< the last line had no ending
   std::size_t line_ = 0;
 };
 

@@ -1,6 +1,4 @@
 // NumPy's .npy: an array of shape (N, 2) or (N, 3), or (frames, N, 2 or 3).
-#include <zlib.h>
-
 #include <algorithm>
 #include <cstring>
 #include <format>
@@ -34,14 +32,13 @@ constexpr std::array elements{Element{"f4", 4, load<float>},        Element{"f8"
 
 class Npy final : public Trajectory {
  public:
-  explicit Npy(const Path& path) : Trajectory(path), file_(gzopen(path.c_str(), "rbe"), gzclose) {
-    if (!file_) fail("it cannot be opened");
-    const std::string magic = take(8);
-    if (!magic.starts_with("\x93NUMPY")) fail("it does not start as a NumPy array does");
-    const double size = magic[6] == 1 ? load<std::uint16_t>(take(2).data()) : load<std::uint32_t>(take(4).data());
+  explicit Npy(const Path& path) : Trajectory(path), bytes_(path) {
+    const std::string opening = take(8);
+    if (!opening.starts_with("\x93NUMPY")) fail("it does not start as a NumPy array does");
+    const double size = opening[6] == 1 ? load<std::uint16_t>(take(2).data()) : load<std::uint32_t>(take(4).data());
     if (size > 1e6) fail("its header is damaged");
     const std::string header = take(static_cast<std::size_t>(size));
-    start_ = gztell(file_.get());
+    start_ = (opening[6] == 1 ? 10 : 12) + std::ssize(header);
     read_type(value_of(header, "'descr'", '\'', '\''));
     read_shape(std::string(value_of(header, "'shape'", '(', ')')));
     by_column_ = value_of(header, "'fortran_order'", ':', ',').find("True") != std::string_view::npos;
@@ -49,15 +46,17 @@ class Npy final : public Trajectory {
       fail("frames in Fortran order cannot be read one at a time; use numpy.ascontiguousarray");
   }
 
-  std::size_t frames() override { return frames_; }
-
  private:
-  std::optional<Frame> try_read(std::size_t index) override {
+  std::size_t count_frames(const Progress& /*progress*/) override { return frames_; }
+
+  std::optional<Frame> try_read(std::size_t index, const Progress& progress) override {
     if (index >= frames_) return std::nullopt;
     Frame frame{.box = Box::open(static_cast<int>(axes_))};
     const std::size_t values = count_ * axes_;
-    gzseek(file_.get(), start_ + static_cast<z_off_t>(index * values * element_->bytes), SEEK_SET);
-    // Memory grows with what has been read, so a shape that lies costs nothing.
+    bytes_.report_to(progress);
+    bytes_.seek(start_ + static_cast<std::int64_t>(index * values * element_->bytes));
+    // A shape that lies gets no more memory than the file could fill.
+    frame.points.reserve(std::min<std::size_t>(count_, file_size(path()) / element_->bytes));
     for (std::size_t done = 0; done < values;) {
       std::string chunk = take(std::min<std::size_t>(values - done, 1 << 16) * element_->bytes);
       for (std::size_t at = 0; at < chunk.size(); at += element_->bytes, ++done) {
@@ -108,8 +107,7 @@ class Npy final : public Trajectory {
 
   std::string take(std::size_t size) {
     std::string bytes(size, '\0');
-    if (gzfread(bytes.data(), 1, size, file_.get()) != size)
-      fail("it is cut short: there is less data than its header states");
+    if (bytes_.read(bytes) != size) fail("it is cut short: there is less data than its header states");
     return bytes;
   }
 
@@ -117,8 +115,8 @@ class Npy final : public Trajectory {
     throw InputError(std::format("{}: {}", path().string(), problem));
   }
 
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  z_off_t start_ = 0;
+  ByteReader bytes_;
+  std::int64_t start_ = 0;
   const Element* element_ = nullptr;
   bool big_endian_ = false, by_column_ = false;
   std::size_t frames_ = 0, count_ = 0, axes_ = 0;

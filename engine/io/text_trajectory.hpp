@@ -11,12 +11,6 @@
 namespace cellglass {
 
 class TextTrajectory : public Trajectory {
- public:
-  std::size_t frames() final {
-    find(SIZE_MAX);
-    return starts_.size() - 1;
-  }
-
  protected:
   explicit TextTrajectory(const Path& path) : Trajectory(path), lines_(path) {}
 
@@ -24,6 +18,11 @@ class TextTrajectory : public Trajectory {
   virtual bool read_next(Frame* frame) = 0;
 
   LineReader& lines() { return lines_; }
+
+  /// Makes room for the stated number of particles, but not for more than the file could hold.
+  void reserve(auto& particles, std::size_t count) const {
+    particles.reserve(std::min<std::size_t>(count, file_size(path()) / 4));
+  }
 
   /// Splits the line of one particle, which must have at least `columns` words.
   const std::vector<std::string_view>& particle_line(std::size_t index, std::size_t count, std::size_t columns) {
@@ -53,21 +52,36 @@ class TextTrajectory : public Trajectory {
   }
 
  private:
-  std::optional<Frame> try_read(std::size_t index) final {
+  std::size_t count_frames(const Progress& progress) final {
+    lines_.bytes().report_to(progress);
+    find(SIZE_MAX);
+    return damage_ ? starts_.size() : starts_.size() - 1;
+  }
+
+  std::optional<Frame> try_read(std::size_t index, const Progress& progress) final {
+    lines_.bytes().report_to(progress);
+    if (!find(index)) {
+      if (damage_) throw InputError(*damage_);
+      return std::nullopt;
+    }
     Frame frame;
-    if (!find(index)) return std::nullopt;
     lines_.go_to(starts_[index]);
     if (!read_next(&frame)) return std::nullopt;
-    if (starts_.size() == index + 1) starts_.push_back(lines_.place());
+    if (starts_.size() == index + 1 && !complete_) starts_.push_back(lines_.place());
     return frame;
   }
 
   /// Whether the start of this frame is known, after looking for it.
   bool find(std::size_t frame) {
-    while (starts_.size() <= frame && !complete_) {
-      lines_.go_to(starts_.back());
-      complete_ = !read_next(nullptr);
-      if (!complete_) starts_.push_back(lines_.place());
+    try {
+      while (starts_.size() <= frame && !complete_) {
+        lines_.go_to(starts_.back());
+        complete_ = !read_next(nullptr);
+        if (!complete_) starts_.push_back(lines_.place());
+      }
+    } catch (const InputError& error) {
+      damage_ = error.what();
+      complete_ = true;
     }
     return frame < starts_.size();
   }
@@ -76,6 +90,7 @@ class TextTrajectory : public Trajectory {
   std::vector<std::string_view> words_;
   std::vector<LineReader::Place> starts_{1};
   bool complete_ = false;
+  std::optional<std::string> damage_;  ///< why the last frame could not be passed
 };
 
 }  // namespace cellglass

@@ -94,10 +94,10 @@ void Frame::impose(const Box& other) {
   box = other;
 }
 
-Frame Trajectory::read(std::size_t frame) {
-  std::optional<Frame> found = try_read(frame);
+Frame Trajectory::read(std::size_t frame, const Progress& progress) {
+  std::optional<Frame> found = try_read(frame, progress);
   if (!found) {
-    const std::size_t count = frames();
+    const std::size_t count = frames(progress);
     throw InputError(
         count == 0 ? std::format("{}: it holds no particles", path_.string())
                    : std::format("{}: there is no frame {}; the frames are 0 to {}", path_.string(), frame, count - 1));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/core/progress.hpp"
 #include "engine/io/files.hpp"
 #include "engine/space/box.hpp"
 
@@ -27,27 +28,30 @@ struct Frame {
   bool is_flat() const;
 };
 
+/// `progress` hears the share of the file that has been read. What it throws passes through, and harms nothing.
+/// One thread uses a trajectory at a time.
 class Trajectory {
  public:
   virtual ~Trajectory() = default;
 
-  /// It may have to scan the whole file, once.
-  virtual std::size_t frames() = 0;
+  /// It may have to scan the whole file, once. A frame that is cut short or damaged counts, as the last.
+  std::size_t frames(const Progress& progress = {}) { return count_frames(progress); }
   /// Frames count from 0. Throws InputError, naming the file, the place and the cause.
-  Frame read(std::size_t frame);
+  Frame read(std::size_t frame, const Progress& progress = {});
 
   const Path& path() const { return path_; }
 
  protected:
   explicit Trajectory(Path path) : path_(std::move(path)) {}
+  virtual std::size_t count_frames(const Progress& progress) = 0;
   /// Nothing if the file has fewer frames.
-  virtual std::optional<Frame> try_read(std::size_t frame) = 0;
+  virtual std::optional<Frame> try_read(std::size_t frame, const Progress& progress) = 0;
 
  private:
   Path path_;
 };
 
-/// Chooses the format by the extension, which may be followed by .gz.
+/// Chooses the format by the extension, which may be followed by .gz. It reads no more than the first lines.
 std::unique_ptr<Trajectory> open_trajectory(const Path& path);
 bool is_particle_file(const Path& path);
 

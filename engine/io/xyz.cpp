@@ -47,6 +47,7 @@ class Xyz final : public TextTrajectory {
     const auto comment = lines().next();
     const Header header = frame != nullptr ? read_header(comment.value_or("")) : Header{};
     const LineReader::Place after_header = lines().place();
+    if (frame != nullptr) reserve(frame->points, count);
     for (std::size_t i = 0; i < count; ++i) {
       const auto& words = particle_line(i, count, frame != nullptr ? header.columns : 1);
       if (frame == nullptr) continue;
@@ -61,11 +62,10 @@ class Xyz final : public TextTrajectory {
   }
 
   void check_nothing_is_left_over(std::size_t count) {
-    const LineReader::Place end = lines().place();
-    if (const auto next = lines().next_filled(); next && !parse_number(*next)) {
-      lines().fail(std::format("the frame's count is {}, but more follows it: '{:.40}'", count, *next));
+    if (const std::string next = lines().peek_filled(); !next.empty() && !parse_number(next)) {
+      lines().next_filled();
+      lines().fail(std::format("the frame's count is {}, but more follows it: '{:.40}'", count, next));
     }
-    lines().go_to(end);
   }
 
   Header read_header(std::string_view comment) {

@@ -19,7 +19,7 @@ void draw_rewind(Session& session) {
                       rewind.capacity()));
 }
 
-void draw_buttons(Context& context) {
+void draw_transport_buttons(Context& context) {
   Session& session = context.session;
   CaptureState& capture = context.view.capture;
   if (ImGui::Button(session.playing ? "Pause###play" : "Play###play", {em(3.4F), 0}))
@@ -47,7 +47,7 @@ void draw_buttons(Context& context) {
 }  // namespace
 
 void draw_status_bar(Context& context) {
-  draw_buttons(context);
+  draw_transport_buttons(context);
   Session& session = context.session;
   const Machine& machine = session.machine();
   const SharedBuffers& buffers = session.run().buffers;

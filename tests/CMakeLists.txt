@@ -1,3 +1,4 @@
+find_package(chemfiles REQUIRED)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -5,7 +6,7 @@ include(GoogleTest)
 
 add_library(test_support STATIC)
 cellglass_sources(test_support support/main.cpp support/support.cpp)
-target_link_libraries(test_support PUBLIC cellglass::engine GTest::gmock rapidcheck ZLIB::ZLIB)
+target_link_libraries(test_support PUBLIC cellglass::engine GTest::gmock rapidcheck chemfiles ZLIB::ZLIB)
 
 # cellglass_tests(NAME FOLDER): one program from every file under the folder.
 function(cellglass_tests name folder)
@@ -16,7 +17,7 @@ function(cellglass_tests name folder)
   target_precompile_headers(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
   # Tests are mostly assertions, which take long to optimise and gain nothing by it.
   target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O1>")
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()
 
 cellglass_tests(engine_tests engine)

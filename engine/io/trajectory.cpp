@@ -12,24 +12,14 @@ namespace {
 struct Format {
   std::string_view extension;
   std::unique_ptr<Trajectory> (*open)(const Path&);
-  const char* chemfiles_name = nullptr;
 };
 
-constexpr std::array formats{Format{".xyz", open_xyz},
-                             Format{".extxyz", open_xyz},
-                             Format{".lammpstrj", open_lammps_dump},
-                             Format{".dump", open_lammps_dump},
-                             Format{".csv", open_delimited},
-                             Format{".tsv", open_delimited},
-                             Format{".txt", open_delimited},
-                             Format{".dat", open_delimited},
-                             Format{".npy", open_npy},
-                             Format{".gro", nullptr, "GRO"},
-                             Format{".pdb", nullptr, "PDB"},
-                             Format{".lmp", nullptr, "LAMMPS Data"},
-                             Format{".data", nullptr, "LAMMPS Data"},
-                             Format{".dcd", nullptr, "DCD"},
-                             Format{".xtc", nullptr, "XTC"}};
+constexpr std::array formats{
+    Format{".xyz", open_xyz},          Format{".extxyz", open_xyz},    Format{".lammpstrj", open_lammps_dump},
+    Format{".dump", open_lammps_dump}, Format{".csv", open_delimited}, Format{".tsv", open_delimited},
+    Format{".txt", open_delimited},    Format{".dat", open_delimited}, Format{".npy", open_npy},
+    Format{".gro", open_gro},          Format{".pdb", open_pdb},       Format{".lmp", open_lammps_data},
+    Format{".data", open_lammps_data}, Format{".dcd", open_dcd},       Format{".xtc", open_xtc}};
 
 const Format* format_of(const Path& path) {
   Path name = lower_case(path.filename().string());
@@ -121,7 +111,7 @@ std::unique_ptr<Trajectory> open_trajectory(const Path& path) {
     throw InputError(
         std::format("{}: its extension is not that of a particle file ({})", path.string(), joined(known)));
   }
-  return format->open != nullptr ? format->open(path) : open_with_chemfiles(path, format->chemfiles_name);
+  return format->open(path);
 }
 
 }  // namespace cellglass

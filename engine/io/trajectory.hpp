@@ -55,11 +55,15 @@ class Trajectory {
 std::unique_ptr<Trajectory> open_trajectory(const Path& path);
 bool is_particle_file(const Path& path);
 
-/// The formats, each in a file of its own.
+/// The formats. The last five go through chemfiles.
 std::unique_ptr<Trajectory> open_xyz(const Path& path);
 std::unique_ptr<Trajectory> open_lammps_dump(const Path& path);
 std::unique_ptr<Trajectory> open_delimited(const Path& path);
 std::unique_ptr<Trajectory> open_npy(const Path& path);
-std::unique_ptr<Trajectory> open_with_chemfiles(const Path& path, const std::string& format);
+std::unique_ptr<Trajectory> open_gro(const Path& path);
+std::unique_ptr<Trajectory> open_pdb(const Path& path);
+std::unique_ptr<Trajectory> open_lammps_data(const Path& path);
+std::unique_ptr<Trajectory> open_dcd(const Path& path);
+std::unique_ptr<Trajectory> open_xtc(const Path& path);
 
 }  // namespace cellglass

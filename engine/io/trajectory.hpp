@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/core/progress.hpp"
 #include "engine/io/files.hpp"
 #include "engine/space/box.hpp"
 
@@ -27,35 +28,42 @@ struct Frame {
   bool is_flat() const;
 };
 
+/// `progress` hears the share of the file that has been read. What it throws passes through, and harms nothing.
+/// One thread uses a trajectory at a time.
 class Trajectory {
  public:
   virtual ~Trajectory() = default;
 
-  /// It may have to scan the whole file, once.
-  virtual std::size_t frames() = 0;
+  /// It may have to scan the whole file, once. A frame that is cut short or damaged counts, as the last.
+  std::size_t frames(const Progress& progress = {}) { return count_frames(progress); }
   /// Frames count from 0. Throws InputError, naming the file, the place and the cause.
-  Frame read(std::size_t frame);
+  Frame read(std::size_t frame, const Progress& progress = {});
 
   const Path& path() const { return path_; }
 
  protected:
   explicit Trajectory(Path path) : path_(std::move(path)) {}
+  virtual std::size_t count_frames(const Progress& progress) = 0;
   /// Nothing if the file has fewer frames.
-  virtual std::optional<Frame> try_read(std::size_t frame) = 0;
+  virtual std::optional<Frame> try_read(std::size_t frame, const Progress& progress) = 0;
 
  private:
   Path path_;
 };
 
-/// Chooses the format by the extension, which may be followed by .gz.
+/// Chooses the format by the extension, which may be followed by .gz. It reads no more than the first lines.
 std::unique_ptr<Trajectory> open_trajectory(const Path& path);
 bool is_particle_file(const Path& path);
 
-/// The formats, each in a file of its own.
+/// The formats. The last five go through chemfiles.
 std::unique_ptr<Trajectory> open_xyz(const Path& path);
 std::unique_ptr<Trajectory> open_lammps_dump(const Path& path);
 std::unique_ptr<Trajectory> open_delimited(const Path& path);
 std::unique_ptr<Trajectory> open_npy(const Path& path);
-std::unique_ptr<Trajectory> open_with_chemfiles(const Path& path, const std::string& format);
+std::unique_ptr<Trajectory> open_gro(const Path& path);
+std::unique_ptr<Trajectory> open_pdb(const Path& path);
+std::unique_ptr<Trajectory> open_lammps_data(const Path& path);
+std::unique_ptr<Trajectory> open_dcd(const Path& path);
+std::unique_ptr<Trajectory> open_xtc(const Path& path);
 
 }  // namespace cellglass

@@ -196,6 +196,33 @@ void Simulation::resume(const Box& box, const Clock& clock, const Settings& sett
   configure();
 }
 
+void Simulation::replace_points(const Box& box, std::shared_ptr<const std::vector<Vec3d>> points) {
+  if (!recipe_.points || points->size() != particles_.size()) throw InputError("these points need a new simulation");
+  box.check_cutoff(model_->cutoff());
+  finish();
+  const auto place = [&] {
+    const std::vector<Vec3d>& given = *recipe_.points;
+    const Box fitted = recipe_.box.enclosing(given, model_->cutoff() / 4);
+    fitted.check_points(given);
+    std::vector<Position> positions(given.size());
+    for (ParticleId id = 0; id < given.size(); ++id) positions[id] = encode(fitted, given[id], id);
+    particles_.rescale(fitted);
+    particles_.assign_by_id("position", std::as_bytes(std::span(positions)));
+    configure();
+  };
+  const Box old_box = std::exchange(recipe_.box, box);
+  recipe_.points.swap(points);
+  try {
+    place();
+  } catch (const InputError&) {
+    recipe_.box = old_box;
+    recipe_.points.swap(points);
+    search_.reset();
+    place();
+    throw;
+  }
+}
+
 void Simulation::touch(const Hand& hand) {
   queue(0);
   cellglass::touch(particles_, hand, model_->typical_speed(), ++strokes_);

@@ -18,6 +18,7 @@ class Parser {
     app_.add_option("SCENE", a_.subject,
                     "A built-in scene or lesson, a TOML file, a checkpoint, a particle file, or a PNG saved here");
     add_file_options(app_);
+    add_model_options(app_);
     add_engine_options(app_);
     add_interop_option(app_);
     add_inspect();
@@ -72,6 +73,22 @@ class Parser {
     return command.add_option("--cutoff", a_.cutoff, "Particles closer than this are neighbours")->type_name("R");
   }
 
+  void add_model_options(CLI::App& command) {
+    CLI::Option* model =
+        command.add_option("--model", a_.model, "Start lennard-jones, grains, sph or flock from a particle file")
+            ->type_name("NAME");
+    command
+        .add_option("--scale", a_.scale,
+                    "The length in the file that the model takes as 1; judged from the spacing by default")
+        ->check(CLI::Range(1e-30, 1e30))
+        ->needs(model)
+        ->type_name("L");
+  }
+
+  CLI::Option* add_export_option(CLI::App& command) {
+    return command.add_option("--export", a_.exported, "Write the particles, as .xyz or .csv")->type_name("PATH");
+  }
+
   void add_interop_option(CLI::App& command) {
     command.add_flag("--no-interop", a_.no_interop, "Copy what is drawn through the host");
   }
@@ -83,6 +100,7 @@ class Parser {
     add_file_options(command)->required();
     command.add_flag("--lj", a_.lennard_jones, "Add the Lennard-Jones energy and virial, for sigma = epsilon = 1");
     command.add_option("--pairs", a_.pairs, "Write every pair to a CSV file")->type_name("PATH");
+    add_export_option(command);
     add_force_option(command);
     add_engine_options(command);
   }
@@ -90,13 +108,22 @@ class Parser {
   void add_simulate() {
     CLI::App& command = add("simulate", "Run a scene without a window", simulate);
     const CLI::Range steps(0LL, 1LL << 50);
-    command.add_option("SCENE", a_.subject, "A built-in scene, a TOML file or a checkpoint")->required();
+    command
+        .add_option("SCENE", a_.subject, "A built-in scene, a TOML file, a checkpoint, or a particle file with --model")
+        ->required();
     command.add_option("--steps", a_.steps, "How many steps to take")->required()->check(steps)->type_name("N");
     command.add_option("--average-from", a_.average_from, "Report means from this step of the run on")
         ->check(steps)
         ->type_name("K");
     command.add_option("--csv", a_.csv, "Write the readings, every 10 steps")->type_name("PATH");
     command.add_option("--save", a_.save, "Write a checkpoint at the end")->type_name("PATH");
+    CLI::Option* exported = add_export_option(command);
+    command.add_option("--every", a_.export_every, "Export a trajectory, with a frame every so many steps")
+        ->check(CLI::Range(1LL, 1LL << 50))
+        ->needs(exported)
+        ->type_name("K");
+    add_file_options(command);
+    add_model_options(command);
     command.add_flag("--time-kernels", a_.time_kernels, "Time every launch as the viewer does, and report the medians");
     add_force_option(command);
     add_engine_options(command);
@@ -106,7 +133,7 @@ class Parser {
     CLI::App& command = add("record", "Render a scene or a lesson without a display", record);
     command.add_option("SCENE", a_.subject, "A scene, a lesson or a particle file")->required();
     command.add_option("--out", a_.out, ".mp4, .gif, .png (the last frame) or a folder")->required()->type_name("PATH");
-    command.add_option("--frames", a_.frames, "150 by default; 30 for a PNG; the whole of a lesson")
+    command.add_option("--frames", a_.frames, "150 by default; 30 for a PNG; the whole of a lesson or a trajectory")
         ->check(CLI::Range(1, 99'999))
         ->type_name("N");
     command.add_option("--size", a_.size, "In pixels")->capture_default_str()->type_name("WxH");
@@ -126,6 +153,7 @@ class Parser {
     add_interop_option(command);
     add_force_option(command);
     add_file_options(command);
+    add_model_options(command);
     add_engine_options(command);
   }
 

@@ -23,12 +23,15 @@ struct Arguments {
   std::string box;
   bool lennard_jones = false;
   double queries_per_build = 1;
-  std::string pairs;
+  std::string pairs, exported;
+  std::string model;
+  std::optional<double> scale;
 
   // simulate
   std::uint64_t steps = 0;
   std::optional<std::uint64_t> average_from;
   std::string csv, save;
+  std::optional<std::uint64_t> export_every;
   bool time_kernels = false;
 
   // record, and the viewer
@@ -64,8 +67,8 @@ void doctor(const Arguments& arguments);
 
 /// Applies --structure, --cutoff and --set.
 void apply_settings(const Arguments& arguments, Scene& scene);
-/// The scene that the subject names, with --frame and --box if it is a particle file, and then the settings.
-Scene scene_from(const Arguments& arguments);
+/// The scene that the subject names, with --frame, --box and --model if it is a particle file, and then the settings.
+Scene scene_from(const Arguments& arguments, const Progress& progress = {});
 /// The lesson that the subject names, if it names one, with the settings applied to each of its scenes.
 std::optional<Lesson> lesson_from(const Arguments& arguments);
 /// Numbers with a separator between them. Throws InputError, naming the option.

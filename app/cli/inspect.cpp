@@ -1,25 +1,17 @@
 // cellglass inspect: neighbour statistics of a particle file.
-#include <format>
-
 #include "app/cli/output.hpp"
+#include "engine/io/export.hpp"
 #include "engine/physics/lennard_jones.hpp"
 #include "engine/simulation.hpp"
 
 namespace cellglass {
-namespace {
-
-void write_pairs(const Arguments& arguments, const Search& search) {
-  AtomicFile file(arguments.pairs, arguments.overwrite());
-  file.write("i,j\n");
-  for (const auto [i, j] : search.pairs()) file.write(std::format("{},{}\n", i, j));
-  file.commit();
-}
-
-}  // namespace
 
 void inspect(const Arguments& arguments) {
   if (!arguments.pairs.empty()) check_writable(arguments.pairs, arguments.overwrite());
-  Simulation simulation(scene_from(arguments).recipe, arguments.device);
+  check_all_differ({arguments.pairs, arguments.exported});
+  std::optional<ParticleWriter> writer;
+  if (!arguments.exported.empty()) writer.emplace(arguments.exported, arguments.overwrite());
+  Simulation simulation(scene_from(arguments, ProgressLine().of("reading")).recipe, arguments.device);
   const Search& search = simulation.search();
   const Index count = simulation.particles().size();
   tell_of_fallback(simulation.device().fallback_reason());
@@ -39,7 +31,12 @@ void inspect(const Arguments& arguments) {
       throw InputError("the Lennard-Jones energy is infinite: two particles are in the same place, or nearly");
     result["lj"] = {{"energy", totals.potential}, {"virial", totals.virial}};
   }
-  if (!arguments.pairs.empty()) write_pairs(arguments, search);
+  if (!arguments.pairs.empty())
+    write_pairs(arguments.pairs, search.pairs(), arguments.overwrite(), ProgressLine().of("writing"));
+  if (writer) {
+    writer->add({simulation.particles(), {}}, ProgressLine().of("writing"));
+    writer->commit();
+  }
   print_result(arguments, result);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <format>
 #include <iostream>
+#include <set>
 
 #include "app/session/session.hpp"
 
@@ -51,6 +52,14 @@ void print_table(const std::vector<std::vector<std::string>>& rows) {
   }
 }
 
+void check_all_differ(std::initializer_list<std::string> outputs) {
+  std::set<Path> seen;
+  for (const std::string& output : outputs) {
+    if (!output.empty() && !seen.insert(absolute(Path(output)).lexically_normal()).second)
+      throw InputError("two of the outputs are both " + output + ", and need different names");
+  }
+}
+
 void tell_of_fallback(const std::string& reason) {
   if (!reason.empty()) std::cerr << "Running on the CPU: " << reason << ".\n";
 }
@@ -61,6 +70,12 @@ void tell_of_resolution(const Box& box, double cutoff) {
 
 ProgressLine::~ProgressLine() {
   if (line_is_open_) std::cerr << "\r\033[K";
+}
+
+Progress ProgressLine::of(std::string doing) {
+  return [this, doing = std::move(doing)](double share, const std::string& /*next*/) {
+    show(std::format("{}: {:.0f}%", doing, 100 * share));
+  };
 }
 
 void ProgressLine::show(const std::string& text) {

@@ -15,6 +15,9 @@ void print_result(const Arguments& arguments, const Json& result);
 /// With its columns lined up.
 void print_table(const std::vector<std::vector<std::string>>& rows);
 
+/// Throws InputError if two of these files are one. Empty names are left out.
+void check_all_differ(std::initializer_list<std::string> outputs);
+
 /// Says why the CPU is in use, if that was not asked for.
 void tell_of_fallback(const std::string& reason);
 /// Warns if positions are too coarse for the cutoff.
@@ -29,6 +32,8 @@ class ProgressLine {
   ~ProgressLine();
 
   void show(const std::string& text);
+  /// Shows "doing: 40%".
+  Progress of(std::string doing);
 
  private:
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();

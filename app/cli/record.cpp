@@ -44,8 +44,7 @@ void set_up_view(const Arguments& arguments, ViewState& view) {
   view.preferences.settings.set("theme", arguments.light ? "light" : "dark");
   if (arguments.tab.empty()) return;
   view.tab = panel_named(arguments.tab).name;
-  if (std::ranges::count(fixed_panels(), std::string_view(view.tab), &Panel::name) > 0)
-    throw InputError("'" + view.tab + "' is not a tab; it is always on show");
+  if (!is_tab(view.tab)) throw InputError("'" + view.tab + "' is not a tab; it is always on show");
 }
 
 /// With nobody watching, what the window would show as a notice must stop the recording.
@@ -82,6 +81,9 @@ void record(const Arguments& arguments) {
   if (session.notice) std::cerr << session.notice->text << '\n';
   const double frame_seconds = 1.0 / frames_per_second(format);
   int frames = is_still ? 30 : 150;
+  if (const std::size_t in_file = session.file_frames(true); in_file > 1) {
+    frames = is_still ? 1 : static_cast<int>(std::min<std::size_t>(in_file - session.file_frame(), 99'999));
+  }
   if (lesson) {
     view.show_controls = false;
     view.lesson.emplace(std::move(*lesson), session).automatic = true;

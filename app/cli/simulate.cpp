@@ -6,29 +6,41 @@
 #include "app/session/start.hpp"
 #include "app/window/interrupt.hpp"
 #include "engine/io/checkpoint.hpp"
+#include "engine/io/export.hpp"
 
 namespace cellglass {
 namespace {
 
 constexpr std::uint64_t steps_between_samples = 10;
 
-/// The readings along the way: their means, and their CSV.
+/// The readings along the way: their means and their CSV; and the exported particles.
 class Log {
  public:
-  explicit Log(const Arguments& arguments) : average_from_(arguments.average_from.value_or(arguments.steps)) {
+  explicit Log(const Arguments& arguments)
+      : average_from_(arguments.average_from.value_or(arguments.steps)),
+        last_(arguments.steps),
+        export_every_(arguments.export_every) {
+    if (!arguments.exported.empty())
+      exported_ = std::make_unique<ParticleWriter>(arguments.exported, arguments.overwrite());
     if (average_from_ > arguments.steps) throw InputError("--average-from is past the last step");
     if (!arguments.csv.empty()) csv_ = std::make_unique<AtomicFile>(arguments.csv, arguments.overwrite());
   }
 
   /// The first step after `step` that has to be looked at.
   std::uint64_t next_after(std::uint64_t step) const {
-    const std::uint64_t pace = csv_ || step >= average_from_ ? steps_between_samples : 1000;
-    const std::uint64_t next = (step / pace + 1) * pace;
+    const auto next_multiple = [&](std::uint64_t pace) { return (step / pace + 1) * pace; };
+    const std::uint64_t next = std::min(next_multiple(csv_ || step >= average_from_ ? steps_between_samples : 1000),
+                                        next_multiple(export_every_.value_or(1000)));
     return step < average_from_ ? std::min(next, average_from_) : next;
   }
 
   void look(Simulation& simulation, std::uint64_t step) {
-    if (!csv_ && step < average_from_) return;
+    if (exported_ && (export_every_ ? step % *export_every_ == 0 : step == last_)) {
+      const Clock clock = simulation.clock();
+      exported_->add({simulation.particles(), clock});
+    }
+    const bool sampled = step % steps_between_samples == 0 || step == average_from_ || step == last_;
+    if (!sampled || (!csv_ && step < average_from_)) return;
     const std::vector<Reading> readings = simulation.readings();
     if (csv_) {
       const Clock clock = simulation.clock();
@@ -45,8 +57,9 @@ class Log {
     ++samples_;
   }
 
-  void keep_csv() {
+  void keep_files() {
     if (csv_) csv_->commit();
+    if (exported_ && exported_->frames() > 0) exported_->commit();
   }
 
   void add_means_to(Json& result) const {
@@ -54,7 +67,9 @@ class Log {
   }
 
  private:
-  std::uint64_t average_from_;
+  std::uint64_t average_from_, last_;
+  std::optional<std::uint64_t> export_every_;
+  std::unique_ptr<ParticleWriter> exported_;
   std::unique_ptr<AtomicFile> csv_;
   Json sums_ = Json::object();
   double samples_ = 0;
@@ -79,12 +94,9 @@ void advance_timed(Simulation& simulation, std::uint64_t steps, KernelHistory& h
 
 void simulate(const Arguments& arguments) {
   if (!arguments.save.empty()) check_writable(arguments.save, arguments.overwrite());
-  if (!arguments.save.empty() && absolute(Path(arguments.save)).lexically_normal() ==
-                                     (std::filesystem::current_path() / arguments.csv).lexically_normal()) {
-    throw InputError("--csv and --save need different names");
-  }
+  check_all_differ({arguments.save, arguments.csv, arguments.exported});
   Log log(arguments);
-  Scene scene = scene_from(arguments);
+  Scene scene = scene_from(arguments, ProgressLine().of("reading"));
   Simulation simulation(scene.recipe, arguments.device);
   resume_if_saved(simulation, scene);
   tell_of_fallback(simulation.device().fallback_reason());
@@ -109,11 +121,11 @@ void simulate(const Arguments& arguments) {
       if (done == next_look) log.look(simulation, done);
       progress.show(std::format("step {} of {}", done, arguments.steps));
     }
-  } catch (const BlowUp&) {
-    log.keep_csv();
+  } catch (const Error&) {
+    log.keep_files();
     throw;
   }
-  log.keep_csv();
+  log.keep_files();
   scene.recipe = simulation.recipe();
   if (!arguments.save.empty()) write_checkpoint(arguments.save, scene, simulation.save(), arguments.overwrite());
   if (done < arguments.steps)

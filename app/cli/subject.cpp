@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "app/cli/arguments.hpp"
-#include "app/panels/view_state.hpp"
+#include "app/panels/errands.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/trajectory.hpp"
 
@@ -48,8 +48,7 @@ void apply_settings(const Arguments& arguments, Scene& scene) {
     if (equals == std::string::npos) throw InputError("--set takes KEY=VALUE, not '" + setting + "'");
     const std::string_view name = trimmed(std::string_view(setting).substr(0, equals));
     scene.settings_with(name).set(name, setting.substr(equals + 1));
-    if (name != "particles") continue;
-    for (const char* hint : {"cpu_particles", "gpu_particles"}) scene.display.set(hint, 0.0);
+    if (name == "particles") scene.pin_size();
   }
   if (!scene.state) return;
 
@@ -72,15 +71,16 @@ std::optional<Lesson> lesson_from(const Arguments& arguments) {
   return lesson;
 }
 
-Scene scene_from(const Arguments& arguments) {
+Scene scene_from(const Arguments& arguments, const Progress& progress) {
   Scene scene;
   if (arguments.command == inspect || arguments.frame || !arguments.box.empty()) {
     FileSource source{.path = arguments.subject, .frame = arguments.frame.value_or(0)};
     if (!arguments.box.empty()) source.box = parse_box(arguments.box);
-    scene = scene_of_file(source);
+    scene = scene_of_file(source, progress);
   } else {
-    scene = load_scene_or_png(arguments.subject);
+    scene = load_scene_or_png(arguments.subject, progress);
   }
+  if (!arguments.model.empty()) scene = set_in_motion(scene, arguments.model, arguments.scale);
   apply_settings(arguments, scene);
   for (const std::string& warning : scene.warnings)
     std::cerr << "warning: " << arguments.subject << ": " << warning << '\n';

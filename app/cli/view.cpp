@@ -2,14 +2,32 @@
 #include <iostream>
 
 #include "app/cli/output.hpp"
+#include "app/panels/errands.hpp"
 #include "app/window/frame_loop.hpp"
 #include "app/window/interrupt.hpp"
+#include "engine/io/display.hpp"
 
 namespace cellglass {
 
+namespace {
+
+/// What the window shows while a large file is being read.
+Scene empty_scene() {
+  Scene scene{.title = "Reading a file", .recipe = default_recipe("still"), .display = default_display()};
+  scene.recipe.box = Box::open(3);
+  scene.recipe.points = std::make_shared<const std::vector<Vec3d>>();
+  return scene;
+}
+
+}  // namespace
+
 void view(const Arguments& arguments) {
   std::optional<Lesson> lesson = lesson_from(arguments);
-  Scene scene = lesson ? lesson->first_scene() : scene_from(arguments);
+  // A file that is quick to read, or to refuse, is dealt with before there is a window.
+  const auto reading = std::make_shared<Job<Scene>>(
+      [&](const Progress& progress) { return lesson ? lesson->first_scene() : scene_from(arguments, progress); });
+  const bool ready = reading->done(std::chrono::seconds(1)) || lesson;
+  Scene scene = ready ? *reading->take() : empty_scene();
   const Machine machine(arguments.device);
   tell_of_fallback(machine.fallback_reason);
   if (!lesson) size_to_machine(scene, machine);
@@ -27,6 +45,17 @@ void view(const Arguments& arguments) {
   Session session(std::move(scene), machine, !arguments.no_interop);
   ViewState state{.preferences = preferences};
   if (lesson) state.lesson.emplace(std::move(*lesson), session);
+  if (!ready) {
+    state.errand = errand_to_open(arguments.subject, [reading](const Progress& progress) {
+      try {
+        while (!reading->done(std::chrono::milliseconds(30))) progress(reading->status().share, "");
+      } catch (...) {
+        reading->cancel();
+        throw;
+      }
+      return *reading->take();
+    });
+  }
   if (Path(arguments.subject).has_extension()) state.preferences.note_recent(arguments.subject);
   if (!machine.fallback_reason.empty() && !session.notice)
     session.notify("Running on the CPU, with fewer particles: " + machine.fallback_reason + ".");

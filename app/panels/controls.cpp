@@ -15,6 +15,7 @@ bool section(const char* title) {
 /// A parameter that would change nothing now stays out of the way.
 bool applies(Session& session, std::string_view name) {
   const Search& search = session.simulation().search();
+  if (name == "particles") return !session.scene().file;
   if (name == "skin") return search.as<Verlet>() != nullptr;
   if (name == "kernels") return search.as<Counting>() != nullptr || search.as<Verlet>() != nullptr;
   if (name == "curve") return search.as<Sorted>() != nullptr;
@@ -61,6 +62,22 @@ void draw_tool_chooser(Context& context) {
   }
 }
 
+void draw_model_chooser(Context& context) {
+  Parameter model{.name = "simulate",
+                  .help = "Start a simulation from this frame, scaled so that its particles about touch.",
+                  .kind = Parameter::Kind::choice,
+                  .choices = {"no"}};
+  for (const ModelType& type : model_types()) {
+    if (type.name != context.session.scene().recipe.model) model.choices.emplace_back(type.name);
+  }
+  const auto chosen = edit_parameter(context, model);
+  if (chosen.value_or(0) == 0) return;
+  context.session.post([&session = context.session, name = model.choices[static_cast<std::size_t>(*chosen)]] {
+    session.open(set_in_motion(session.present_scene(), name));
+    session.playing = true;
+  });
+}
+
 }  // namespace
 
 void draw_controls(Context& context) {
@@ -70,7 +87,7 @@ void draw_controls(Context& context) {
   if (section("Scene")) {
     draw_scene_chooser(context);
     draw_group(context, settings, scene);
-    if (!session.scene().file) draw_tool_chooser(context);
+    session.scene().is_still() ? draw_model_chooser(context) : draw_tool_chooser(context);
   }
   if (section("Physics")) draw_group(context, settings, physics);
   if (section("Search")) draw_group(context, settings, search);

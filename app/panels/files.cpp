@@ -1,4 +1,4 @@
-// The Files tab: recent files, a browser, and saving the scene or a checkpoint.
+// The Files tab: recent files, a browser, saving the scene or a checkpoint, and exporting.
 #include <algorithm>
 
 #include "app/panels/widgets.hpp"
@@ -52,19 +52,36 @@ void draw_browser(Context& context) {
   }
 }
 
-void save(Session& session, ViewState& view, bool with_state) {
-  Path path = view.folder / view.save_path;
-  path.replace_extension(with_state ? ".state" : ".toml");
-  const Overwrite overwrite = std::exchange(view.replace_saved, false) ? Overwrite::allow : Overwrite::refuse;
-  if (overwrite == Overwrite::refuse && exists(path))
-    throw InputError(path.string() + " exists already; choose another name, or tick 'replace it'");
-  if (with_state) {
-    write_checkpoint(path, session.present_scene(), session.run().simulation.save(), overwrite);
-  } else {
-    write_file(path, format_scene(session.present_scene()), overwrite);
-  }
+void save_scene(const Path& path, Overwrite overwrite, Session& session, ViewState& view) {
+  write_file(path, format_scene(session.present_scene()), overwrite);
   view.preferences.note_recent(path);
   session.notify("Saved " + path.string());
+}
+
+void save_checkpoint(const Path& path, Overwrite overwrite, Session& session, ViewState& view) {
+  write_checkpoint(path, session.present_scene(), session.run().simulation.save(), overwrite);
+  view.preferences.note_recent(path);
+  session.notify("Saved " + path.string());
+}
+
+void start_trajectory(const Path& path, Overwrite overwrite, Session& /*session*/, ViewState& view) {
+  view.trajectory = std::make_unique<ParticleWriter>(path, overwrite);
+}
+
+/// `ending` replaces the extension of the name that was typed.
+void save_button(Context& context, const char* label, const char* help, const char* ending,
+                 void (*save)(const Path&, Overwrite, Session&, ViewState&)) {
+  flow(ImGui::CalcTextSize(label).x + em());
+  const bool pressed = button(label, help);
+  context.view.places[label] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+  if (!pressed) return;
+  context.session.post([&session = context.session, &view = context.view, ending, save] {
+    const Path path = (view.folder / view.save_path).replace_extension() += ending;
+    const Overwrite overwrite = std::exchange(view.replace_saved, false) ? Overwrite::allow : Overwrite::refuse;
+    if (overwrite == Overwrite::refuse && exists(path))
+      throw InputError(path.string() + " exists already; choose another name, or tick 'replace it'");
+    save(path, overwrite, session, view);
+  });
 }
 
 }  // namespace
@@ -72,16 +89,26 @@ void save(Session& session, ViewState& view, bool with_state) {
 void draw_files(Context& context) {
   Session& session = context.session;
   ViewState& view = context.view;
-  ImGui::SetNextItemWidth(em(11));
-  text_field("##name", view.save_path, "name", "Saved in the folder below.");
+  ImGui::SetNextItemWidth(em(9));
+  text_field("##name", view.save_path, "name", "Saved in the folder below, with an ending to suit.");
   ImGui::SameLine();
-  if (button("Save scene", "The parameters, camera and display, as TOML that you can edit."))
-    session.post([&session, &view] { save(session, view, false); });
-  ImGui::SameLine();
-  if (button("Save checkpoint", "The scene and every particle's state, to carry on from."))
-    session.post([&session, &view] { save(session, view, true); });
-  flow(em(6));
   checkbox("replace it", view.replace_saved, "Overwrite a file of that name, once.");
+  save_button(context, "Save scene", "The parameters, camera and display, as TOML that you can edit.", ".toml",
+              save_scene);
+  save_button(context, "Checkpoint", "The scene and every particle's state, to carry on from.", ".state",
+              save_checkpoint);
+  save_button(context, "Particles", "Export positions, velocities and neighbour counts, as extended XYZ.", ".xyz",
+              export_particles);
+  save_button(context, "Pairs", "Export every pair of neighbours, as CSV.", "-pairs.csv", export_pairs);
+  if (view.trajectory) {
+    flow(em(8));
+    if (button(std::format("Stop at {} frames###stop", view.trajectory->frames()).c_str(), "Finish the trajectory.",
+               true))
+      session.post([&session, &view] { finish_exported_trajectory(session, view); });
+  } else {
+    save_button(context, "Trajectory", "Export every frame from now on, as extended XYZ.", "-trajectory.xyz",
+                start_trajectory);
+  }
   {
     const Region browser("browser", {room().x * 0.6F, 0}, no_scrolling);
     draw_browser(context);

@@ -20,6 +20,10 @@ std::optional<Banner> banner_for(Context& context) {
     return Banner{session.blow_up(), true, "Go back to the last good state",
                   [&session] { session.return_to_last_good_state(); }};
   }
+  if (view.errand && context.interactive && !(session.notice && session.notice->is_error)) {
+    return Banner{std::format("{}: {:.0f}%", view.errand->title, 100 * view.errand->job->status().share), false,
+                  "Cancel", [job = view.errand->job] { job->cancel(); }};
+  }
   if (session.notice)
     return Banner{.words = session.notice->text, .is_error = session.notice->is_error, .dismiss = [&session] {
                     session.notice.reset();
@@ -100,6 +104,7 @@ float draw_banner(Context& context, float width) {
   ImGui::SetCursorPos({padding.x + words_width + em(0.4F), padding.y});
   if (banner->action != nullptr) {
     if (button(banner->action, banner->action, true)) context.session.post(banner->act);
+    context.view.places[banner->action] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
     ImGui::SameLine();
   }
   if (banner->dismiss && button("Close", "Hide this message.")) context.session.post(banner->dismiss);

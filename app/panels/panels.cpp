@@ -38,6 +38,8 @@ std::span<const Panel> tab_panels() {
   return panels;
 }
 
+bool is_tab(std::string_view name) { return std::ranges::count(tab_panels(), name, &Panel::name) > 0; }
+
 std::vector<std::string> panel_names() {
   std::vector<std::string> names;
   for (const auto panels : {fixed_panels(), tab_panels()}) {

@@ -33,6 +33,7 @@ struct Panel {
 std::span<const Panel> fixed_panels();
 /// Those that share the tabbed area.
 std::span<const Panel> tab_panels();
+bool is_tab(std::string_view name);
 std::vector<std::string> panel_names();
 /// Throws InputError for an unknown name.
 const Panel& panel_named(std::string_view name);

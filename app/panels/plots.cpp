@@ -90,7 +90,7 @@ void draw_plots(Context& context) {
   for (const ReadingHistory::Series& series : history.series) {
     if (series.key != "scaled_time") readings.push_back(&series);
   }
-  const bool moves = !session.scene().file;
+  const bool moves = !session.scene().is_still();
   const std::size_t count = readings.size() + (moves ? 2 : 1);
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const ImVec2 whole = room() - ImVec2(em(2.8F), 0);

@@ -31,7 +31,7 @@ void handle_mouse(Context& context, const Camera& camera, ImVec2 corner, ImVec2 
   const auto dragging = [](ImGuiMouseButton button) {
     return ImGui::IsItemActive() && ImGui::IsMouseDragging(button, 3);
   };
-  const std::optional<Hand::Action> tool = session.scene().file ? std::nullopt : context.view.tool;
+  const std::optional<Hand::Action> tool = session.scene().is_still() ? std::nullopt : context.view.tool;
 
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) zoom(session.display(), std::pow(1.15, io.MouseWheel));
   const bool turning = dragging(ImGuiMouseButton_Right) || (!tool && dragging(ImGuiMouseButton_Left));

@@ -4,6 +4,24 @@
 namespace cellglass {
 namespace {
 
+void draw_scrubber(Context& context) {
+  Session& session = context.session;
+  if (session.share_of_file_counted() < 1 && context.interactive) {
+    ImGui::SameLine();
+    muted(std::format("counting frames, {:.0f}%", 100 * session.share_of_file_counted()));
+  }
+  if (session.file_frames() < 2) return;
+  int frame = static_cast<int>(session.file_frame());
+  const int last = static_cast<int>(session.file_frames()) - 1;
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(em(13));
+  if (ImGui::SliderInt("##frame", &frame, 0, last, std::format("frame %d of {}", last).c_str(),
+                       ImGuiSliderFlags_AlwaysClamp))
+    session.post([&session, frame] { session.seek(frame); });
+  context.view.places["frame"] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+  tooltip("Drag through the trajectory, or Ctrl-click to type a frame. They count from 0.");
+}
+
 void draw_rewind(Session& session) {
   const Rewind& rewind = session.run().rewind;
   if (rewind.size() < 2) return;
@@ -36,6 +54,7 @@ void draw_transport_buttons(Context& context) {
     capture.requested = capture.progress ? CaptureState::Action::stop : CaptureState::Action::start;
   }
   draw_rewind(session);
+  draw_scrubber(context);
   if (!recording) return;
   ImGui::SameLine();
   const ImVec2 dot = ImGui::GetCursorScreenPos() + ImVec2(em(0.5F), ImGui::GetFrameHeight() / 2);
@@ -54,6 +73,7 @@ void draw_status_bar(Context& context) {
   std::vector<std::string> facts{with_commas(session.simulation().particles().size()) + " particles",
                                  "step " + with_commas(session.snapshot().clock.step),
                                  machine.is_gpu() ? std::format("CUDA, {}", buffers.route()) : machine.name};
+  if (session.scene().is_still()) facts.erase(facts.begin() + 1);
   if (machine.is_gpu()) facts.push_back(machine.name);
   if (machine.options.deterministic) facts.emplace_back("deterministic");
   if (context.interactive) facts.push_back(std::format("{:.0f} fps", context.view.frames_per_second));

@@ -10,6 +10,7 @@
 #include "app/session/job.hpp"
 #include "app/session/preferences.hpp"
 #include "engine/analysis/race.hpp"
+#include "engine/io/export.hpp"
 
 namespace cellglass {
 
@@ -55,6 +56,17 @@ struct Hover {
   std::optional<Index> cell;
 };
 
+struct ViewState;
+
+/// Reading or writing a file in the background. What is left to do afterwards runs between frames.
+struct Errand {
+  using Sequel = std::function<void(Session&, ViewState&)>;
+
+  std::string title;
+  bool writes = false;
+  std::shared_ptr<Job<Sequel>> job;
+};
+
 struct ViewState {
   struct Place {
     ImVec2 corner, size;
@@ -78,8 +90,11 @@ struct ViewState {
   std::array<ChannelState, most_channels> channels;
   Hover hover, next_hover;
   Path folder = ".";
-  std::string save_path = "my-scene.toml";
+  std::string save_path = "my-scene";
   bool replace_saved = false;
+  std::optional<Errand> errand;
+  std::unique_ptr<ParticleWriter> trajectory;  ///< being exported
+  std::uint64_t moment_exported = 0;           ///< the step, or the frame of a file, that it ends with
   /// A slider that restarts the scene holds its value here until it is let go.
   std::optional<std::pair<std::string, double>> held_slider;
   RaceState race;
@@ -89,10 +104,6 @@ struct ViewState {
   std::map<std::string, Place, std::less<>> places;
 };
 
-/// Opens a lesson, a scene, a checkpoint, a particle file or a PNG that carries a scene.
-void open_anything(const std::string& name_or_path, Session& session, ViewState& view);
-/// Any of those but a lesson.
-Scene load_scene_or_png(const std::string& name_or_path);
 /// Moves a lesson and a turntable on, and shows the panel that the lesson asks for.
 void pass_time(double seconds, Session& session, ViewState& view);
 

@@ -6,8 +6,8 @@
 
 #include <format>
 
+#include "app/panels/errands.hpp"
 #include "app/panels/panels.hpp"
-#include "app/panels/view_state.hpp"
 #include "app/session/measurements.hpp"
 #include "engine/core/text.hpp"
 

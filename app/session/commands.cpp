@@ -15,6 +15,9 @@ void Session::open(Scene scene) {
   const auto before = identity();
   restart(std::move(scene));
   if (identity() != before) timings_ = {};
+  playback_ = scene_.is_still() && scene_.file ? std::make_unique<Playback>(*scene_.file) : nullptr;
+  sought_.reset();
+  frame_seen_ = false;
   focus_ = {};
   notice.reset();
   if (!run_->buffers.fallback_reason().empty())
@@ -26,7 +29,8 @@ void Session::open(Scene scene) {
 }
 
 void Session::restart(Scene scene) {
-  if (!scene.file) SharedBuffers::check_can_draw(scene.recipe.settings.get<std::size_t>("particles"));
+  const Recipe& recipe = scene.recipe;
+  SharedBuffers::check_can_draw(recipe.points ? recipe.points->size() : recipe.settings.get<std::size_t>("particles"));
   run_ = std::make_unique<SceneRun>(scene, machine_.options, try_interop_);
   scene_ = std::move(scene);
   timings_.restart();
@@ -38,7 +42,10 @@ void Session::restart(Scene scene) {
   earlier_inspection_ = inspection_;
 }
 
-void Session::reset() { restart(scene_.state ? scene_ : present_scene()); }
+void Session::reset() {
+  if (file_frames() > 1) sought_ = 0;
+  restart(scene_.state ? scene_ : present_scene());
+}
 
 void Session::set(std::string_view name, double value) {
   if (&scene_.settings_with(name) == &scene_.display) return scene_.display.set(name, value);
@@ -59,6 +66,7 @@ void Session::step() {
   playing = false;
   if (simulation().next_stage() == 0) {
     steps_asked_ = 1;
+    if (file_frames() > 1) seek((file_frame() + 1) % file_frames());
   } else {
     run_->simulation.finish();
   }
@@ -108,7 +116,7 @@ Scene Session::present_scene() const {
   Scene scene = scene_;
   scene.recipe = simulation().recipe();
   scene.state = nullptr;
-  for (const char* hint : {"cpu_particles", "gpu_particles"}) scene.display.set(hint, 0.0);
+  scene.pin_size();
   return scene;
 }
 

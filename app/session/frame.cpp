@@ -37,6 +37,8 @@ void Session::update(Pace pace) {
   };
   if (snapshot().fault) attempt(recover);
 
+  if (playback_) attempt([&] { follow_trajectory(pace); });
+
   const std::uint64_t steps = steps_to_take(pace);
   Timings& clock = run_->simulation.device().timings();
   steps_asked_ = 0;

@@ -31,9 +31,15 @@ class Job {
 
   /// The work stops when it next reports.
   void cancel() { cancelled_ = true; }
-  bool done() const { return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
+  bool done(std::chrono::milliseconds patience = {}) const {
+    return result_.wait_for(patience) == std::future_status::ready;
+  }
   /// Nothing if it was cancelled. It throws whatever the work threw.
-  std::optional<Result> take() { return result_.get(); }
+  std::optional<Result> take() {
+    std::optional<Result> result = result_.get();
+    if (cancelled_) result.reset();
+    return result;
+  }
 
   Status status() const {
     const std::scoped_lock lock(mutex_);

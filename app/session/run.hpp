@@ -23,7 +23,8 @@ struct SceneRun {
       : simulation(scene.recipe, options, sizeof(Sphere) + most_channels * sizeof(float)),
         buffers(simulation.device(), simulation.particles().size(), try_interop),
         observer(simulation.device()),
-        rewind(simulation, scene.file ? 0 : std::min(rewind_budget, simulation.device().backend().free_bytes() / 4)) {
+        rewind(simulation,
+               scene.is_still() ? 0 : std::min(rewind_budget, simulation.device().backend().free_bytes() / 4)) {
     resume_if_saved(simulation, scene);
     rewind.remember();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/render/scene_renderer.hpp"
+#include "app/session/playback.hpp"
 #include "app/session/run.hpp"
 #include "app/session/workload.hpp"
 #include "engine/analysis/inspection.hpp"
@@ -38,6 +39,8 @@ class Session {
   void step();
   void step_kernel();
   void touch(const Hand& hand);
+  /// Pauses at a frame of the trajectory, as soon as that has been read.
+  void seek(std::size_t frame);
   void rewind_to(std::size_t moment);
   /// After a blow-up: a moment from before the trouble started.
   void return_to_last_good_state();
@@ -56,6 +59,11 @@ class Session {
   const Scene& scene() const { return scene_; }
   Settings& display() { return scene_.display; }
   const Parameter& parameter(std::string_view name) const;
+  /// The frames of the file on show; zero if there is none, or they are still being counted.
+  std::size_t file_frames(bool wait = false);
+  double share_of_file_counted() const { return playback_ ? playback_->share_counted() : 1; }
+  /// The one on show, or on its way there after a seek.
+  std::size_t file_frame() const { return sought_.value_or(scene_.file ? scene_.file->frame : 0); }
   const Machine& machine() const { return machine_; }
   SceneRun& run() { return *run_; }
   const Simulation& simulation() const { return run_->simulation; }
@@ -88,6 +96,8 @@ class Session {
  private:
   void attempt(const std::function<void()>& command);
   void restart(Scene scene);
+  void follow_trajectory(Pace pace);
+  void show(std::size_t index, Frame frame);
   std::uint64_t steps_to_take(Pace pace) const;
   void observe(bool wait);
   void take_timings(std::uint64_t steps, Pace pace);
@@ -98,6 +108,11 @@ class Session {
   bool try_interop_;
   std::unique_ptr<SceneRun> run_;
   std::vector<std::function<void()>> commands_;
+
+  std::unique_ptr<Playback> playback_;
+  std::optional<std::size_t> sought_;
+  bool frame_seen_ = false;  ///< whether the file's first frame has had its turn
+  std::chrono::steady_clock::time_point frame_shown_at_;
 
   KernelHistory timings_;
   std::uint64_t last_steps_ = 0, steps_asked_ = 0;

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "app/panels/errands.hpp"
 #include "app/window/interrupt.hpp"
 
 namespace cellglass {
@@ -77,30 +78,54 @@ void loop(Window& window, Session& session, ViewState& view, Studio& studio) {
 void update_viewer(Session& session, ViewState& view, const Studio& studio, double seconds) {
   collect(session, view.race.race, view.race.result);
   collect(session, view.race.sweep, view.race.points);
+  if (view.errand && view.errand->job->done()) {
+    session.post([&session, &view, job = std::exchange(view.errand, std::nullopt)->job] {
+      if (const auto sequel = job->take()) (*sequel)(session, view);
+    });
+  }
   if (view.race.running()) return;
+  if (view.trajectory) session.post([&session, &view] { extend_exported_trajectory(session, view); });
   const std::optional<double> recorded = studio.frame_seconds();
   session.post([&session, &view, passed = recorded.value_or(seconds)] { pass_time(passed, session, view); });
   session.update(recorded ? Pace::exact : Pace::live);
   session.wishes = {};
 }
 
-void run_viewer(Window& window, Session& session, ViewState& view) {
-  Studio studio;
-  const auto finish_any_clip = [&] {
-    if (!studio.frame_seconds()) return;
-    studio.stop(session, view);
+void keep_work_after(Session& session, ViewState& view, Studio& studio, const std::function<void()>& frames) {
+  const auto keep = [&](const std::function<void()>& finish) {
+    session.notice.reset();
+    try {
+      finish();
+    } catch (const Error& error) {
+      session.notify(as_sentence(error.what()), true);
+    }
     if (session.notice) std::cerr << session.notice->text << '\n';
   };
+  const auto keep_all = [&] {
+    keep([&] { studio.stop(session, view); });
+    keep([&] { finish_exported_trajectory(session, view); });
+    if (!view.errand || !view.errand->writes) return;
+    keep([&] {
+      if (const auto sequel = std::exchange(view.errand, std::nullopt)->job->take()) (*sequel)(session, view);
+    });
+  };
   try {
-    loop(window, session, view, studio);
+    frames();
   } catch (const DeviceError& error) {
-    finish_any_clip();
-    const Path rescued = unused_path(std::filesystem::current_path(), "cellglass-rescued", ".toml");
-    write_file(rescued, format_scene(session.present_scene()), Overwrite::refuse);
-    throw DeviceError(std::string(error.what()) + ". The GPU cannot go on until Cellglass restarts; your scene is in " +
-                      rescued.string());
+    keep_all();
+    keep([&] {
+      const Path rescued = unused_path(std::filesystem::current_path(), "cellglass-rescued", ".toml");
+      write_file(rescued, format_scene(session.present_scene()), Overwrite::refuse);
+      session.notify("Your set-up is saved in " + rescued.string());
+    });
+    throw DeviceError(std::string(error.what()) + ". The GPU cannot go on until Cellglass restarts");
   }
-  finish_any_clip();
+  keep_all();
+}
+
+void run_viewer(Window& window, Session& session, ViewState& view) {
+  Studio studio;
+  keep_work_after(session, view, studio, [&] { loop(window, session, view, studio); });
 }
 
 }  // namespace cellglass

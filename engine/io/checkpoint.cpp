@@ -99,7 +99,7 @@ auto reals_of(auto& state) {
 }  // namespace
 
 void write_checkpoint(const Path& path, const Scene& scene, const State& state, Overwrite overwrite) {
-  if (scene.file) throw InputError("a particle file does not move, so it has no state to save");
+  if (scene.is_still()) throw InputError("a particle file does not move, so it has no state to save");
   Writer writer(path, overwrite);
   writer.word(checkpoint_version);
   writer.block(format_scene(scene));

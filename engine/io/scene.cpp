@@ -1,81 +1,21 @@
-// Finding a scene, and making one out of a particle file.
+// Finding a scene by its name or path.
 #include "engine/io/scene.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "engine/core/embedded.hpp"
 #include "engine/core/errors.hpp"
-#include "engine/core/random.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/checkpoint.hpp"
-#include "engine/io/display.hpp"
 #include "engine/io/trajectory.hpp"
-#include "engine/physics/model.hpp"
 
 namespace cellglass {
 
 std::span<const EmbeddedFile> embedded_scenes();
 
-namespace {
-
-struct Spacing {
-  double nearest = 1;
-  double shell = 1;  ///< a distance that holds about twenty others
-};
-
-/// Medians over a few particles, each compared with all the others.
-Spacing typical_spacing(const std::vector<Vec3d>& points) {
-  constexpr std::size_t shell_size = 20;
-  std::vector<double> nearest;
-  std::vector<double> shell;
-  for (ParticleId sample = 0; sample < 31 && !points.empty(); ++sample) {
-    const Vec3d centre = points[Random(0, sample).bits() % points.size()];
-    std::vector<double> closest;
-    for (const Vec3d& point : points) {
-      const double squared = dot(point - centre, point - centre);
-      if (squared == 0 || (closest.size() == shell_size && squared >= closest.back())) continue;
-      closest.insert(std::ranges::upper_bound(closest, squared), squared);
-      closest.resize(std::min(closest.size(), shell_size));
-    }
-    if (closest.empty()) return {};
-    nearest.push_back(std::sqrt(closest.front()));
-    shell.push_back(std::sqrt(closest.back()));
-  }
-  if (nearest.empty()) return {};
-  std::ranges::sort(nearest);
-  std::ranges::sort(shell);
-  return {nearest[nearest.size() / 2], shell[shell.size() / 2]};
+void Scene::pin_size() {
+  for (const char* hint : {"cpu_particles", "gpu_particles"}) display.set(hint, 0.0);
 }
-
-double rounded_down_to_two_digits(double value) {
-  const double place = std::pow(10, std::floor(std::log10(value)) - 1);
-  return parse_number(std::format("{:.2g}", std::floor(value / place) * place)).value_or(value);
-}
-
-/// A molecule often has a large box to itself, so the camera and the slice go to where the points are.
-void look_at_points(const Frame& frame, double margin, Settings& display) {
-  const Box box = frame.box.enclosing(frame.points, margin);
-  Vec3d low{1, 1, 1};
-  Vec3d high;
-  for (const Vec3d& point : frame.points) {
-    const Vec3d f = box.fractions(point);
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], f[axis] - std::floor(f[axis]));
-      high[axis] = std::max(high[axis], f[axis] - std::floor(f[axis]));
-    }
-  }
-  const double extent = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
-  display.set("slice", 0.5);
-  if (extent > 0.8 || extent < 1e-3 || box.dimensions == 2) return;
-  const Vec3d middle = (low + high) / 2;
-  const Vec3d pan = box.along_edges(middle - Vec3d{0.5, 0.5, 0.5}) / length(box.along_edges({1, 1, 1}));
-  for (int axis = 0; axis < 3; ++axis) display.set(std::string("pan_") + "xyz"[axis], std::clamp(pan[axis], -1.0, 1.0));
-  display.set("zoom", 1.15 / extent);
-  display.set("slice", middle.y);
-}
-
-}  // namespace
 
 Settings& Scene::settings_with(std::string_view name) {
   std::vector<std::string> names;
@@ -86,36 +26,6 @@ Settings& Scene::settings_with(std::string_view name) {
   throw InputError(unknown_name("parameter", name, names));
 }
 
-Scene scene_of_file(const FileSource& source) {
-  Frame frame = open_trajectory(source.path)->read(source.frame);
-  if (source.box) frame.impose(*source.box);
-  Scene scene{.title = source.path.filename().string(),
-              .recipe = default_recipe("still"),
-              .display = default_display(),
-              .length_unit = frame.length_unit,
-              .file = source,
-              .warnings = frame.warnings};
-
-  const Spacing spacing = typical_spacing(frame.points);
-  const auto propose = [&](const char* name, double value, double most) {
-    Parameter& parameter = scene.recipe.settings.at(name);
-    parameter.value =
-        std::clamp(rounded_down_to_two_digits(std::min(value, most)), parameter.allowed.low, parameter.allowed.high);
-    parameter.slider = {parameter.value / 5, std::min(parameter.value * 3, most)};
-    parameter.unit = frame.length_unit;
-  };
-  propose("cutoff", spacing.shell * 1.05, frame.box.largest_cutoff());
-  propose("radius", std::max(0.5 * spacing.nearest, 0.2 * std::min(spacing.shell, 5 * spacing.nearest)), HUGE_VAL);
-
-  look_at_points(frame, scene.recipe.settings.get("cutoff") / 4, scene.display);
-  scene.recipe.box = frame.box;
-  scene.recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(frame.points));
-  scene.display.set("colour_by", "neighbours");
-  scene.display.set("steps_per_frame", 1);
-  scene.display.set("cut_away", 0.0);
-  return scene;
-}
-
 std::vector<std::string> built_in_scenes() {
   std::vector<std::string> names;
   for (const EmbeddedFile& file : embedded_scenes()) names.push_back(Path(file.name).stem().string());
@@ -123,7 +33,7 @@ std::vector<std::string> built_in_scenes() {
   return names;
 }
 
-Scene load_scene(const std::string& name_or_path) {
+Scene load_scene(const std::string& name_or_path, const Progress& progress) {
   const std::string_view built_in = find_embedded(embedded_scenes(), name_or_path + ".toml");
   if (!built_in.empty()) return parse_scene(built_in, name_or_path + ".toml");
 
@@ -132,12 +42,12 @@ Scene load_scene(const std::string& name_or_path) {
     throw InputError(unknown_name("scene", name_or_path, built_in_scenes()));
   }
   if (is_checkpoint(path)) return read_checkpoint(path);
-  if (lower_case(path.extension().string()) == ".toml") return parse_scene(read_file(path, 1 << 20), path);
+  if (lower_case(path.extension().string()) == ".toml") return parse_scene(read_file(path, 1 << 20), path, progress);
   if (!is_particle_file(path)) {
     throw InputError(path.string() +
                      ": it is not a scene (.toml), a whole checkpoint, or a particle file of a known extension");
   }
-  return scene_of_file({.path = path});
+  return scene_of_file({.path = path}, progress);
 }
 
 }  // namespace cellglass

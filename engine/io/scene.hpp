@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "engine/core/progress.hpp"
 #include "engine/io/files.hpp"
 #include "engine/physics/recipe.hpp"
 #include "engine/physics/state.hpp"
@@ -16,6 +17,7 @@ struct FileSource {
   Path path;
   std::size_t frame = 0;
   std::optional<Box> box;  ///< in place of the file's own
+  double scale = 1;        ///< if a model starts from them, the length in the file that it takes as 1
 };
 
 struct Scene {
@@ -29,19 +31,25 @@ struct Scene {
   std::vector<std::pair<std::string, double>> later_changes;  ///< to make once that state is restored
   std::vector<std::string> warnings;
 
+  /// Whether it only shows a file, with no model to move the particles.
+  bool is_still() const { return recipe.model == "still"; }
+  /// Stops the viewer from sizing it to the machine.
+  void pin_size();
   /// The recipe's settings or the display's, whichever has this parameter. Throws InputError if neither has.
   Settings& settings_with(std::string_view name);
 };
 
 /// `origin` names the text in messages, and anchors a relative path in it.
-Scene parse_scene(std::string_view toml, const Path& origin);
+Scene parse_scene(std::string_view toml, const Path& origin, const Progress& progress = {});
 std::string format_scene(const Scene& scene);
 
 /// One frame of a particle file, with a cutoff that gives each particle about twenty neighbours.
-Scene scene_of_file(const FileSource& source);
+Scene scene_of_file(const FileSource& source, const Progress& progress = {});
+/// The points of such a scene as the start of a model. With no `scale`, it is judged from their spacing.
+Scene set_in_motion(const Scene& still, std::string_view model, std::optional<double> scale = {});
 
 std::vector<std::string> built_in_scenes();
 /// A built-in name, a TOML file, a checkpoint or a particle file.
-Scene load_scene(const std::string& name_or_path);
+Scene load_scene(const std::string& name_or_path, const Progress& progress = {});
 
 }  // namespace cellglass

@@ -56,15 +56,20 @@ std::vector<Shape> read_shapes(const TomlTable& document, std::string_view key, 
   return shapes;
 }
 
-Scene read_file_scene(const TomlTable& document, const std::optional<TomlTable>& box, const Path& origin) {
-  for (const char* key : {"model", "region", "obstacle"}) {
+Scene read_file_scene(const TomlTable& document, const std::optional<TomlTable>& box, const Path& origin,
+                      const Progress& progress) {
+  for (const char* key : {"region", "obstacle"}) {
     if (document.has(key)) document.fail(key, std::format("a scene that shows a file has no {}", key));
   }
   FileSource source{.path = origin.parent_path() / document.text("file"),
                     .frame = static_cast<std::size_t>(document.number("frame", {0, 1e12}, 0))};
   if (box) source.box = read_box(*box, true);
   Scene scene;
-  document.at_key("file", [&] { scene = scene_of_file(source); });
+  document.at_key("file", [&] { scene = scene_of_file(source, progress); });
+  if (!document.has("model")) return scene;
+  const std::string model = document.text("model");
+  const auto scale = document.has("scale") ? std::optional(document.number("scale", {1e-30, 1e30})) : std::nullopt;
+  document.at_key("model", [&] { scene = set_in_motion(scene, model, scale); });
   return scene;
 }
 
@@ -114,13 +119,16 @@ std::string format_settings(std::string_view key, const Settings& settings) {
 
 }  // namespace
 
-Scene parse_scene(std::string_view toml, const Path& origin) {
+Scene parse_scene(std::string_view toml, const Path& origin, const Progress& progress) {
   const toml::table parsed = parse_versioned_toml(toml, origin, scene_version);
   const TomlTable document(parsed, origin,
-                           {"version", "title", "description", "model", "file", "frame", "parameters", "box", "region",
-                            "obstacle", "display"});
+                           {"version", "title", "description", "model", "file", "frame", "scale", "parameters", "box",
+                            "region", "obstacle", "display"});
+  if (document.has("scale") && !(document.has("file") && document.has("model")))
+    document.fail("scale", "only a scene with both a file and a model has a scale");
   const auto box = document.table("box", {"size", "boundaries", "tilt"});
-  Scene scene = document.has("file") ? read_file_scene(document, box, origin) : read_model_scene(document, box, origin);
+  Scene scene =
+      document.has("file") ? read_file_scene(document, box, origin, progress) : read_model_scene(document, box, origin);
   scene.title = document.text("title", scene.title);
   scene.description = document.text("description", scene.description);
   for (const char* section : {"parameters", "display"}) {
@@ -135,6 +143,8 @@ std::string format_scene(const Scene& scene) {
                                  toml_string(scene.title), toml_string(scene.description));
   if (scene.file) {
     text += std::format("file = {}\nframe = {}\n", toml_string(absolute(scene.file->path).string()), scene.file->frame);
+    if (!scene.is_still())
+      text += std::format("model = {}\nscale = {}\n", toml_string(recipe.model), scene.file->scale);
     if (scene.file->box) text += format_box(*scene.file->box);
   } else {
     text += std::format("model = {}\n", toml_string(recipe.model)) + format_box(recipe.box);

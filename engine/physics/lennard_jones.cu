@@ -229,7 +229,8 @@ void declare(Settings& settings) {
 
 Layout lay_out(const Recipe& recipe) {
   const auto count = recipe.settings.get<Index>("particles");
-  Layout layout = recipe.regions.empty() ? fill_box_with_crystal(recipe.box, count) : fill_regions(recipe, count);
+  Layout layout =
+      recipe.regions.empty() && !recipe.points ? fill_box_with_crystal(recipe.box, count) : fill_regions(recipe, count);
   layout.scale(scale_for_density(layout.box, count, recipe.settings));
   return layout;
 }

@@ -87,6 +87,7 @@ Layout fill_box_with_crystal(const Box& box, Index count) {
 }
 
 Layout fill_regions(const Recipe& recipe, Index count) {
+  if (recipe.points) return {.box = recipe.box, .points = *recipe.points};
   if (recipe.obstacles.size() > Obstacles::most) throw InputError("a scene has at most 16 obstacles");
   const double root = 1.0 / recipe.box.dimensions;
   const double fullest = std::pow(std::max(count, 1U) / recipe.box.volume(), root);

@@ -36,7 +36,8 @@ struct Layout {
 Layout fill_box_with_crystal(const Box& box, Index count);
 
 /// Exactly `count` sites of a cubic lattice of spacing 1, inside the regions and clear of the obstacles, with the
-/// scene scaled to make them fit. Sites that are left over are taken from the top.
+/// scene scaled to make them fit. Sites that are left over are taken from the top. A recipe that has its own points
+/// gets those.
 Layout fill_regions(const Recipe& recipe, Index count);
 
 }  // namespace cellglass

@@ -122,7 +122,7 @@ TEST(CommandLine, WarnsWhenPositionsAreTooCoarse) {
 TEST(CommandLine, ListsWhatIsBuiltInAndChecksTheMachine) {
   const auto list = json_from({"list"});
   EXPECT_EQ(list["structures"], nlohmann::json({"counting", "slots", "sorted", "sparse", "verlet", "brute"}));
-  EXPECT_GE(list["lessons"].size(), 8);
+  EXPECT_GE(list["lessons"].size(), 9);
   EXPECT_GE(list["scenes"].size(), 10);
   const auto doctor = json_from({"doctor"});
   EXPECT_EQ(doctor["gpu"]["ok"], Device().is_gpu());

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "app/capture/process.hpp"
+#include "app/panels/errands.hpp"
 #include "app/window/frame_loop.hpp"
 #include "app/window/headless.hpp"
 #include "tests/support/scenes.hpp"
@@ -89,6 +90,12 @@ struct Viewer {
       screen.draw(session, view, shot);
       studio.serve(session, view);
     }
+  }
+
+  /// Draws frames until any file has been read or written.
+  void finish_errand() {
+    while (view.errand) frames(1);
+    frames(1);
   }
 
   ImGuiIO& input() const {

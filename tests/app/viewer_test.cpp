@@ -186,7 +186,8 @@ TEST_P(Viewers, WhatCannotRunIsRefusedAndTheSceneSurvives) {
   Session& session = viewer.session;
   const auto complaint_at = [&](std::function<void()> command) {
     session.post(std::move(command));
-    viewer.frames(2);
+    viewer.frames(1);
+    viewer.finish_errand();
     return viewer.complaint();
   };
   EXPECT_THAT(complaint_at([&] { session.set("particles", 5e8); }), testing::ContainsRegex("would (freeze|fit)"));

@@ -1,0 +1,188 @@
+// People's own files: playing them, starting from them, exporting them, and keeping their work when the GPU fails.
+#include <format>
+
+#include "engine/io/trajectory.hpp"
+#include "tests/app/support.hpp"
+
+namespace cellglass {
+namespace {
+
+using testing::HasSubstr;
+
+TEST_ON_BOTH_BACKENDS(OwnData);
+
+/// Frame k is a row of points in which exactly the first k + 1 gaps are under 1.
+std::string closing_row(int frames, int points, std::string_view header = "") {
+  std::string text;
+  for (int frame = 0; frame < frames; ++frame) {
+    text += std::format("{}\n{}\n", points, header);
+    for (int k = 0; k < points; ++k) text += std::format("A {} 0 0\n", 2.0 * k - 1.25 * std::min(k, frame + 1));
+  }
+  return text;
+}
+
+Scene with_cutoff_of_one(const Path& path) { return scene_with(load_scene(path.string()), {{"cutoff", "1"}}); }
+
+TEST_P(OwnData, ATrajectoryPlaysLoopsAndRebuildsItsStructureForEachFrame) {
+  NEEDS_GL();
+  const Scratch scratch;
+  for (const char* structure : {"counting", "verlet", "sparse"}) {
+    const Path path =
+        scratch.write("row.xyz", closing_row(3, 10) + closing_row(1, 12, "Lattice=\"50 0 0 0 9 0 0 0 9\""));
+    Viewer viewer(scene_with(with_cutoff_of_one(path), {{"structure", structure}}), options());
+    std::vector<std::uint64_t> pairs;
+    for (int frame = 0; frame < 6; ++frame) {
+      viewer.session.update(Pace::exact);
+      pairs.push_back(viewer.session.snapshot().pairs());
+      EXPECT_EQ(viewer.session.snapshot().neighbours.inside(), frame == 3 ? 12 : 10);
+    }
+    EXPECT_THAT(pairs, testing::ElementsAre(1, 2, 3, 1, 1, 2)) << structure;
+    EXPECT_EQ(viewer.complaint(), "");
+  }
+}
+
+TEST_P(OwnData, TheScrubberSeeksAndABadFrameLeavesTheLastGoodOne) {
+  NEEDS_GL();
+  const Scratch scratch;
+  Viewer viewer(with_cutoff_of_one(scratch.write("row.xyz", closing_row(8, 10) + "10\n\nA 0 0 0\n")), options());
+  Session& session = viewer.session;
+  session.playing = false;
+  ASSERT_EQ(session.file_frames(true), 9);
+  viewer.frames(2);
+  viewer.click(viewer.point_in("frame", {0.5, 0.5}));
+  session.update(Pace::exact);
+  EXPECT_EQ(session.snapshot().pairs(), 5);
+  EXPECT_THAT(format_scene(session.present_scene()), HasSubstr("frame = 4\n"));
+
+  session.seek(8);
+  session.update(Pace::exact);
+  EXPECT_THAT(viewer.complaint(), HasSubstr("row.xyz, line 99"));
+  EXPECT_EQ(session.file_frame(), 4);
+  EXPECT_EQ(session.snapshot().pairs(), 5);
+}
+
+TEST_P(OwnData, AFileLoadsInTheBackgroundAndCanBeCancelled) {
+  NEEDS_GL();
+  const Scratch scratch;
+  Viewer viewer(small("melt"), options());
+  std::atomic<bool> stopped = false;
+  viewer.view.errand = errand_to_open("slow.xyz", [&](const Progress& progress) -> Scene {
+    const std::unique_ptr<std::atomic<bool>, void (*)(std::atomic<bool>*)> on_leaving(&stopped,
+                                                                                      [](auto* flag) { *flag = true; });
+    for (;; std::this_thread::sleep_for(std::chrono::milliseconds(5))) progress(0.4, "");
+  });
+  viewer.frames(3);
+  EXPECT_GT(viewer.session.snapshot().clock.step, 0);
+  viewer.click(viewer.point_in("Cancel", {0.5, 0.5}));
+  viewer.finish_errand();
+  EXPECT_TRUE(stopped);
+  EXPECT_EQ(viewer.session.scene().title, "Melt");
+
+  open_anything(scratch.write("row.xyz", closing_row(1, 10)), viewer.session, viewer.view);
+  viewer.finish_errand();
+  EXPECT_EQ(viewer.session.simulation().particles().size(), 10);
+  EXPECT_THAT(viewer.view.preferences.recent_files.at(0), HasSubstr("row.xyz"));
+}
+
+Words on(BackendChoice backend) { return {"--backend", backend == BackendChoice::cuda ? "cuda" : "cpu"}; }
+
+TEST_P(OwnData, AnExportedTrajectoryReadsBackWithTheSameEnergyAndRecordsWhole) {
+  NEEDS_GL();
+  const Scratch scratch;
+  const std::string path = scratch / "melt.xyz";
+  const nlohmann::json ended = json_from(
+      Words{"simulate", "melt", "--set", "particles=500", "--steps", "45", "--export", path, "--every", "15"} +
+      on(GetParam()));
+  EXPECT_EQ(open_trajectory(path)->frames(), 4);
+  const double energy = ended["potential_energy"];
+  const nlohmann::json read =
+      json_from({"inspect", path, "--frame", "3", "--cutoff", "2.5", "--lj", "--export", scratch / "last.csv"});
+  EXPECT_NEAR(read["lj"]["energy"].get<double>() / 500, energy, 1e-5);
+  EXPECT_THAT(read_file(scratch / "last.csv", 1 << 20), testing::StartsWith("frame,id,x,y,z,neighbours\n0,0,"));
+  EXPECT_EQ(open_trajectory(scratch / "last.csv")->read(0).points.size(), 500);
+
+  const nlohmann::json started =
+      json_from(Words{"simulate", path, "--frame", "3", "--model", "lennard-jones", "--steps", "0"} + on(GetParam()));
+  EXPECT_NEAR(started["potential_energy"].get<double>(), energy, 1e-5);
+  const nlohmann::json recorded = json_from(
+      Words{"record", path, "--frame", "1", "--out", scratch / "frames", "--size", "320x180"} + on(GetParam()));
+  EXPECT_EQ(recorded["frames"], 3);
+  EXPECT_EQ(run_program({"simulate", "melt", "--steps", "0", "--export", scratch / "melt.gro"}).status, 2);
+}
+
+TEST_P(OwnData, EveryModelStartsFromAFrameInAnyUnitsAndItsSceneOpensAgain) {
+  const Scratch scratch;
+  std::string cloud;
+  for (int k = 0; k < 343; ++k)
+    cloud += std::format("{},{},{}\n", 500 + 0.02 * (k % 7), 0.02 * (k / 7 % 7), 0.02 * (k / 49));
+  const Scene still = load_scene(scratch.write("cloud.csv", cloud));
+  for (const char* model : {"lennard-jones", "grains", "sph", "flock"}) {
+    const Scene scene = set_in_motion(still, model);
+    Simulation simulation(scene.recipe, options(true));
+    const std::vector<Vec3d> points = simulation.particles().points();
+    EXPECT_THAT(length(points[1] - points[0]), testing::AllOf(testing::Gt(0.99), testing::Lt(1.81))) << model;
+    simulation.advance(30);
+    EXPECT_GT(simulation.totals().kinetic, 0);
+    Simulation again(parse_scene(format_scene(scene), scratch / "scene.toml").recipe, options(true));
+    again.advance(30);
+    EXPECT_EQ(again.state_hash(), simulation.state_hash()) << model;
+  }
+  EXPECT_THAT([] { return set_in_motion(load_scene("melt"), "grains"); }, refused_with("particle file"));
+}
+
+TEST_P(OwnData, TheFilesTabExportsParticlesPairsAndATrajectory) {
+  NEEDS_GL();
+  const Scratch scratch;
+  Viewer viewer(small("melt"), options());
+  viewer.view.folder = scratch.path();
+  viewer.view.tab = "files";
+  viewer.session.playing = false;
+  viewer.frames(2);
+  for (const char* button : {"Particles", "Pairs"}) {
+    viewer.click(viewer.point_in(button, {0.5, 0.5}));
+    viewer.finish_errand();
+    viewer.session.notice.reset();
+    viewer.frames(1);
+  }
+  const std::vector<Vec3d> points = viewer.session.simulation().particles().points();
+  EXPECT_EQ(open_trajectory(scratch / "my-scene.xyz")->read(0).points, points);
+  EXPECT_EQ(std::ranges::count(read_file(scratch / "my-scene-pairs.csv", 1 << 20), '\n'),
+            viewer.session.snapshot().pairs() + 1);
+
+  viewer.click(viewer.point_in("Trajectory", {0.5, 0.5}));
+  viewer.session.playing = true;
+  keep_work_after(viewer.session, viewer.view, viewer.studio, [&] { viewer.frames(4); });
+  EXPECT_EQ(open_trajectory(scratch / "my-scene-trajectory.xyz")->frames(), 4);
+}
+
+/// On a GPU the failure is real, and ruins the process's CUDA context, so this runs in a process of its own.
+void fail_while_recording(const DeviceOptions& options) {
+  const Scratch scratch;
+  current_path(scratch.path());
+  Viewer viewer(small("melt", {{"temperature", "2.25"}}), options);
+  viewer.view.capture = {
+      .requested = CaptureState::Action::start, .path = "frames", .format = 2, .size = {320, 180}, .seconds = 0};
+  viewer.frames(3);
+  viewer.session.post([&] {
+    if (options.backend == BackendChoice::cpu) throw DeviceError("CUDA failed in 'test'");
+    sum_totals(viewer.session.simulation().particles(), nullptr);
+    viewer.session.run().simulation.finish();
+  });
+  try {
+    keep_work_after(viewer.session, viewer.view, viewer.studio, [&] { viewer.frames(3); });
+  } catch (const DeviceError& error) {
+    std::cerr << error.what() << "; frames " << std::distance(std::filesystem::directory_iterator("frames"), {})
+              << ", temperature " << load_scene("cellglass-rescued-001.toml").recipe.settings.get("temperature")
+              << '\n';
+  }
+}
+
+TEST_P(OwnData, AFatalGpuErrorIsExplainedAndKeepsTheSetUpAndTheRecording) {
+  NEEDS_GL();
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT((fail_while_recording(options()), std::_Exit(0)), testing::ExitedWithCode(0),
+              "Saved .*frames.*rescued-001.toml.*CUDA failed in .*restarts; frames 3, temperature 2.25");
+}
+
+}  // namespace
+}  // namespace cellglass

@@ -1,5 +1,7 @@
 #include "app/capture/encoder.hpp"
 
+#include <unistd.h>
+
 #include <format>
 
 #include "app/capture/process.hpp"
@@ -57,7 +59,7 @@ class Sequence final : public Encoder {
 
 class Video final : public Encoder {
  public:
-  Video(Path path, Size size, CaptureFormat format, Overwrite overwrite) : path_(std::move(path)) {
+  Video(Path path, Size size, CaptureFormat format, Overwrite overwrite) : path_(std::move(path)), format_(format) {
     check_writable(path_, overwrite);
     std::vector<std::string> arguments{ffmpeg_program(), "-loglevel",     "error", "-y", "-f",
                                        "rawvideo",       "-pixel_format", "rgb0"};
@@ -70,7 +72,7 @@ class Video final : public Encoder {
            "bt709"});
       add({"-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-g", "30"});
       // Written in fragments, so that a killed recording plays, and turned into an ordinary MP4 at the end.
-      add({"-movflags", "+hybrid_fragmented+frag_keyframe", "-f", "mp4"});
+      add({"-movflags", "+empty_moov+frag_keyframe", "-f", "mp4"});
     } else {
       // A palette for each frame, since one for the whole clip would keep every frame in memory.
       add({"-vf", "vflip,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", "-f",
@@ -80,8 +82,8 @@ class Video final : public Encoder {
     try {
       ffmpeg_ = std::make_unique<Process>(std::move(arguments));
     } catch (const Error& error) {
-      throw Error(std::format(
-          "MP4 and GIF need ffmpeg 7.1 or later ({}); install it, or record PNG, which needs nothing", error.what()));
+      throw Error(
+          std::format("MP4 and GIF need ffmpeg ({}); install it, or record PNG, which needs nothing", error.what()));
     }
   }
 
@@ -90,18 +92,39 @@ class Video final : public Encoder {
   }
 
   void finish() override {
-    const Process::Outcome outcome = ffmpeg_->finish();
-    std::error_code missing;
-    if (outcome.status != 0 || !outcome.errors.empty() || file_size(path_, missing) == 0 || missing) fail(outcome);
+    check(ffmpeg_->finish(), path_);
+    if (format_ == CaptureFormat::mp4) join_fragments();
   }
 
  private:
+  /// Slide shows and editors cannot all seek in fragments.
+  void join_fragments() const {
+    const Path fragments = canonical(path_);
+    const Path whole = unused_path(fragments.parent_path(), std::format(".cellglass-{}", getpid()), ".part");
+    try {
+      check(Process({ffmpeg_program(), "-loglevel", "error", "-i", "file:" + fragments.string(), "-c", "copy",
+                     "-movflags", "+faststart", "-f", "mp4", "file:" + whole.string()})
+                .finish(),
+            whole);
+    } catch (const Error&) {
+      remove(whole);
+      throw;
+    }
+    rename(whole, fragments);
+  }
+
+  void check(const Process::Outcome& outcome, const Path& written) const {
+    std::error_code missing;
+    if (outcome.status != 0 || !outcome.errors.empty() || file_size(written, missing) == 0 || missing) fail(outcome);
+  }
+
   [[noreturn]] void fail(const Process::Outcome& outcome) const {
     throw Error(std::format("ffmpeg did not finish {} (status {}): {:.400}", path_.string(), outcome.status,
                             outcome.errors.empty() ? "it gave no reason" : trimmed(outcome.errors)));
   }
 
   Path path_;
+  CaptureFormat format_;
   std::unique_ptr<Process> ffmpeg_;
 };
 

@@ -172,6 +172,12 @@ class Delimited final : public TextTrajectory {
     }
   }
 
+  /// The first rows tell about how many there are, which saves copying millions of points as their array grows.
+  static constexpr std::size_t sample_rows = 1 << 18;
+  void reserve_for_the_rest(Frame& cloud) {
+    reserve(cloud.points, static_cast<std::size_t>(1.2 * sample_rows / std::max(lines().bytes().share(), 0.005)));
+  }
+
   void read_rows(const Table& table, Frame& cloud) {
     const std::size_t needed = std::ranges::max(table.columns) + 1;
     bool seen_point = false;
@@ -189,6 +195,7 @@ class Delimited final : public TextTrajectory {
             std::format("particle {} has {} columns, but the table has {}", particle + 1, fields_.size(), table.width));
       }
       if (!table.has_header) check_same_columns(table);
+      if (particle == sample_rows) reserve_for_the_rest(cloud);
       Vec3d& point = cloud.points.emplace_back();
       for (int axis = 0; axis < std::ssize(table.columns); ++axis) {
         const std::string_view field = fields_[table.columns[axis]];

@@ -10,6 +10,10 @@
 namespace cellglass {
 
 toml::table parse_versioned_toml(std::string_view text, const Path& origin, int newest) {
+  // Each dot in a key nests a table, and toml++ follows them until its stack overflows.
+  if (std::ranges::count(text, '.') > 20'000) {
+    throw InputError(origin.string() + ": it is over the limit of 20,000 dots and decimal points");
+  }
   toml::table document;
   try {
     document = toml::parse(text);
@@ -18,7 +22,7 @@ toml::table parse_versioned_toml(std::string_view text, const Path& origin, int 
   }
   const auto version = document["version"].value<std::int64_t>();
   if (!version || *version < 1)
-    throw InputError(std::format("{}: it must start with 'version = {}'", origin.string(), newest));
+    throw InputError(std::format("{}: it must start with 'version = {}', with no quotes", origin.string(), newest));
   if (*version > newest) {
     throw InputError(std::format("{}: it is in format version {}, and this Cellglass reads up to {}; update Cellglass",
                                  origin.string(), *version, newest));

@@ -165,9 +165,10 @@ TEST(Pdb, ModelsShareTheFirstCellAndOneThatIsCutShortIsRefused) {
 TEST(Gro, AFrameThatIsCutShortOrMiscountedSpoilsNoOther) {
   const std::string atom = "    1HOH      O    1   0.100   0.200   0.300\n";
   const std::string first = "title\n1\n" + atom + "1 2 3\n";
+  const std::string miscounted = "title\n1\n" + atom + atom + "1 2 3\n";
   const Scratch scratch;
   for (const auto& [second, message] : {std::pair{"title\n2\n" + atom, "line 7: the file ends before the last"},
-                                        {"title\n1\n" + atom + atom + "1 2 3\n", "line 8: after 1 particles"}}) {
+                                        {miscounted, "line 8: after 1 particles"}}) {
     const auto trajectory = open_trajectory(scratch.write("a.gro", first + second));
     EXPECT_EQ(trajectory->frames(), 2);
     EXPECT_THAT(trajectory->read(0).points, testing::ElementsAre(is_near({1, 2, 3})));

@@ -19,9 +19,9 @@ target_include_directories(cellglass_app SYSTEM PUBLIC "${imgui_INCLUDE_DIR}")
 target_link_libraries(cellglass_app PUBLIC cellglass::engine CLI11::CLI11 glfw glm::glm nlohmann_json::nlohmann_json
                       PNG::PNG tomlplusplus::tomlplusplus ${implot_LIBRARY} ${imgui_LIBRARY} ${epoxy_LIBRARY} ${EGL_LIBRARY})
 target_compile_definitions(cellglass_app PUBLIC GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS EGL_NO_X11
-                           PRIVATE CELLGLASS_VERSION="${PROJECT_VERSION}" CELLGLASS_FFMPEG="${CELLGLASS_FFMPEG}")
-# The engine does the heavy work. Here, optimising harder only lengthens the build.
-target_compile_options(cellglass_app PRIVATE -O1)
+                           PRIVATE CELLGLASS_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(capture/encoder.cpp PROPERTIES COMPILE_DEFINITIONS CELLGLASS_FFMPEG="${CELLGLASS_FFMPEG}")
+target_compile_options(cellglass_app PRIVATE ${light_optimisation})
 target_precompile_headers(cellglass_app PRIVATE <algorithm> <deque> <filesystem> <format> <functional> <future> <map>
                           <variant> <glm/glm.hpp> <imgui.h> <implot.h>)
 

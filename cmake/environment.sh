@@ -1,4 +1,4 @@
-# Creates conda-forge environments inside the checkout. Sourced by ./run and the CI scripts, which set $root.
+# Creates conda-forge environments for the checkout. Sourced by scripts, which set $root.
 # shellcheck shell=bash
 
 micromamba_url=${CELLGLASS_MICROMAMBA_URL:-https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0/micromamba-linux-64}
@@ -9,6 +9,22 @@ fail() {
   echo "run: $*" >&2
   exit 1
 }
+
+is_plain() { [[ $1 != *[^a-zA-Z0-9_./+-]* ]]; }
+
+# conda-forge's compiler cannot run from a path with a space, and it sees through links. So the environments of such a
+# checkout go into the user's cache or, if that path is no better, into /var/tmp.
+environments=$root/.env
+if ! is_plain "$root"; then
+  environments=${XDG_CACHE_HOME:-$HOME/.cache}/cellglass
+  if ! is_plain "$environments"; then
+    environments=/var/tmp/cellglass-$UID
+    [[ -e $environments ]] || mkdir -m 700 "$environments"
+    [[ -O $environments && ! -L $environments ]] || fail "$environments is not yours; set XDG_CACHE_HOME to a path with no spaces"
+  fi
+  checkout=$(sha256sum <<<"$root")
+  environments+=/${checkout:0:12}
+fi
 
 fetch_micromamba() {
   local target=$1
@@ -35,14 +51,12 @@ ensure_environment() {
   [[ -f $prefix/.packages && $(<"$prefix/.packages") == "$wanted" ]] && return
   [[ $(uname -sm) == "Linux x86_64" ]] || fail "Cellglass needs Linux on x86-64; this is $(uname -sm)"
 
-  [[ $prefix != *[[:space:]]* ]] || fail "conda-forge's compiler cannot run from a path with a space; move $root to one without"
-
-  mkdir -p "$root/.env"
+  mkdir -p "$environments"
   manager=$(type -P micromamba || type -P mamba || type -P conda || true)
   if [[ -z $manager ]]; then
-    manager=$root/.env/micromamba
+    manager=$environments/micromamba
     [[ -x $manager ]] || fetch_micromamba "$manager"
-    export MAMBA_ROOT_PREFIX=$root/.env/cache
+    export MAMBA_ROOT_PREFIX=$environments/cache
   fi
   say "Installing ${#packages[@]} packages and their dependencies into $prefix"
   rm -rf "$prefix"

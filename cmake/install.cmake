@@ -1,18 +1,42 @@
-# `cmake --install` makes a folder that runs anywhere: the programs, and every library that is not the system's own.
-set(programs cellglass)
-if(CELLGLASS_TESTS)
-  list(APPEND programs engine_tests app_tests)
+# `cmake --install` makes a folder that runs anywhere. Its components are `library`, `viewer` and `tests`.
+include(CMakePackageConfigHelpers)
+
+set_target_properties(cellglass_engine PROPERTIES EXPORT_NAME engine)
+install(TARGETS cellglass_engine EXPORT cellglass-targets ARCHIVE DESTINATION lib COMPONENT library
+        INCLUDES DESTINATION include/cellglass)
+install(DIRECTORY engine DESTINATION include/cellglass COMPONENT library FILES_MATCHING PATTERN "*.hpp")
+install(EXPORT cellglass-targets NAMESPACE cellglass:: DESTINATION lib/cmake/cellglass COMPONENT library)
+configure_file(cmake/cellglass-config.cmake.in package/cellglass-config.cmake @ONLY)
+write_basic_package_version_file(package/cellglass-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION lib/cmake/cellglass COMPONENT library)
+
+install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()" ALL_COMPONENTS)
+
+# install_programs(COMPONENT TARGETS...): the programs, and every library of theirs that is not the system's own.
+function(install_programs component)
+  set_target_properties(${ARGN} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+  install(TARGETS ${ARGN} RUNTIME_DEPENDENCY_SET ${component} RUNTIME DESTINATION bin COMPONENT ${component})
+  install(RUNTIME_DEPENDENCY_SET ${component}
+          PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread))\\.so"
+          POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/"
+          LIBRARY DESTINATION lib COMPONENT ${component})
+endfunction()
+
+if(CELLGLASS_APP)
+  # conda-forge's ImGui links SDL2, which opens SDL3 as it loads and aborts without it.
+  find_package(SDL3 QUIET)
+  if(TARGET SDL3::SDL3-shared)
+    install(IMPORTED_RUNTIME_ARTIFACTS SDL3::SDL3-shared RUNTIME_DEPENDENCY_SET viewer
+            LIBRARY DESTINATION lib COMPONENT viewer)
+  endif()
+  install_programs(viewer cellglass)
+  install(DIRECTORY assets/scenes assets/lessons DESTINATION share/cellglass/assets COMPONENT viewer)
+  install(FILES assets/desktop/cellglass.desktop DESTINATION share/applications COMPONENT viewer)
+  install(FILES assets/desktop/cellglass.svg DESTINATION share/icons/hicolor/scalable/apps COMPONENT viewer)
+  install(FILES README.md DESTINATION share/doc/cellglass COMPONENT viewer)
+  install(DIRECTORY docs DESTINATION share/doc/cellglass COMPONENT viewer PATTERN make-pictures EXCLUDE)
 endif()
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
-install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
-install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
-# conda-forge's ImGui links SDL2, which opens SDL3 as it loads and aborts without it.
-find_package(SDL3 QUIET)
-if(TARGET SDL3::SDL3-shared)
-  install(IMPORTED_RUNTIME_ARTIFACTS SDL3::SDL3-shared RUNTIME_DEPENDENCY_SET libraries LIBRARY DESTINATION lib)
+
+if(CELLGLASS_TESTS AND CELLGLASS_APP)
+  install_programs(tests engine_tests app_tests example_own_array)
 endif()
-install(RUNTIME_DEPENDENCY_SET libraries
-        PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread))\\.so"
-        POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/"
-        LIBRARY DESTINATION lib)
-install(DIRECTORY assets DESTINATION share/cellglass)

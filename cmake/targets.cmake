@@ -1,5 +1,8 @@
 # What every Cellglass target shares.
 
+# For code that does no heavy work, where optimising harder only lengthens the build.
+set(light_optimisation "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${CELLGLASS_SANITIZE}>,-O0,-O1>>")
+
 # cellglass_sources(TARGET FILES...): adds sources and warnings. Without CUDA, a .cu file compiles as plain C++.
 function(cellglass_sources target)
   target_sources(${target} PRIVATE ${ARGN})
@@ -7,7 +10,19 @@ function(cellglass_sources target)
   list(JOIN warnings "," host_warnings)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic>"
                                            "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_warnings}>")
-  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${cellglass_IS_TOP_LEVEL})
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${cellglass_IS_TOP_LEVEL}
+                                             UNITY_BUILD ${CELLGLASS_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    if(source MATCHES "(^|/)simd_[^/]*\\.cpp$")
+      # Highway includes such a file again for each instruction set.
+      set_source_files_properties("${source}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O3)
+    elseif(folder AND NOT source MATCHES "/cub_[^/]*$|/engine/physics/[^/]*\\.cu$")
+      # CUB's headers would slow their neighbours, and every model uses the same names for its parts.
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+    endif()
+  endforeach()
   if(NOT CELLGLASS_CUDA)
     list(FILTER ARGN INCLUDE REGEX "\\.cu$")
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
@@ -37,7 +52,6 @@ std::span<const EmbeddedFile> @function@() {
 }
 }
 ]])
-  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${ARGN}" SKIP_PRECOMPILE_HEADERS ON
-                                                     SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${ARGN}" SKIP_PRECOMPILE_HEADERS ON)
   target_sources(${target} PRIVATE "${source}")
 endfunction()

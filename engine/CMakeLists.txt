@@ -2,7 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(cellglass_engine STATIC)
 add_library(cellglass::engine ALIAS cellglass_engine)
-target_include_directories(cellglass_engine PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(cellglass_engine PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_compile_features(cellglass_engine PUBLIC cxx_std_20)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
@@ -15,6 +15,7 @@ cellglass_sources(cellglass_engine ${sources})
 set(host_flags -ffp-contract=off -fno-math-errno)
 target_compile_options(cellglass_engine PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
 target_link_libraries(cellglass_engine PUBLIC OpenMP::OpenMP_CXX)
+target_link_options(cellglass_engine INTERFACE ${sanitizers})
 
 if(CELLGLASS_CUDA)
   list(JOIN host_flags "," host_flags)

@@ -1,7 +1,10 @@
 # Each example checks its own answer, so each is also a test.
-foreach(name association workspace block_map slot_table histogram neighbours)
+file(GLOB sources CONFIGURE_DEPENDS *.cu own_array/*.cu)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
   add_executable(example_${name})
-  cellglass_sources(example_${name} ${name}.cu)
+  cellglass_sources(example_${name} "${source}")
+  set_target_properties(example_${name} PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(example_${name} PRIVATE cellglass::engine)
   add_test(NAME Examples.${name} COMMAND example_${name})
 endforeach()

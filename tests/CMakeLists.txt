@@ -8,22 +8,22 @@ add_library(test_support STATIC)
 cellglass_sources(test_support support/main.cpp support/support.cpp)
 target_link_libraries(test_support PUBLIC cellglass::engine GTest::gmock rapidcheck chemfiles ZLIB::ZLIB)
 
-# cellglass_tests(NAME FOLDER): one program from every file under the folder.
+# cellglass_tests(NAME FOLDER [PROPERTIES...]): one program from every file under the folder.
 function(cellglass_tests name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
   add_executable(${name})
   cellglass_sources(${name} ${sources})
   target_link_libraries(${name} PRIVATE test_support)
   target_precompile_headers(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
-  # Tests are mostly assertions, which take long to optimise and gain nothing by it.
-  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O1>")
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+  target_compile_options(${name} PRIVATE ${light_optimisation})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 ${ARGN})
 endfunction()
 
 cellglass_tests(engine_tests engine)
 
 if(CELLGLASS_APP)
-  cellglass_tests(app_tests app)
+  # Mesa leaks a little as it is unloaded, and by then there is no name to suppress it by.
+  cellglass_tests(app_tests app ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
   target_link_libraries(app_tests PRIVATE cellglass_app)
   file(GLOB saved CONFIGURE_DEPENDS saved/*)
   cellglass_embed(app_tests files_saved_by_releases ${saved})

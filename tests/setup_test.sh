@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # With no conda on the PATH, set-up fetches micromamba and refuses a download with the wrong checksum.
+# A checkout whose path has a space keeps its environment in the cache.
 set -euo pipefail
 source_dir=$(cd "$(dirname "$0")/.." && pwd)
-root=$(mktemp -d "${TMPDIR:-/tmp}/cellglass-setup-XXXXXX")
+root=$(mktemp -d /tmp/cellglass-setup-XXXXXX)
 trap 'rm -rf "$root"' EXIT
 
 mkdir "$root/path"
@@ -12,8 +13,9 @@ echo '#!/usr/bin/env bash
 mkdir -p "$4" && echo "$@" >>"$4/../calls"' >"$root/release"
 
 set_up() {
-  PATH=$root/path root=$root CELLGLASS_MICROMAMBA_URL=file://$root/release CELLGLASS_MICROMAMBA_SHA256=$1 \
-    bash -ec 'source "$0/cmake/environment.sh"; ensure_environment "$root/.env/tools" "$(<"$0/environment.yml")"' "$source_dir"
+  PATH=$root/path XDG_CACHE_HOME=$root/cache CELLGLASS_MICROMAMBA_URL=file://$root/release root=$root${2:-} \
+    CELLGLASS_MICROMAMBA_SHA256=$1 \
+    bash -ec 'source "$0/cmake/environment.sh"; ensure_environment "$environments/tools" "$(<"$0/environment.yml")"' "$source_dir"
 }
 
 if set_up 0000 2>"$root/log"; then exit 1; fi
@@ -25,3 +27,7 @@ set_up "$checksum"
 set_up "$checksum"
 [[ $(wc -l <"$root/.env/calls") == 1 ]]
 grep -q -- "--channel conda-forge .*imgui=1.92.3" "$root/.env/calls"
+
+set_up "$checksum" "/my checkout"
+set_up "$checksum" "/your checkout"
+[[ $(cat "$root"/cache/cellglass/*/calls | grep -c -- "--prefix $root/cache/cellglass/[0-9a-f]*/tools ") == 2 ]]

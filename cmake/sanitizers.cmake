@@ -1,0 +1,18 @@
+# Puts all host code under ASan and UBSan, the CPU side of each kernel included. The first finding ends the program.
+if(NOT CELLGLASS_SANITIZE)
+  return()
+endif()
+
+# nvcc splits its host flags at commas, so each sanitizer has a flag of its own.
+set(sanitizers -fsanitize=address -fsanitize=undefined -fsanitize=float-cast-overflow)
+if(CELLGLASS_FUZZ)
+  set(tuning -fsanitize=fuzzer-no-link)
+else()
+  # Watching scopes keeps every small vector out of registers, which doubles the time to compile a kernel and to run it.
+  set(tuning -fno-sanitize-address-use-after-scope)
+  # GCC's guess at what is uninitialised goes wrong in instrumented code.
+  list(APPEND tuning -Wno-maybe-uninitialized)
+endif()
+foreach(flag IN LISTS sanitizers tuning ITEMS -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>${flag}")
+endforeach()

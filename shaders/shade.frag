@@ -1,7 +1,7 @@
 // Lights the sphere that each pixel shows, and darkens it where nearer ones crowd round.
 layout(binding = 0) uniform usampler2D indices;
 layout(binding = 1) uniform sampler2D depths;
-in vec2 place;
+layout(early_fragment_tests) in;
 out vec4 colour;
 
 vec3 base_colour(Sphere sphere) {
@@ -26,10 +26,7 @@ float openness(float distance, float radius) {
 
 void main() {
   uint index_plus_one = texelFetch(indices, ivec2(gl_FragCoord.xy), 0).r;
-  colour = mix(backdrop_bottom, backdrop_top, place.y);
-  if (index_plus_one == 0u) return;
-
-  Sphere sphere = sphere_at(index_plus_one - 1u);
+  Sphere sphere = sphere_at(max(index_plus_one, 1u) - 1u);
   vec4 ball = drawn_sphere(sphere);
   vec3 ray = ray_through(gl_FragCoord.xy);
   vec3 across = (dot(ray, ball.xyz) * ray - ball.xyz) / ball.w;

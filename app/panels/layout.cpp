@@ -8,16 +8,16 @@ namespace {
 
 float gap() { return std::round(em(0.3F)); }
 
-/// One ImGui window that covers the screen, until the end of the scope.
+/// One ImGui window that covers the screen, until the end of the scope. The screen is cleared to its colour.
 class Root {
  public:
-  explicit Root(bool with_background) {
+  Root() {
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-    ImGui::Begin("root", nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | no_scrolling |
-                     (with_background ? 0 : ImGuiWindowFlags_NoBackground));
+    ImGui::Begin(
+        "root", nullptr,
+        ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | no_scrolling | ImGuiWindowFlags_NoBackground);
     ImGui::PopStyleVar();
   }
   Root(const Root&) = delete;
@@ -106,7 +106,7 @@ void draw_middle(Context& context, ImVec2 corner, ImVec2 size) {
 }  // namespace
 
 void draw_layout(Context& context) {
-  const Root root(true);
+  const Root root;
   const Settings& shares = context.view.preferences.settings;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float g = gap();
@@ -132,7 +132,7 @@ void draw_layout(Context& context) {
 }
 
 void draw_alone(Context& context, const Panel& panel) {
-  const Root root(!context.transparent);
+  const Root root;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float caption = caption_height(context, screen.x);
   place(context, panel.name, {0, 0}, {screen.x, screen.y - caption});

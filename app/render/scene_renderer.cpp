@@ -61,7 +61,8 @@ void draw_with(const GlObject& program, GLsizei vertices) {
 }  // namespace
 
 SceneRenderer::SceneRenderer()
-    : shade_(make_program("screen.vert", "shade.frag")),
+    : backdrop_(make_program("screen.vert", "backdrop.frag")),
+      shade_(make_program("screen.vert", "shade.frag")),
       slice_(make_program("slice.vert", "slice.frag")),
       heat_(make_program("screen.vert", "slice.frag")),
       segments_(make_program("segments.vert", "segments.frag")),
@@ -101,15 +102,29 @@ const Target& SceneRenderer::draw(SharedBuffers& buffers, const Picture& picture
   glBindFramebuffer(GL_FRAMEBUFFER, indices_with_depth_.name());
   spheres_.draw(buffers, uniforms, picture.rasteriser);
 
-  colour_.bind();
+  glBindFramebuffer(GL_FRAMEBUFFER, colour_with_depth_.name());
+  shade();
+  draw_overlays(buffers, picture);
+  return colour_;
+}
+
+/// The depth test sends each pixel to one shader or the other. A software renderer would run both sides of a branch.
+void SceneRenderer::shade() {
+  glEnable(GL_DEPTH_TEST);
+  glDepthMask(GL_FALSE);
+  glDepthRange(1, 1);
+  glDepthFunc(GL_LEQUAL);
+  draw_with(backdrop_, 3);
+  glDepthFunc(GL_GREATER);
+  glTextureBarrier();  // the depths are read as well as tested
   glBindTextureUnit(0, indices_.name());
   glBindTextureUnit(1, depths_.name());
   draw_with(shade_, 3);
   for (const GLuint unit : {0, 1}) glBindTextureUnit(unit, 0);
-
-  glBindFramebuffer(GL_FRAMEBUFFER, colour_with_depth_.name());
-  draw_overlays(buffers, picture);
-  return colour_;
+  glDepthFunc(GL_LESS);
+  glDepthRange(0, 1);
+  glDepthMask(GL_TRUE);
+  glDisable(GL_DEPTH_TEST);
 }
 
 void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Picture& picture) {

@@ -53,10 +53,11 @@ class SceneRenderer {
  private:
   void resize(Size size);
   void begin(const SceneUniforms& uniforms);
+  void shade();
   void draw_overlays(const SharedBuffers& buffers, const Picture& picture);
 
   SpherePass spheres_;
-  GlObject shade_, slice_, heat_, segments_, reach_;
+  GlObject backdrop_, shade_, slice_, heat_, segments_, reach_;
   GlObject no_vertices_, uniforms_, outlines_;
   GlObject indices_, depths_;
   GlObject indices_with_depth_, colour_with_depth_;

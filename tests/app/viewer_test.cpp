@@ -283,7 +283,7 @@ TEST_P(Viewers, TheRaceRunsInTheBackgroundAndCanBeCancelled) {
 TEST(KernelSources, ExistForEveryStageOfEveryModelAndStructure) {
   for (const char* scene : {"melt", "grains", "dam-break", "flock"}) {
     for (const std::string& structure : structure_names()) {
-      const Simulation simulation(small(scene, {{"structure", structure}, {"ranks", "2"}}).recipe,
+      const Simulation simulation(small(scene, {{"structure", structure}, {"ranks", "2"}, {"kernels", "plain"}}).recipe,
                                   {.deterministic = true});
       for (const Stage& stage : simulation.stages()) {
         EXPECT_THAT(std::string(kernel_source(stage.label.name, simulation).text), testing::ContainsRegex("\n\\};?$"))

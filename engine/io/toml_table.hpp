@@ -1,13 +1,12 @@
 // A TOML table read strictly: a wrong type, a bad value or an unknown key is reported with its file and line.
 #pragma once
 
-#include <toml++/toml.h>
-
 #include <functional>
 #include <optional>
 
 #include "engine/core/parameters.hpp"
 #include "engine/io/files.hpp"
+#include "engine/io/toml_library.hpp"
 
 namespace cellglass {
 

@@ -18,7 +18,7 @@ wants_cuda() {
 
 # Sets $cuda to ON or OFF, and $toolchain to the flags that make CMake use the environment.
 set_up_tools() {
-  toolchain=(-G Ninja --no-warn-unused-cli -DCMAKE_MAKE_PROGRAM="$tools/bin/ninja" -DCMAKE_PREFIX_PATH="$tools"
+  toolchain=(-G Ninja -Wno-unused-cli -DCMAKE_MAKE_PROGRAM="$tools/bin/ninja" -DCMAKE_PREFIX_PATH="$tools"
     -DCMAKE_CXX_COMPILER="$tools/bin/g++")
   if wants_cuda; then
     cuda=ON

@@ -29,6 +29,8 @@ class Recording {
   void skip(const Session& session);
   /// Waits until everything is on disk. It and add() throw Error if the encoder failed.
   void finish();
+  /// After the GPU has failed: gives up the frame that it still holds, so that finishing does not wait for it.
+  void abandon_last_frame() { read_backs_[0].scene.reset(); }
 
   int frames() const { return frames_; }
   const RecordingOptions& options() const { return options_; }

@@ -32,7 +32,7 @@ std::string check_interop(const DeviceOptions& options) {
 }
 
 std::string check_encoder() {
-  const char* remedy = "; ./run installs ffmpeg, or set CELLGLASS_FFMPEG to version 7.1 or later. PNG needs none";
+  const char* remedy = "; ./run installs ffmpeg, or set CELLGLASS_FFMPEG to one with libx264. PNG needs none";
   const auto ask = [&](std::vector<std::string> question) {
     question.insert(question.begin(), ffmpeg_program());
     try {
@@ -43,8 +43,6 @@ std::string check_encoder() {
   };
   if (ask({"-encoders"}).find("libx264") == std::string::npos)
     throw Error(ffmpeg_program() + " has no libx264" + remedy);
-  if (ask({"-h", "muxer=mp4"}).find("hybrid_fragmented") == std::string::npos)
-    throw Error(ffmpeg_program() + " is too old" + remedy);
   const std::string version = ask({"-version"});
   return version.substr(0, version.find(" Copyright")) + ", with libx264";
 }

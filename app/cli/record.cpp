@@ -121,6 +121,10 @@ void record(const Arguments& arguments) {
       kept ? recording.add(screen.draw(session, view, shot), session) : recording.skip(session);
       progress.show(progress_text(frame + 1, frames, started));
     }
+  } catch (const DeviceError&) {
+    recording.abandon_last_frame();
+    if (recording.frames() > 1) recording.finish();
+    throw;
   } catch (const Error&) {
     if (recording.frames() > 0) recording.finish();
     throw;

@@ -1,5 +1,7 @@
 #include "app/lessons/lesson.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <format>
 
@@ -38,8 +40,16 @@ Scene read_scene(const std::string& text, const Path& origin) {
   return scene;
 }
 
+/// ImGui draws one code point at a time, so a letter and its accent must be one.
+std::string composed(const std::string& utf8) {
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> joined(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(utf8.c_str())), std::free);
+  if (!joined) throw InputError("the text is not valid UTF-8");
+  return reinterpret_cast<const char*>(joined.get());
+}
+
 std::string read_caption(const TomlTable& table, std::string_view key) {
-  std::string text(trimmed(table.text(key, "")));
+  std::string text(trimmed(composed(table.text(key, ""))));
   table.at_key(key, [&] {
     fill_in(text, [](std::string_view name) {
       check_measurement_name(name);
@@ -91,7 +101,8 @@ void check_can_ramp(const Parameter& parameter) {
 Lesson parse_lesson(std::string_view toml, const Path& origin) {
   const toml::table parsed = parse_versioned_toml(toml, origin, lesson_version);
   const TomlTable document(parsed, origin, {"version", "title", "description", "step"});
-  Lesson lesson{document.text("title", origin.stem().string()), document.text("description", "")};
+  Lesson lesson{document.has("title") ? composed(document.text("title")) : origin.stem().string(),
+                composed(document.text("description", ""))};
   std::optional<Scene> scene;
   for (const TomlTable& table :
        document.tables("step", {"scene", "set", "ramp", "caption", "try", "panel", "play", "kernel", "hold"})) {

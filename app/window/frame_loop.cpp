@@ -50,9 +50,7 @@ Shot shot_of(const Window& window, const Session& session, const ViewState& view
       .supersample = can_afford_smoothing ? 2.0F : 1.0F};
 }
 
-void loop(Window& window, Session& session, ViewState& view, Studio& studio) {
-  Screen screen(true);
-  const Input input(window, screen);
+void loop(Window& window, Screen& screen, Session& session, ViewState& view, Studio& studio) {
   auto last = std::chrono::steady_clock::now();
   while (!window.is_closing() && !interrupted()) {
     screen.make_current();
@@ -91,7 +89,7 @@ void update_viewer(Session& session, ViewState& view, const Studio& studio, doub
   session.wishes = {};
 }
 
-void keep_work_after(Session& session, ViewState& view, Studio& studio, const std::function<void()>& frames) {
+bool keep_work_after(Session& session, ViewState& view, Studio& studio, const std::function<void()>& frames) {
   const auto keep = [&](const std::function<void()>& finish) {
     session.notice.reset();
     try {
@@ -112,20 +110,26 @@ void keep_work_after(Session& session, ViewState& view, Studio& studio, const st
   try {
     frames();
   } catch (const DeviceError& error) {
-    keep_all();
+    std::cerr << "cellglass: " << error.what() << ". The GPU cannot go on until Cellglass restarts.\n";
     keep([&] {
       const Path rescued = unused_path(std::filesystem::current_path(), "cellglass-rescued", ".toml");
       write_file(rescued, format_scene(session.present_scene()), Overwrite::refuse);
       session.notify("Your set-up is saved in " + rescued.string());
     });
-    throw DeviceError(std::string(error.what()) + ". The GPU cannot go on until Cellglass restarts");
+    studio.abandon_last_frame();
+    keep_all();
+    return false;
   }
   keep_all();
+  return true;
 }
 
 void run_viewer(Window& window, Session& session, ViewState& view) {
   Studio studio;
-  keep_work_after(session, view, studio, [&] { loop(window, session, view, studio); });
+  Screen screen(true);
+  const Input input(window, screen);
+  // Nothing is released after a failure, since that would mean asking more of the GPU.
+  if (!keep_work_after(session, view, studio, [&] { loop(window, screen, session, view, studio); })) std::_Exit(1);
 }
 
 }  // namespace cellglass

@@ -72,6 +72,10 @@ void Studio::stop(Session& session, ViewState& view) {
                              finished->caveat()));
 }
 
+void Studio::abandon_last_frame() {
+  if (recording_) recording_->abandon_last_frame();
+}
+
 std::optional<double> Studio::frame_seconds() const {
   return recording_ ? std::optional(1.0 / frames_per_second(recording_->format())) : std::nullopt;
 }

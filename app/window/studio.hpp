@@ -13,6 +13,7 @@ class Studio {
   void serve(Session& session, ViewState& view);
   /// Finishes any clip, and says where it went.
   void stop(Session& session, ViewState& view);
+  void abandon_last_frame();
 
   /// The time that a frame of the clip stands for; nothing if none is being recorded.
   std::optional<double> frame_seconds() const;

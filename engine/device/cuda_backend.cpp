@@ -177,7 +177,7 @@ void leave_room_for_cache(const void* kernel) {
   cudaFuncAttributes attributes{};
   check_cuda(cudaFuncGetAttributes(&attributes, kernel), "size shared memory");
   if (attributes.sharedSizeBytes == 0) return;
-  const int blocks = getenv("CG_BLOCKS") ? atoi(getenv("CG_BLOCKS")) : 4;  // EXPERIMENT
+  constexpr int blocks = 4;
   const int wanted = blocks * (static_cast<int>(attributes.sharedSizeBytes) +
                                attribute_of_gpu(cudaDevAttrReservedSharedMemoryPerBlock));
   const int percent = lesser(100 * wanted / attribute_of_gpu(cudaDevAttrMaxSharedMemoryPerMultiprocessor), 100);

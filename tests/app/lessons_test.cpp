@@ -57,6 +57,18 @@ TEST(LessonFiles, MistakesAreReportedWithTheirLine) {
   }
 }
 
+TEST(LessonFiles, ReadAnAccentAlikeWhetherOrNotItIsComposed) {
+  const Lesson lesson =
+      parse_lesson("version = 1\n[[step]]\nscene = 'melt'\ncaption = 'A\u030Angstro\u0308m'\n", "a.toml");
+  EXPECT_EQ(lesson.steps[0].caption, "\u00C5ngstr\u00F6m");
+}
+
+TEST(LessonFiles, StartANamedSceneOnThePlainKernelsAndCub) {
+  const Scene scene = load_lesson("count-scan-fill").first_scene();
+  EXPECT_EQ(scene.recipe.settings.at("kernels").text(), "plain");
+  EXPECT_EQ(scene.display.at("method").text(), "cub");
+}
+
 TEST(LessonFiles, TakeAViewAsAStepWithItsTextUnchanged) {
   const Scratch scratch;
   Scene scene = small("hourglass", {{"yaw", "77"}});

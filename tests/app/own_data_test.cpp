@@ -1,4 +1,6 @@
 // People's own files: playing them, starting from them, exporting them, and keeping their work when the GPU fails.
+#include <unistd.h>
+
 #include <format>
 
 #include "engine/io/trajectory.hpp"
@@ -156,7 +158,8 @@ TEST_P(OwnData, TheFilesTabExportsParticlesPairsAndATrajectory) {
 }
 
 /// On a GPU the failure is real, and ruins the process's CUDA context, so this runs in a process of its own.
-void fail_while_recording(const DeviceOptions& options) {
+[[noreturn]] void fail_while_recording(const DeviceOptions& options) {
+  alarm(120);  // a hang is a failure too
   const Scratch scratch;
   current_path(scratch.path());
   Viewer viewer(small("melt", {{"temperature", "2.25"}}), options);
@@ -168,20 +171,18 @@ void fail_while_recording(const DeviceOptions& options) {
     sum_totals(viewer.session.simulation().particles(), nullptr);
     viewer.session.run().simulation.finish();
   });
-  try {
-    keep_work_after(viewer.session, viewer.view, viewer.studio, [&] { viewer.frames(3); });
-  } catch (const DeviceError& error) {
-    std::cerr << error.what() << "; frames " << std::distance(std::filesystem::directory_iterator("frames"), {})
-              << ", temperature " << load_scene("cellglass-rescued-001.toml").recipe.settings.get("temperature")
-              << '\n';
-  }
+  const bool survived = keep_work_after(viewer.session, viewer.view, viewer.studio, [&] { viewer.frames(3); });
+  std::cerr << "frames " << std::distance(std::filesystem::directory_iterator("frames"), {}) << ", temperature "
+            << load_scene("cellglass-rescued-001.toml").recipe.settings.get("temperature") << '\n';
+  remove_all(scratch.path());
+  std::_Exit(survived ? 0 : 1);
 }
 
 TEST_P(OwnData, AFatalGpuErrorIsExplainedAndKeepsTheSetUpAndTheRecording) {
   NEEDS_GL();
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT((fail_while_recording(options()), std::_Exit(0)), testing::ExitedWithCode(0),
-              "Saved .*frames.*rescued-001.toml.*CUDA failed in .*restarts; frames 3, temperature 2.25");
+  EXPECT_EXIT(fail_while_recording(options()), testing::ExitedWithCode(1),
+              "CUDA failed in .*restarts.*rescued-001.toml.*Saved .*frames 2, temperature 2.25");
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 
 /// What the window shows while a large file is being read.
 Scene empty_scene() {
-  Scene scene{.title = "Reading a file", .recipe = default_recipe("still"), .display = default_display()};
+  Scene scene{.title = "No scene yet", .recipe = default_recipe("still"), .display = default_display()};
   scene.recipe.box = Box::open(3);
   scene.recipe.points = std::make_shared<const std::vector<Vec3d>>();
   return scene;

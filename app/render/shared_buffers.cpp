@@ -22,6 +22,10 @@ Index most_spheres_in_one_binding() {
   return static_cast<Index>(std::min<std::size_t>(largest, INT32_MAX) / sizeof(Sphere) / 256 * 256);
 }
 
+std::size_t pixel_bytes(const Lens& lens) { return sizeof(std::uint64_t) * lens.width * lens.height; }
+/// So that dragging a window's edge seldom reallocates.
+std::size_t with_room(std::size_t bytes) { return bytes + bytes / 4; }
+
 }  // namespace
 
 void SharedBuffers::check_can_draw(std::size_t particles) {
@@ -102,10 +106,15 @@ void SharedBuffers::write(Index texels, const std::function<void(const Canvas&)>
   copy_to_gl(marks, offsetof(Marks, segments) + read(device_, &canvas.marks->vertices) / 6 * sizeof(Segment));
 }
 
+bool SharedBuffers::can_splat(const Lens& lens) const {
+  constexpr std::size_t most_bytes = 1 << 29;
+  return with_room(pixel_bytes(lens)) <= std::min(most_bytes, binding_limit_ * sizeof(Sphere));
+}
+
 void SharedBuffers::splat(const Lens& lens, bool timed) {
-  const std::size_t bytes = sizeof(std::uint64_t) * lens.width * lens.height;
+  const std::size_t bytes = pixel_bytes(lens);
   if (bytes > sizes_[pixels]) {
-    const std::size_t roomy = bytes + bytes / 4;  // so that dragging a window's edge seldom reallocates
+    const std::size_t roomy = with_room(bytes);
     GlObject larger = make_buffer(roomy);
     interop_.reset();
     buffers_[pixels] = std::move(larger);

@@ -23,6 +23,8 @@ class SharedBuffers {
   /// Lets `kernels` queue their writes, and makes the results visible to GL. `texels` is how many the slice has.
   void write(Index texels, const std::function<void(const Canvas&)>& kernels);
 
+  /// False for a picture whose pixels a shader could not read from one buffer.
+  bool can_splat(const Lens& lens) const;
   /// Rasterises the spheres into `pixels` with kernels. If `timed`, the first call after a timed write counts in the
   /// timings.
   void splat(const Lens& lens, bool timed);

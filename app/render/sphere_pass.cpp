@@ -41,6 +41,7 @@ SpherePass::SpherePass()
 
 void SpherePass::draw(SharedBuffers& buffers, const SceneUniforms& uniforms, Rasteriser wanted) {
   glEnable(GL_DEPTH_TEST);
+  if (!buffers.can_splat(lens_of(uniforms))) wanted = Rasteriser::opengl;
   last_used_ = wanted == Rasteriser::automatic ? choose(buffers, uniforms) : wanted;
   if (last_used_ == Rasteriser::kernels) {
     draw_with_kernels(buffers, uniforms, true);
@@ -52,10 +53,9 @@ void SpherePass::draw(SharedBuffers& buffers, const SceneUniforms& uniforms, Ras
 
 Rasteriser SpherePass::choose(SharedBuffers& buffers, const SceneUniforms& uniforms) {
   constexpr Index most_in_trial = 1 << 20;
-  constexpr std::uint32_t most_pixels = 1U << 26;  // beyond which the kernels' buffer is too large to be worth having
   const Index count = buffers.particles();
   const double area = static_cast<double>(uniforms.viewport.x) * uniforms.viewport.y;
-  if (area > most_pixels || count < 1000) return Rasteriser::opengl;
+  if (count < 1000) return Rasteriser::opengl;
   if (buffers.device().options().deterministic) return count >= 100'000 ? Rasteriser::kernels : Rasteriser::opengl;
 
   const std::pair<int, int> scale(std::bit_width(count), std::bit_width(static_cast<std::uint32_t>(area)));

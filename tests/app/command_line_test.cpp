@@ -9,8 +9,6 @@ using testing::HasSubstr;
 
 TEST_ON_BOTH_BACKENDS(Commands);
 
-Words on(BackendChoice backend) { return {"--backend", backend == BackendChoice::cuda ? "cuda" : "cpu"}; }
-
 TEST_P(Commands, InspectGivesPairsAndNistsEnergy) {
   NEEDS_REFERENCE_DATA();
   const auto result =

@@ -86,8 +86,6 @@ TEST_P(OwnData, AFileLoadsInTheBackgroundAndCanBeCancelled) {
   EXPECT_THAT(viewer.view.preferences.recent_files.at(0), HasSubstr("row.xyz"));
 }
 
-Words on(BackendChoice backend) { return {"--backend", backend == BackendChoice::cuda ? "cuda" : "cpu"}; }
-
 TEST_P(OwnData, AnExportedTrajectoryReadsBackWithTheSameEnergyAndRecordsWhole) {
   NEEDS_GL();
   const Scratch scratch;

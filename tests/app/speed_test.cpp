@@ -57,6 +57,13 @@ TEST_P(Rasterisers, KernelsServePickingAtAnySizeAndThroughTheHost) {
   }
 }
 
+TEST_P(Rasterisers, KernelsLeaveAPictureThatIsTooLargeToOpenGl) {
+  NEEDS_GL();
+  Viewer viewer(small("melt"), options());
+  EXPECT_TRUE(viewer.session.run().buffers.can_splat({.width = 3840, .height = 2160}));
+  EXPECT_FALSE(viewer.session.run().buffers.can_splat({.width = 16384, .height = 16384}));
+}
+
 TEST_ON_BOTH_BACKENDS(Benchmarks);
 
 TEST_P(Benchmarks, EveryRowAgreesWithItsBaseline) {

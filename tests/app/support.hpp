@@ -24,6 +24,8 @@ inline std::string program() {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename("cellglass").string();
 }
 
+inline Words on(BackendChoice backend) { return {"--backend", backend == BackendChoice::cuda ? "cuda" : "cpu"}; }
+
 inline Process::Outcome run_program(const Words& arguments) { return Process(Words{program()} + arguments).finish(); }
 
 inline nlohmann::json json_from(const Words& arguments) {

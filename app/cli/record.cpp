@@ -47,6 +47,15 @@ void set_up_view(const Arguments& arguments, ViewState& view) {
   if (!is_tab(view.tab)) throw InputError("'" + view.tab + "' is not a tab; it is always on show");
 }
 
+/// In frames: the whole of a lesson, the rest of a trajectory, or else a few seconds.
+int natural_length(Session& session, const ViewState& view, CaptureFormat format) {
+  const bool is_still = format == CaptureFormat::still;
+  if (view.lesson) return static_cast<int>(std::ceil(view.lesson->duration() * frames_per_second(format) - 1e-6));
+  const std::size_t in_file = session.file_frames(true);
+  if (in_file < 2) return is_still ? 30 : 150;
+  return is_still ? 1 : static_cast<int>(std::min<std::size_t>(in_file - session.file_frame(), 99'999));
+}
+
 /// With nobody watching, what the window would show as a notice must stop the recording.
 void check_nothing_went_wrong(const Session& session) {
   if (!session.blow_up().empty()) throw BlowUp(session.blow_up());
@@ -80,16 +89,11 @@ void record(const Arguments& arguments) {
   session.guards_step_time = false;
   if (session.notice) std::cerr << session.notice->text << '\n';
   const double frame_seconds = 1.0 / frames_per_second(format);
-  int frames = is_still ? 30 : 150;
-  if (const std::size_t in_file = session.file_frames(true); in_file > 1) {
-    frames = is_still ? 1 : static_cast<int>(std::min<std::size_t>(in_file - session.file_frame(), 99'999));
-  }
   if (lesson) {
     view.show_controls = false;
     view.lesson.emplace(std::move(*lesson), session).automatic = true;
-    frames = static_cast<int>(std::ceil(view.lesson->duration() / frame_seconds - 1e-6));
   }
-  frames = arguments.frames.value_or(frames);
+  const int frames = arguments.frames ? *arguments.frames : natural_length(session, view, format);
 
   Screen screen(false);
   const Shot shot = shot_for_capture(options.size, alone, options.transparent, is_still);

@@ -113,8 +113,10 @@ TEST_P(OwnData, AnExportedTrajectoryReadsBackWithTheSameEnergyAndRecordsWhole) {
 TEST_P(OwnData, EveryModelStartsFromAFrameInAnyUnitsAndItsSceneOpensAgain) {
   const Scratch scratch;
   std::string cloud;
-  for (int k = 0; k < 343; ++k)
-    cloud += std::format("{},{},{}\n", 500 + 0.02 * (k % 7), 0.02 * (k / 7 % 7), 0.02 * (k / 49));
+  for (int k = 0; k < 343; ++k) {
+    const Vec3d site = Vector3<int>{k % 7, k / 7 % 7, k / 49}.as<double>() * 0.02;
+    cloud += std::format("{},{},{}\n", 500 + site.x, site.y, site.z);
+  }
   const Scene still = load_scene(scratch.write("cloud.csv", cloud));
   for (const char* model : {"lennard-jones", "grains", "sph", "flock"}) {
     const Scene scene = set_in_motion(still, model);

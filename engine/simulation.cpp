@@ -102,6 +102,12 @@ void Simulation::recover(const Fault& fault) {
 void Simulation::recover_in_step(const Fault& fault) {
   last_step_ = clock_.read().step;
   next_stage_ = 0;
+  if (fault.kind == Fault::blow_up && last_step_ == 0 && recipe_.points) {
+    throw BlowUp(
+        std::format("the simulation blew up in its first step: particle {} of the file overlaps another. "
+                    "Spread them out with a smaller scale, or start a softer model, such as grains",
+                    fault.particle));
+  }
   if (fault.kind == Fault::blow_up) {
     throw BlowUp(
         std::format("the simulation blew up in step {}: particle {} would have jumped further than its own size. "

@@ -14,6 +14,7 @@ namespace {
 /// What the window shows while a large file is being read.
 Scene empty_scene() {
   Scene scene{.title = "No scene yet", .recipe = default_recipe("still"), .display = default_display()};
+  scene.display.set("overlay", "none");
   scene.recipe.box = Box::open(3);
   scene.recipe.points = std::make_shared<const std::vector<Vec3d>>();
   return scene;

@@ -8,6 +8,9 @@ namespace {
 
 using Kernel = KernelHistory::Kernel;
 
+/// Drawing is listed, but is no part of the history or the shares, since OpenGL's way of doing it would be none.
+bool is_drawing(const Kernel* kernel) { return kernel->name == "spheres"; }
+
 void draw_history(Context& context, ImVec2 size) {
   const KernelHistory& history = context.session.timings();
   const std::size_t frames = history.marks().size();
@@ -16,7 +19,7 @@ void draw_history(Context& context, ImVec2 size) {
   for (std::size_t k = 0; k < frames; ++k) x[k] = static_cast<double>(k + 1) - static_cast<double>(frames);
   for (const Kernel& kernel : history.kernels()) {
     levels.push_back(levels.back());
-    for (std::size_t k = 0; k < frames; ++k) levels.back()[k] += kernel.microseconds[k] / 1000;
+    for (std::size_t k = 0; k < frames && !is_drawing(&kernel); ++k) levels.back()[k] += kernel.microseconds[k] / 1000;
   }
   // One slow frame must not flatten all the others.
   std::vector<double> totals = levels.back();
@@ -78,7 +81,7 @@ void draw_table(Context& context, const char* id, std::span<const Kernel* const>
     cell(baseline.empty()           ? as_time(kernel->p95)
          : pinned == baseline.end() ? "new"
                                     : std::format("× {:.2f}", kernel->median / pinned->second));
-    cell(std::format("{:.0f}%", 100 * kernel->median / total));
+    cell(is_drawing(kernel) ? "–" : std::format("{:.0f}%", 100 * kernel->median / total));
     cell(kernel->bytes > 0 ? as_rate(kernel->bytes / kernel->median / 1e3) : "–");
   }
   ImGui::EndTable();
@@ -138,8 +141,9 @@ void draw_timings(Context& context) {
   double total = 0;
   for (const Kernel& kernel : context.session.timings().kernels()) {
     if (kernel.median > 0) kernels.push_back(&kernel);
-    total += kernel.median;
+    if (!is_drawing(&kernel)) total += kernel.median;
   }
+  std::ranges::stable_partition(kernels, std::not_fn(is_drawing));
 
   // The table wraps into as many columns as the height calls for, and the history takes the rest.
   const Type small(small_type + 0.04F);

@@ -129,6 +129,9 @@ TEST_P(OwnData, EveryModelStartsFromAFrameInAnyUnitsAndItsSceneOpensAgain) {
     again.advance(30);
     EXPECT_EQ(again.state_hash(), simulation.state_hash()) << model;
   }
+  const Scene overlapping = load_scene(scratch.write("overlapping.csv", cloud + "500.001,0,0\n"));
+  EXPECT_THAT([&] { Simulation(set_in_motion(overlapping, "lennard-jones").recipe, options()).advance(1); },
+              refused_with<BlowUp>("particle 0 of the file overlaps"));
   EXPECT_THAT([] { return set_in_motion(load_scene("melt"), "grains"); }, refused_with("particle file"));
 }
 

@@ -31,9 +31,8 @@ void place(Context& context, const char* name, ImVec2 corner, ImVec2 size, void 
   const bool is_scene = id == "scene";
   const bool scrolls = id == "controls" || id == context.view.tab;
   ImGui::SetCursorScreenPos(corner);
-  ImGui::PushStyleColor(ImGuiCol_ChildBg, vec(context.colours.panel, is_scene ? 0 : 1));
+  if (!is_scene) add_panel_background(corner, corner + size, context.colours.panel, ImGui::GetStyle().ChildRounding);
   ImGui::BeginChild(name, size, is_scene ? 0 : ImGuiChildFlags_AlwaysUseWindowPadding, scrolls ? 0 : no_scrolling);
-  ImGui::PopStyleColor();
   draw(context);
   ImGui::EndChild();
   context.view.places[name] = {corner, size};

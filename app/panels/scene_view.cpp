@@ -126,7 +126,7 @@ void draw_scene(Context& context) {
   const Camera camera = session.camera(size.x / size.y);
   const Target& target = context.renderer.draw(session.run().buffers, picture, camera, finish);
 
-  add_premultiplied_image(target, corner, corner + size);
+  add_premultiplied_image(target, corner, corner + size, !context.transparent);
   ImGui::InvisibleButton(
       "picture", size,
       ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);

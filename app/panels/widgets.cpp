@@ -181,15 +181,6 @@ void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_vi
   draw_text(bar + ImVec2(9 * part + em(0.25F), -em(0.22F)), ink, high);
 }
 
-void add_premultiplied_image(const Target& image, ImVec2 top_left, ImVec2 bottom_right) {
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddCallback(
-      [](const ImDrawList* /*list*/, const ImDrawCmd* /*command*/) { glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); },
-      nullptr);
-  canvas.AddImage(image.texture.name(), top_left, bottom_right, {0, 1}, {1, 0});
-  canvas.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
-}
-
 bool csv_button(Context& context, std::string_view help) {
   const bool pressed = button("CSV", help);
   context.view.places["CSV"] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};

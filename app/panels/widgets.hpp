@@ -7,6 +7,7 @@
 #include <format>
 
 #include "app/panels/errands.hpp"
+#include "app/panels/fills.hpp"
 #include "app/panels/panels.hpp"
 #include "app/session/measurements.hpp"
 #include "engine/core/text.hpp"
@@ -73,8 +74,6 @@ std::optional<double> edit_parameter(Context& context, const Parameter& paramete
 /// A box with a number in it, shrunk to fit if need be. True if the mouse is over it.
 bool number_box(ImVec2 corner, ImVec2 size, std::string_view number, ImU32 fill, ImU32 ink);
 void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_view label, Range range, ImU32 ink);
-
-void add_premultiplied_image(const Target& image, ImVec2 top_left, ImVec2 bottom_right);
 
 bool csv_button(Context& context, std::string_view help);
 /// Writes a CSV file under a fresh name, and says where it went.

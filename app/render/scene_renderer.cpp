@@ -73,11 +73,9 @@ SceneRenderer::SceneRenderer()
 
 void SceneRenderer::resize(Size size) {
   if (size == colour_.size) return;
-  indices_ = make_texture(size, GL_R32UI);
-  depths_ = make_texture(size, GL_DEPTH_COMPONENT32F);
+  spheres_.resize(size);
   colour_.resize(size);
-  indices_with_depth_ = make_framebuffer(indices_, &depths_);
-  colour_with_depth_ = make_framebuffer(colour_.texture, &depths_);
+  colour_with_depth_ = make_framebuffer(colour_.texture, &spheres_.depths());
 }
 
 void SceneRenderer::begin(const SceneUniforms& uniforms) {
@@ -99,7 +97,6 @@ const Target& SceneRenderer::draw(SharedBuffers& buffers, const Picture& picture
   uniforms.spheres_in_first = buffers.spheres_in_one_binding();
   begin(uniforms);
   glViewport(0, 0, finish.size.width, finish.size.height);
-  glBindFramebuffer(GL_FRAMEBUFFER, indices_with_depth_.name());
   spheres_.draw(buffers, uniforms, picture.rasteriser);
 
   glBindFramebuffer(GL_FRAMEBUFFER, colour_with_depth_.name());
@@ -117,8 +114,8 @@ void SceneRenderer::shade() {
   draw_with(backdrop_, 3);
   glDepthFunc(GL_GREATER);
   glTextureBarrier();  // the depths are read as well as tested
-  glBindTextureUnit(0, indices_.name());
-  glBindTextureUnit(1, depths_.name());
+  glBindTextureUnit(0, spheres_.indices().name());
+  glBindTextureUnit(1, spheres_.depths().name());
   draw_with(shade_, 3);
   for (const GLuint unit : {0, 1}) glBindTextureUnit(unit, 0);
   glDepthFunc(GL_LESS);
@@ -166,8 +163,8 @@ std::optional<ParticleId> SceneRenderer::pick(const SharedBuffers& buffers, glm:
   const glm::ivec2 low = glm::max(pixel - slack, 0);
   const glm::ivec2 extent = glm::min(pixel + slack + 1, glm::ivec2(colour_.size.width, colour_.size.height)) - low;
   std::array<GLuint, std::size_t{2 * slack + 1} * (2 * slack + 1)> indices{};
-  glGetTextureSubImage(indices_.name(), 0, low.x, low.y, 0, extent.x, extent.y, 1, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                       sizeof indices, indices.data());
+  glGetTextureSubImage(spheres_.indices().name(), 0, low.x, low.y, 0, extent.x, extent.y, 1, GL_RED_INTEGER,
+                       GL_UNSIGNED_INT, sizeof indices, indices.data());
 
   GLuint nearest = 0;
   int least = INT32_MAX;

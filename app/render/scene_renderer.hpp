@@ -59,8 +59,7 @@ class SceneRenderer {
   SpherePass spheres_;
   GlObject backdrop_, shade_, slice_, heat_, segments_, reach_;
   GlObject no_vertices_, uniforms_, outlines_;
-  GlObject indices_, depths_;
-  GlObject indices_with_depth_, colour_with_depth_;
+  GlObject colour_with_depth_;
   Target colour_, heat_map_;
 };
 

@@ -111,7 +111,7 @@ bool SharedBuffers::can_splat(const Lens& lens) const {
   return with_room(pixel_bytes(lens)) <= std::min(most_bytes, binding_limit_ * sizeof(Sphere));
 }
 
-void SharedBuffers::splat(const Lens& lens, bool timed) {
+const std::uint64_t* SharedBuffers::splat(const Lens& lens, bool timed) {
   const std::size_t bytes = pixel_bytes(lens);
   if (bytes > sizes_[pixels]) {
     const std::size_t roomy = with_room(bytes);
@@ -125,7 +125,9 @@ void SharedBuffers::splat(const Lens& lens, bool timed) {
   device_.timings().enable(timed && std::exchange(newly_timed_, false));
   splat_spheres(device_, canvas_at(all), particles_, lens, static_cast<std::uint64_t*>(all[pixels]));
   device_.timings().enable(false);
+  if (!device_.is_gpu()) return static_cast<const std::uint64_t*>(all[pixels]);
   if (!interop_) copy_to_gl(pixels, bytes);
+  return nullptr;
 }
 
 void SharedBuffers::copy_to_gl(Part part, std::size_t bytes) {

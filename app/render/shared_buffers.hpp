@@ -27,7 +27,8 @@ class SharedBuffers {
   bool can_splat(const Lens& lens) const;
   /// Rasterises the spheres into `pixels` with kernels. If `timed`, the first call after a timed write counts in the
   /// timings.
-  void splat(const Lens& lens, bool timed);
+  /// A CPU's are not copied to GL, but returned; otherwise it returns null.
+  const std::uint64_t* splat(const Lens& lens, bool timed);
 
   /// Kernels keep the buffers until GL asks for one, so that a frame maps them only once.
   GLuint name(Part part) const;

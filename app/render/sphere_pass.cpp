@@ -39,7 +39,15 @@ double seconds_to(const std::function<void()>& draw) {
 SpherePass::SpherePass()
     : quads_(make_program("spheres.vert", "spheres.frag")), resolve_(make_program("screen.vert", "resolve.frag")) {}
 
+void SpherePass::resize(Size size) {
+  indices_ = make_texture(size, GL_R32UI);
+  depths_ = make_texture(size, GL_DEPTH_COMPONENT32F);
+  framebuffer_ = make_framebuffer(indices_, &depths_);
+  size_ = size;
+}
+
 void SpherePass::draw(SharedBuffers& buffers, const SceneUniforms& uniforms, Rasteriser wanted) {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   glEnable(GL_DEPTH_TEST);
   if (!buffers.can_splat(lens_of(uniforms))) wanted = Rasteriser::opengl;
   last_used_ = wanted == Rasteriser::automatic ? choose(buffers, uniforms) : wanted;
@@ -77,12 +85,30 @@ void SpherePass::draw_with_opengl(const SharedBuffers& buffers, Index count) {
 }
 
 void SpherePass::draw_with_kernels(SharedBuffers& buffers, const SceneUniforms& uniforms, bool timed) {
-  buffers.splat(lens_of(uniforms), timed);
+  const std::uint64_t* on_host = buffers.splat(lens_of(uniforms), timed);
   buffers.bind();
+  if (on_host != nullptr) return upload(on_host, uniforms);
   glDepthFunc(GL_ALWAYS);
   glUseProgram(resolve_.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);
   glDepthFunc(GL_LESS);
+}
+
+/// What resolve.frag does, for a CPU, whose OpenGL is often slow software.
+void SpherePass::upload(const std::uint64_t* pixels, const SceneUniforms& uniforms) {
+  const std::size_t area = static_cast<std::size_t>(size_.width) * size_.height;
+  const float near = uniforms.near_plane;
+  const float scale = uniforms.far_plane / (uniforms.far_plane - near);
+  host_indices_.resize(area);
+  host_depths_.resize(area);
+  for (std::size_t k = 0; k < area; ++k) {
+    const auto distance = std::bit_cast<float>(static_cast<std::uint32_t>(pixels[k] >> 32));
+    host_indices_[k] = static_cast<std::uint32_t>(pixels[k]);
+    host_depths_[k] = pixels[k] == empty_pixel ? 1 : scale * (1 - near / distance);
+  }
+  const auto [width, height] = size_;
+  glTextureSubImage2D(indices_.name(), 0, 0, 0, width, height, GL_RED_INTEGER, GL_UNSIGNED_INT, host_indices_.data());
+  glTextureSubImage2D(depths_.name(), 0, 0, 0, width, height, GL_DEPTH_COMPONENT, GL_FLOAT, host_depths_.data());
 }
 
 }  // namespace cellglass

@@ -13,16 +13,25 @@ class SpherePass {
  public:
   SpherePass();
 
-  /// Into the framebuffer that is bound, whose uniforms must be bound too. It leaves the buffers bound.
+  /// The uniforms must be bound. It leaves the buffers bound too.
   void draw(SharedBuffers& buffers, const SceneUniforms& uniforms, Rasteriser wanted);
+  void resize(Size size);
+  /// One more than the index, or 0 for none.
+  const GlObject& indices() const { return indices_; }
+  const GlObject& depths() const { return depths_; }
   Rasteriser last_used() const { return last_used_; }
 
  private:
   Rasteriser choose(SharedBuffers& buffers, const SceneUniforms& uniforms);
   void draw_with_opengl(const SharedBuffers& buffers, Index count);
   void draw_with_kernels(SharedBuffers& buffers, const SceneUniforms& uniforms, bool timed);
+  void upload(const std::uint64_t* pixels, const SceneUniforms& uniforms);
 
   GlObject quads_, resolve_;
+  Size size_;
+  GlObject indices_, depths_, framebuffer_;
+  std::vector<std::uint32_t> host_indices_;
+  std::vector<float> host_depths_;
   Rasteriser last_used_ = Rasteriser::automatic;
   Rasteriser quicker_ = Rasteriser::opengl;
   /// The powers of two of the particles and the pixels at which the two were last timed.

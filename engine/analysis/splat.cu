@@ -29,6 +29,11 @@ struct Raster {
   float slope_x, slope_y;  ///< of a ray, for each pixel from the middle
 
   CELLGLASS_HD void paint(const Ball& ball, int x, int y) const {
+#ifndef __CUDA_ARCH__
+    // Most pixels already show something nearer than the whole sphere, and a CPU gains by not working out the rest.
+    const auto nearest = static_cast<std::uint32_t>(bits_of(-ball.centre.z - 1.001F * ball.radius));
+    if (atomic_load(pixels[static_cast<std::size_t>(y) * lens.width + x]) >> 32 < nearest) return;
+#endif
     const Vec3 ray{(static_cast<float>(2 * x + 1 - lens.width)) * slope_x,
                    (static_cast<float>(2 * y + 1 - lens.height)) * slope_y, -1};
     const float scale = reciprocal(dot(ray, ray));

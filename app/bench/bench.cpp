@@ -68,6 +68,12 @@ Scene bench_scene(const std::string& name, Index particles,
   return scene;
 }
 
+double share_that_differs(std::span<const std::uint8_t> a, std::span<const std::uint8_t> b) {
+  std::size_t different = 0;
+  for (std::size_t k = 0; k < a.size(); ++k) different += std::abs(a[k] - b[k]) > 8 ? 1 : 0;
+  return static_cast<double>(different) / static_cast<double>(a.size());
+}
+
 bool found_every_pair(Simulation& simulation) {
   const std::uint64_t found = simulation.totals().neighbours;
   const Particles& own = simulation.particles();

@@ -9,27 +9,16 @@
 namespace cellglass {
 namespace {
 
-std::vector<std::uint8_t> pixels_of(const Target& target) {
-  std::vector<std::uint8_t> pixels(std::size_t{4} * target.size.width * target.size.height);
-  glGetTextureImage(target.texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(pixels.size()),
-                    pixels.data());
-  return pixels;
-}
-
 /// The two rasterisers round differently at the very edges of spheres.
 bool draw_alike(Session& session, Size size) {
   SceneRenderer renderer;
   const auto drawn_by = [&](Rasteriser rasteriser) {
     Picture picture = session.picture();
     picture.rasteriser = rasteriser;
-    return pixels_of(
-        renderer.draw(session.run().buffers, picture, session.camera(1.0 * size.width / size.height), {size}));
+    return renderer.draw(session.run().buffers, picture, session.camera(1.0 * size.width / size.height), {size})
+        .pixels();
   };
-  const std::vector<std::uint8_t> a = drawn_by(Rasteriser::opengl);
-  const std::vector<std::uint8_t> b = drawn_by(Rasteriser::kernels);
-  std::size_t different = 0;
-  for (std::size_t k = 0; k < a.size(); ++k) different += std::abs(a[k] - b[k]) > 8 ? 1 : 0;
-  return different < a.size() / 200;
+  return share_that_differs(drawn_by(Rasteriser::opengl), drawn_by(Rasteriser::kernels)) < 0.005;
 }
 
 void measure(const Bench& bench, BenchRow& row) {

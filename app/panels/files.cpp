@@ -73,7 +73,7 @@ void save_button(Context& context, const char* label, const char* help, const ch
                  void (*save)(const Path&, Overwrite, Session&, ViewState&)) {
   flow(ImGui::CalcTextSize(label).x + em());
   const bool pressed = button(label, help);
-  context.view.places[label] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+  remember_place(context, label);
   if (!pressed) return;
   context.session.post([&session = context.session, &view = context.view, ending, save] {
     const Path path = (view.folder / view.save_path).replace_extension() += ending;

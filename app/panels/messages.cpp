@@ -104,7 +104,7 @@ float draw_banner(Context& context, float width) {
   ImGui::SetCursorPos({padding.x + words_width + em(0.4F), padding.y});
   if (banner->action != nullptr) {
     if (button(banner->action, banner->action, true)) context.session.post(banner->act);
-    context.view.places[banner->action] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+    remember_place(context, banner->action);
     ImGui::SameLine();
   }
   if (banner->dismiss && button("Close", "Hide this message.")) context.session.post(banner->dismiss);

@@ -18,7 +18,7 @@ void draw_scrubber(Context& context) {
   if (ImGui::SliderInt("##frame", &frame, 0, last, std::format("frame %d of {}", last).c_str(),
                        ImGuiSliderFlags_AlwaysClamp))
     session.post([&session, frame] { session.seek(frame); });
-  context.view.places["frame"] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+  remember_place(context, "frame");
   tooltip("Drag through the trajectory, or Ctrl-click to type a frame. They count from 0.");
 }
 

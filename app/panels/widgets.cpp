@@ -144,7 +144,7 @@ std::optional<double> edit_parameter(Context& context, const Parameter& paramete
     value = edit_number(context, parameter);
     tooltip(parameter.help + " Ctrl-click to type a value.");
   }
-  context.view.places[parameter.name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+  remember_place(context, parameter.name);
   ImGui::PopID();
   return value;
 }
@@ -181,9 +181,13 @@ void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_vi
   draw_text(bar + ImVec2(9 * part + em(0.25F), -em(0.22F)), ink, high);
 }
 
+void remember_place(Context& context, const std::string& name) {
+  context.view.places[name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+}
+
 bool csv_button(Context& context, std::string_view help) {
   const bool pressed = button("CSV", help);
-  context.view.places["CSV"] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+  remember_place(context, "CSV");
   return pressed;
 }
 

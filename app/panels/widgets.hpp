@@ -51,6 +51,8 @@ void heading(std::string_view words);
 void note(std::string_view words);
 /// For the item just drawn.
 void tooltip(std::string_view words);
+/// Notes where the item just drawn is, in ViewState::places.
+void remember_place(Context& context, const std::string& name);
 bool button(const char* label, std::string_view help, bool lit = false);
 bool checkbox(const char* label, bool& value, std::string_view help);
 bool text_field(const char* id, std::string& value, const char* hint, std::string_view help);

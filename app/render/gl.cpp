@@ -100,6 +100,12 @@ void Target::bind() const {
   glViewport(0, 0, size.width, size.height);
 }
 
+std::vector<std::uint8_t> Target::pixels() const {
+  std::vector<std::uint8_t> bytes(std::size_t{4} * size.width * size.height);
+  glGetTextureImage(texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(bytes.size()), bytes.data());
+  return bytes;
+}
+
 std::string gl_renderer() { return gl_string(GL_RENDERER); }
 std::string gl_version() { return gl_string(GL_VERSION); }
 bool gl_is_software() { return gl_renderer().find("llvmpipe") != std::string::npos; }

@@ -5,6 +5,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "app/render/size.hpp"
 
@@ -49,6 +50,8 @@ struct Target {
   /// Keeps the old picture if the size is the same.
   void resize(Size wanted);
   void bind() const;
+  /// Waits for GL.
+  std::vector<std::uint8_t> pixels() const;
 };
 
 std::string gl_renderer();

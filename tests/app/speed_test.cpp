@@ -1,18 +1,13 @@
 // The two rasterisers, the benchmarks' checks, and memory over many frames. Nothing here asserts a time.
 #include <malloc.h>
 
+#include "app/bench/bench.hpp"
 #include "tests/app/support.hpp"
 
 namespace cellglass {
 namespace {
 
 TEST_ON_BOTH_BACKENDS(Rasterisers);
-
-double share_that_differs(const Image& a, const Image& b) {
-  std::size_t different = 0;
-  for (std::size_t k = 0; k < a.pixels.size(); ++k) different += std::abs(a.pixels[k] - b.pixels[k]) > 8 ? 1 : 0;
-  return static_cast<double>(different) / static_cast<double>(a.pixels.size());
-}
 
 TEST_P(Rasterisers, DrawTheSamePictureWithEveryOverlay) {
   NEEDS_GL();
@@ -29,10 +24,10 @@ TEST_P(Rasterisers, DrawTheSamePictureWithEveryOverlay) {
     viewer.shot.size = {640, 400};
     const auto drawn_by = [&](const char* rasteriser) {
       viewer.session.display().set("rasteriser", rasteriser);
-      return viewer.picture(&panel_named("scene"));
+      return viewer.picture(&panel_named("scene")).pixels;
     };
-    const Image by_opengl = drawn_by("opengl");
-    const Image by_kernels = drawn_by("kernels");
+    const auto by_opengl = drawn_by("opengl");
+    const auto by_kernels = drawn_by("kernels");
     EXPECT_EQ(viewer.screen.renderer().rasteriser(), Rasteriser::kernels);
     viewer.session.display().set("particle_size", 3);
     const double for_other_spheres = share_that_differs(by_kernels, drawn_by("kernels"));
@@ -48,10 +43,7 @@ TEST_P(Rasterisers, KernelsServePickingAtAnySizeAndThroughTheHost) {
     viewer.frames(2);
     viewer.shot.supersample = 2;
     viewer.frames(1);
-    const ImVec2 size = viewer.view.places.at("scene").size;
-    const glm::vec2 place =
-        viewer.session.camera(size.x / size.y).place_of(viewer.session.simulation().particles().points()[321]);
-    viewer.click(viewer.point_in("scene", {place.x, place.y}));
+    viewer.click_particle(321);
     EXPECT_EQ(viewer.session.selected(), 321);
     EXPECT_STREQ(viewer.session.run().buffers.route(), !on_gpu() ? "CPU" : interop ? "interop" : "host copy");
   }

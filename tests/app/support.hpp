@@ -118,14 +118,17 @@ struct Viewer {
   }
   void click(ImVec2 point) { drag(point, point); }
 
+  void click_particle(ParticleId id) {
+    const ImVec2 size = view.places.at("scene").size;
+    const glm::vec2 place = session.camera(size.x / size.y).place_of(session.simulation().particles().points()[id]);
+    click(point_in("scene", {place.x, place.y}));
+  }
+
   Image picture(const Panel* alone = nullptr) {
     Shot still = shot;
     still.alone = alone;
     const Target& target = screen.draw(session, view, still);
-    Image image{target.size, std::vector<std::uint8_t>(std::size_t{4} * target.size.width * target.size.height)};
-    glGetTextureImage(target.texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(image.pixels.size()),
-                      image.pixels.data());
-    return image;
+    return {target.size, target.pixels()};
   }
 
   std::string complaint() const {

@@ -76,10 +76,7 @@ TEST_P(Viewers, AClickSelectsTheParticleUnderItAndMarksItsRealCandidates) {
   viewer.shot.supersample = 2;
   viewer.session.playing = false;
   viewer.frames(2);
-  const ImVec2 size = viewer.view.places.at("scene").size;
-  const glm::vec2 place =
-      viewer.session.camera(size.x / size.y).place_of(viewer.session.simulation().particles().points()[321]);
-  viewer.click(viewer.point_in("scene", {place.x, place.y}));
+  viewer.click_particle(321);
   ASSERT_EQ(viewer.session.selected(), 321);
 
   viewer.session.playing = true;

@@ -11,7 +11,7 @@ struct StripNames {
 };
 
 StripNames names_for(const Search& search) {
-  if (search.as<Verlet>() != nullptr) return {"particle", "offsets", "list"};
+  if (const auto* verlet = search.as<Verlet>()) return {"particle", verlet->is_tuned() ? "address" : "offsets", "list"};
   if (search.as<Slots>() != nullptr) return {"cell", "address", "slots"};
   if (search.as<Sorted>() != nullptr) return {"cell", "begin", "content"};
   return {"cell", "offsets", "content"};

@@ -160,7 +160,8 @@ TEST_P(OwnData, TheFilesTabExportsParticlesPairsAndATrajectory) {
   EXPECT_EQ(open_trajectory(scratch / "my-scene-trajectory.xyz")->frames(), 4);
 }
 
-/// On a GPU the failure is real, and ruins the process's CUDA context, so this runs in a process of its own.
+/// With CELLGLASS_REAL_GPU_FAULT set, a kernel really fails. That ruins the process's CUDA context, so this runs in a
+/// process of its own. It has also stalled an H100 for other programs for a minute or more, so it must be asked for.
 [[noreturn]] void fail_while_recording(const DeviceOptions& options) {
   alarm(120);  // a hang is a failure too
   const Scratch scratch;
@@ -170,7 +171,8 @@ TEST_P(OwnData, TheFilesTabExportsParticlesPairsAndATrajectory) {
       .requested = CaptureState::Action::start, .path = "frames", .format = 2, .size = {320, 180}, .seconds = 0};
   viewer.frames(3);
   viewer.session.post([&] {
-    if (options.backend == BackendChoice::cpu) throw DeviceError("CUDA failed in 'test'");
+    const bool for_real = options.backend == BackendChoice::cuda && std::getenv("CELLGLASS_REAL_GPU_FAULT") != nullptr;
+    if (!for_real) throw DeviceError("CUDA failed in 'test'");
     sum_totals(viewer.session.simulation().particles(), nullptr);
     viewer.session.run().simulation.finish();
   });

@@ -115,14 +115,7 @@ struct ForceFrom27Cells {
     velocities[i] = {velocity.vector + force * (dt / 2)};
   }
 
-  CELLGLASS_HD Vec3 point(Index j) const {
-#ifdef __CUDA_ARCH__
-    const float4 words = __ldg(reinterpret_cast<const float4*>(positions + j));
-    return {words.x, words.y, words.z};
-#else
-    return positions[j].vector;
-#endif
-  }
+  CELLGLASS_HD Vec3 point(Index j) const { return load(positions + j).vector; }
 };
 
 struct CopyWithIndex {

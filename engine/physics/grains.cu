@@ -3,21 +3,12 @@
 #include <numbers>
 
 #include "engine/core/random.hpp"
+#include "engine/physics/contacts.hpp"
 #include "engine/physics/motion.hpp"
 #include "engine/search/neighbour_pass.hpp"
 
 namespace cellglass {
 namespace {
-
-/// How far each contact's tangential spring has stretched. Equal spheres can touch twelve others.
-struct Contacts {
-  static constexpr int most = 12;
-  struct alignas(16) Contact {
-    Vec3 stretch;
-    std::uint32_t partner;  ///< a grain's id plus one, or a wall counted down from the top; zero ends the list
-  };
-  Contact list[most];
-};
 
 /// Accelerations, so that every pair collides in the same number of steps whatever its masses.
 struct ContactLaw {
@@ -35,12 +26,10 @@ ContactLaw contact_law(double restitution, double steps, double dt, double frict
 
 /// One grain's contacts in one step.
 struct ContactSum {
-  const Contacts& before;
-  Contacts& after;  ///< held apart, or its run-time indices would keep the sums out of registers too
+  OpenContacts contacts;
   ContactLaw law;
   float dt, radius;
   Vec3 force, torque;
-  int count;
 
   /// `velocity` is that of this grain's surface against the other's, and `mass` is the pair's reduced mass.
   CELLGLASS_HD void add(std::uint32_t partner, float overlap, Vec3 normal, Vec3 velocity, float mass) {
@@ -48,10 +37,8 @@ struct ContactSum {
     const float push = mass * (law.spring * overlap - law.dashpot * parting);
     const Vec3 sliding = velocity - normal * parting;
 
-    Vec3 stretch = sliding * dt;
-    for (int k = 0; k < Contacts::most && before.list[k].partner != 0; ++k) {
-      if (before.list[k].partner == partner) stretch += before.list[k].stretch;
-    }
+    const int slot = contacts.slot_of(partner);
+    Vec3 stretch = contacts.stretch_in(slot) + sliding * dt;
     stretch -= normal * dot(stretch, normal);
     const float tangential_mass = mass * (2.0F / 7);  // a solid sphere is easier to roll than to push
     Vec3 grip = (stretch * law.spring + sliding * law.dashpot) * -tangential_mass;
@@ -60,7 +47,7 @@ struct ContactSum {
       grip = grip * (limit / length(grip));
       stretch = grip * -reciprocal(tangential_mass * law.spring);
     }
-    if (count < Contacts::most) after.list[count++] = {stretch, partner};
+    contacts.keep(slot, {stretch, partner});
     force += normal * push + grip;
     torque += cross(grip, normal) * radius;
   }
@@ -80,25 +67,38 @@ struct InteractGrains {
 
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
-    const Position position = neighbours.positions[i];
-    const Vec3 velocity = velocities[i].vector;
-    const float mass = velocities[i].scalar;
-    const float radius = spins[i].scalar;
-    const Vec3 rim = spins[i].vector * radius;
-    Contacts& contacts = contacts_by_id[position.id];
-    Contacts after{};
-    ContactSum sum{.before = contacts, .after = after, .law = law, .dt = dt, .radius = radius};
-
-    neighbours.for_each(i, [&](Index j, Vec3 separation, float squared) {
-      const Packed spin = spins[j];
-      const float distance = quick_root(squared);
+    const Position position = load(neighbours.positions + i);
+    const Vec3 velocity = load(velocities + i).vector;
+    const float mass = load(velocities + i).scalar;
+    const float radius = load(spins + i).scalar;
+    const Vec3 rim = load(spins + i).vector * radius;
+    ContactSum sum{.contacts = OpenContacts(contacts_by_id[position.id]), .law = law, .dt = dt, .radius = radius};
+    const auto meet = [&](Index j) {
+      const Position there = load(neighbours.positions + j);
+      const Packed other = load(velocities + j);
+      const Packed spin = load(spins + j);
+      const Vec3 separation = neighbours.space.separation(position, there);
+      const float distance = quick_root(Cutoff::distance_squared(separation));
       if (distance >= radius + spin.scalar || distance == 0) return;
-      const Packed other = velocities[j];
       const Vec3 normal = separation * reciprocal(distance);
-      sum.add(neighbours.positions[j].id + 1, radius + spin.scalar - distance, normal,
+      sum.add(there.id + 1, radius + spin.scalar - distance, normal,
               velocity - other.vector - cross(rim + spin.vector * spin.scalar, normal),
               mass * other.scalar * reciprocal(mass + other.scalar));
-    });
+    };
+
+    // Listing some neighbours and then meeting them keeps a GPU thread from needing the registers of both at once.
+    constexpr Index most_listed = 32;
+    Index met = 0;
+    Index seen = 0;
+    do {
+      Index listed[most_listed];
+      seen = 0;
+      neighbours.for_each(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) {
+        if (const Index k = seen++ - met; k < most_listed) listed[k] = j;
+      });
+      sum.contacts.recall();
+      for (Index k = 0; k < most_listed && met < seen; ++k, ++met) meet(listed[k]);
+    } while (met < seen);
 
     const Vec3 offset = neighbours.space.offset(position);
     const auto touch = [&](std::uint32_t which, Surface surface) {
@@ -115,7 +115,7 @@ struct InteractGrains {
     for (int k = 0; k < obstacles.count; ++k)
       touch(3 + k, obstacles.shapes[k].nearest(offset, neighbours.space.dimensions()));
 
-    for (int k = 0; k < lesser(sum.count + 1, Contacts::most); ++k) contacts.list[k] = after.list[k];
+    sum.contacts.forget_the_rest();
     forces[i] = {sum.force};
     torques[i] = {sum.torque};
   }

@@ -109,7 +109,7 @@ const CellFields::Map& CellFields::update(const Search& search) {
   const auto cell_volume = static_cast<float>(particles.box().volume() / static_cast<double>(cells.grid.cell_count()));
   device.labelled("cell fields", [&] {
     clear(device, *map_);
-    launch(device, {}, cells.keys(),
+    launch(device, {"cell fields"}, cells.keys(),
            MeasureCells{cells, particles.find<Packed>("velocity"), cell_volume, map_->view()});
     flush(device, *map_, Combine::add);
   });

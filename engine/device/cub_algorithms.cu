@@ -6,6 +6,7 @@
 #include <cub/device/device_scan.cuh>
 
 #include "engine/device/cub_call.hpp"
+#include "engine/device/start_kernel.hpp"
 
 namespace cellglass {
 namespace {
@@ -43,6 +44,7 @@ __global__ void __launch_bounds__(scan_threads) scan_short(Gate gate, ScanArrays
   using Scan = cub::BlockScan<std::uint32_t, scan_threads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Reduce::TempStorage reducing;
   __shared__ Scan::TempStorage scanning;
+  await_earlier_kernels();
   if (!gate.admits(false)) return;
 
   const Index first = blockIdx.x * scan_tile + threadIdx.x * values_each;
@@ -71,8 +73,7 @@ void cub_scan(Workspace& workspace, Stream stream, Gate gate, const ScanArrays<C
     const Index tiles = (count + scan_tile - 1) / scan_tile;
     const bool aligned = reinterpret_cast<std::uintptr_t>(arrays.values) % sizeof(uint4) == 0;
     if (arrays.values != arrays.sums && aligned && tiles > 0 && tiles <= most_short_scan_tiles) {
-      scan_short<<<tiles, scan_threads, 0, stream>>>(gate, arrays);
-      return check_cuda(cudaGetLastError(), "scan");
+      return start_kernel<scan_short>("scan", tiles, scan_threads, stream, gate, arrays);
     }
   }
   const GatedOutput<Counter> output{gate, arrays.sums};

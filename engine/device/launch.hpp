@@ -6,7 +6,7 @@
 #include "engine/device/device.hpp"
 
 #ifdef __CUDACC__
-#include "engine/device/cuda_check.hpp"
+#include "engine/device/start_kernel.hpp"
 #elif defined(CELLGLASS_CUDA)
 #error "This file launches kernels, so in a CUDA build nvcc must compile it: name it .cu"
 #endif
@@ -26,8 +26,8 @@ CELLGLASS_HD void run_body(const Body& body, Index i, const Gate& gate) {
 #ifdef __CUDACC__
 inline constexpr Index threads_per_block = 256;
 
-/// Left alone, the compiler saves registers to fit more blocks. A body that would sooner have the registers says how
-/// few blocks will do.
+/// Left alone, the compiler guesses how to trade registers against resident blocks. A body that knows better says how
+/// many blocks must fit.
 template <class Body>
 inline constexpr int least_blocks = 0;
 template <class Body>
@@ -37,6 +37,7 @@ inline constexpr int least_blocks<Body> = Body::least_blocks;
 template <class Body>
 __global__ void __launch_bounds__(threads_per_block, least_blocks<Body>)
     kernel(Gate gate, Index count, const __grid_constant__ Body body) {
+  await_earlier_kernels();
   const Index i = blockIdx.x * threads_per_block + threadIdx.x;
   if (i < count && gate.admits(i == 0)) run_body(body, i, gate);
 }
@@ -84,9 +85,8 @@ void launch(Device& device, Label label, std::size_t count, const Body& body) {
 #ifdef __CUDACC__
     if (device.is_gpu()) {
       const Index blocks = (size + detail::threads_per_block - 1) / detail::threads_per_block;
-      detail::kernel<<<blocks, detail::threads_per_block, 0, device.backend().stream()>>>(gate, size, body);
-      check_cuda(cudaGetLastError(), label.name);
-      return;
+      return start_kernel<detail::kernel<Body>>(label.name, blocks, detail::threads_per_block,
+                                                device.backend().stream(), gate, size, body);
     }
 #endif
     detail::run_on_threads(device.options().threads, gate, size, body);

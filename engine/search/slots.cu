@@ -40,7 +40,7 @@ void Slots::build() {
   const std::uint32_t* tidy_now = &age_.data()->tidy_now;
   if (reorder_) {
     device.labelled("tidy", [&] {
-      launch(device, {}, 1, CountBuilds{age_.data()});
+      launch(device, {"tidy"}, 1, CountBuilds{age_.data()});
       device.only_if(tidy_now, [&] { tidier_.group(); });
     });
   }

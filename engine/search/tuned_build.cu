@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "engine/device/cache_hints.hpp"
 #include "engine/device/launch.hpp"
 
 namespace cellglass {
@@ -18,21 +19,30 @@ struct CountCells {
 };
 
 /// Fill and reorder in one. Each particle counts its cell back down, which leaves zeros for the next build.
+/// One that changes its row of cells writes four bytes far from its fellows'. That is slow unless the line is in the
+/// cache, so the two narrow arrays are fetched ahead and kept there.
 struct Scatter {
   Grid grid;
   Carrier carrier;
   Sieve sieve;
   AssociationView<> cells;
   std::uint32_t* counts;
+  std::uint32_t* rounded;
+  Index ahead;
 
   CELLGLASS_HD void operator()(Index i) const {
     const Position position = load(carrier.from + i);
+    if (i % 32 == 0 && i + ahead < cells.capacity) {
+      prefetch(cells.content + i + ahead);
+      prefetch(rounded + i + ahead);
+    }
     const Index key = grid.index_of(grid.cell_of(position));
     const Index start = cells.offsets[key];
     const Index place = start + take_ticket<-1>(counts, key);
-    cells.content[place] = i;
-    sieve.keep(place, position);
-    carrier.copy(place, i, position);
+    *lingering(cells.content + place) = i;
+    *lingering(rounded + place) = sieve.round(position);
+    *fleeting(carrier.to + place) = position;
+    carrier.copy_attributes(place, i);
   }
 };
 
@@ -144,8 +154,10 @@ void TunedBuild::count_and_scatter() {
   launch(device, {"count", count * sizeof(Position) + counts_.bytes()}, count,
          CountCells{grid_, carrier.from, counts_.data()});
   scan(device, "scan", ScanArrays<std::uint32_t>{counts_.data(), cells_.offsets + 1, counts_.size()});
+  // A particle takes about 64 bytes of the cache, so this is a quarter of what it holds.
+  const auto ahead = static_cast<Index>(device.backend().hardware().cache_bytes / 256);
   launch(device, {"scatter", count * (carrier.bytes() + 2 * sizeof(Index))}, count,
-         Scatter{grid_, carrier, sieve_, cells_, counts_.data()});
+         Scatter{grid_, carrier, sieve_, cells_, counts_.data(), rounded_.data(), ahead});
 }
 
 void TunedBuild::sort_and_gather() {

@@ -23,6 +23,10 @@ struct Carrier {
   /// `position` is the source's, which the caller usually has in hand.
   CELLGLASS_HD void copy(Index place, Index source, const Position& position) const {
     to[place] = position;
+    copy_attributes(place, source);
+  }
+
+  CELLGLASS_HD void copy_attributes(Index place, Index source) const {
     for (int c = 0; c < column_count; ++c) {
       if (columns[c].width == sizeof(Wide)) {
         copy<Wide>(columns[c], 1, place, source);

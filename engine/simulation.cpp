@@ -48,7 +48,6 @@ void Simulation::configure() {
   if (!search_ || search_->options() != options || searched_box_ != particles_.box()) {
     search_ = Search(particles_, options);
     searched_box_ = particles_.box();
-    stepping_plainly_ = false;
     if (was_in_order && !options.reorder) particles_.shuffle(1);
   }
 
@@ -120,8 +119,9 @@ void Simulation::recover_in_step(const Fault& fault) {
 }
 
 void Simulation::step_plainly(bool plainly) {
-  if (std::exchange(stepping_plainly_, plainly) == plainly || search_->options().kernels == Kernels::plain) return;
-  search_->use(plainly ? Kernels::plain : Kernels::tuned);
+  const Kernels wanted = plainly ? Kernels::plain : search_->options().kernels;
+  if (search_->wanted_kernels() == wanted) return;
+  search_->use(wanted);
   record_stages();
 }
 

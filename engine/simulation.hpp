@@ -101,7 +101,6 @@ class Simulation {
   Stages stages_;
   std::size_t move_stages_ = 0;
   std::size_t next_stage_ = 0;
-  bool stepping_plainly_ = false;
   std::function<void()> graph_;
   std::uint64_t last_step_ = 0;  ///< where the clock will stand when the queue is done
   std::uint64_t strokes_ = 0;

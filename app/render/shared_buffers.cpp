@@ -115,9 +115,11 @@ const std::uint64_t* SharedBuffers::splat(const Lens& lens, bool timed) {
   const std::size_t bytes = pixel_bytes(lens);
   if (bytes > sizes_[pixels]) {
     const std::size_t roomy = with_room(bytes);
-    GlObject larger = make_buffer(roomy);
-    interop_.reset();
-    buffers_[pixels] = std::move(larger);
+    if (device_.is_gpu()) {
+      GlObject larger = make_buffer(roomy);
+      interop_.reset();
+      buffers_[pixels] = std::move(larger);
+    }
     sizes_[pixels] = roomy;
     share();
   }

@@ -76,6 +76,15 @@ CELLGLASS_HD std::int32_t bits_of(float x) {
 #endif
 }
 
+/// A product that is rounded before it is added to anything, on a GPU as on a CPU.
+CELLGLASS_HD double unfused_product(double a, double b) {
+#ifdef __CUDA_ARCH__
+  return __dmul_rn(a, b);
+#else
+  return a * b;
+#endif
+}
+
 /// 1 / x, within two units in the last place.
 CELLGLASS_HD float reciprocal(float x) {
 #ifdef __CUDA_ARCH__

@@ -1,6 +1,5 @@
 #include "engine/io/export.hpp"
 
-#include <cstring>
 #include <format>
 
 #include "engine/core/text.hpp"
@@ -9,11 +8,8 @@ namespace cellglass {
 namespace {
 
 template <class T>
-std::vector<T> attribute_by_id(const Particles& particles, std::string_view name) {
-  if (particles.find<T>(name) == nullptr || particles.size() == 0) return {};
-  std::vector<T> values(particles.size());
-  std::memcpy(static_cast<void*>(values.data()), particles.bytes_by_id(name).data(), values.size() * sizeof(T));
-  return values;
+std::vector<T> values_if_declared(const Particles& particles, std::string_view name) {
+  return particles.find<T>(name) != nullptr ? particles.values_by_id<T>(name) : std::vector<T>();
 }
 
 bool names_a_csv(const Path& path) {
@@ -52,8 +48,8 @@ ExportedFrame::ExportedFrame(const Particles& particles, const Clock& now)
     : box(particles.box()),
       clock(now),
       points(particles.points()),
-      velocities(attribute_by_id<Packed>(particles, "velocity")),
-      tallies(attribute_by_id<Tally>(particles, "tally")) {}
+      velocities(values_if_declared<Packed>(particles, "velocity")),
+      tallies(values_if_declared<Tally>(particles, "tally")) {}
 
 ParticleWriter::ParticleWriter(const Path& path, Overwrite overwrite)
     : path_(path), is_csv_(names_a_csv(path)), file_(path, overwrite) {}

@@ -36,6 +36,8 @@ class Search {
 
   /// Waits, and changes between the kernels that it was made with and the plain ones. Rebuild before searching.
   void use(Kernels kernels);
+  /// What it was made with, or last told to use.
+  Kernels wanted_kernels() const { return wanted_; }
   /// The kernels that run, which are the plain ones wherever the tuned do not apply.
   Kernels kernels() const;
 

@@ -34,13 +34,6 @@ Box Box::with(Boundary boundary, Vec3d lengths) {
 
 Box Box::open(int dimensions) { return {.dimensions = dimensions}; }
 
-Vec3d Box::fractions(Vec3d point) const {
-  const Vec3d offset = point - origin;
-  const double c = dimensions == 3 ? offset.z / lengths.z : 0;
-  const double b = (offset.y - c * yz) / lengths.y;
-  return {(offset.x - b * xy - c * xz) / lengths.x, b, c};
-}
-
 Vec3d Box::widths() const {
   const double lean = xy / lengths.y;
   return {lengths.x / std::hypot(1.0, lean, (lean * yz - xz) / lengths.z), lengths.y / std::hypot(1.0, yz / lengths.z),

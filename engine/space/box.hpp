@@ -27,7 +27,12 @@ struct Box {
   bool is_open(int axis) const { return axis < dimensions && boundaries[axis] == Boundary::open; }
 
   /// Between coordinates and shares of the edges, in which the box runs from 0 to 1.
-  Vec3d fractions(Vec3d point) const;
+  CELLGLASS_HD Vec3d fractions(Vec3d point) const {
+    const Vec3d offset = point - origin;
+    const double c = dimensions == 3 ? offset.z / lengths.z : 0;
+    const double b = (offset.y - unfused_product(c, yz)) / lengths.y;
+    return {(offset.x - unfused_product(b, xy) - unfused_product(c, xz)) / lengths.x, b, c};
+  }
   Vec3d point_at(Vec3d fractions) const { return origin + along_edges(fractions); }
   Vec3d along_edges(Vec3d f) const {
     return {f.x * lengths.x + f.y * xy + f.z * xz, f.y * lengths.y + f.z * yz, f.z * lengths.z};

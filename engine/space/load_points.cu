@@ -15,37 +15,19 @@ struct LoadPoints {
   std::size_t stride;
   Position* staged;
   Space space;
-  Vec3d origin, lengths;
-  double xy, xz, yz;
+  Box box;
   Vec3d farthest;  ///< from the middle of the box, in shares of its edges
 
   CELLGLASS_HD void operator()(Index k, Alarm alarm) const {
-    const Vec3d shares = fractions(coordinates + k * stride);
+    const float* point = coordinates + k * stride;
+    const Vec3d shares = box.fractions({point[0], point[1], box.dimensions == 3 ? point[2] : 0});
     Position position{.id = k};
     for (int axis = 0; axis < 3; ++axis) {
       const bool inside = fabs(shares[axis] - 0.5) <= farthest[axis];  // false for NaN
       if (!inside) return alarm.blow_up(k);
-      const double across = space.is_periodic(axis) ? 0x1p32 : 0x1p31;
-      const double ticks = space.is_periodic(axis) ? (shares[axis] - floor(shares[axis])) * across
-                                                   : clamped(shares[axis] * across, 0.0, across - 1);
-      position.ticks[axis] = static_cast<std::uint32_t>(llround(ticks + space.first_tick(axis)));
+      position.ticks[axis] = tick_at(shares[axis], space.is_periodic(axis));
     }
     staged[k] = position;
-  }
-
-  CELLGLASS_HD Vec3d fractions(const float* point) const {
-    const double c = space.dimensions() == 3 ? (point[2] - origin.z) / lengths.z : 0;
-    const double b = (point[1] - origin.y - unfused(c, yz)) / lengths.y;
-    return {(point[0] - origin.x - unfused(b, xy) - unfused(c, xz)) / lengths.x, b, c};
-  }
-
-  /// A product that is rounded before it is added to anything, as on the host.
-  CELLGLASS_HD static double unfused(double a, double b) {
-#ifdef __CUDA_ARCH__
-    return __dmul_rn(a, b);
-#else
-    return a * b;
-#endif
   }
 };
 
@@ -73,8 +55,7 @@ void load_points(Particles& particles, const float* coordinates, std::size_t str
   if (device.take_fault()) throw Error("an earlier kernel raised the alarm, and nobody answered it");
 
   launch(device, {"load points", (dimensions * sizeof(float) + sizeof(Position)) * particles.size()}, particles.size(),
-         LoadPoints{coordinates, stride, particles.positions().staged, Space(box), box.origin, box.lengths, box.xy,
-                    box.xz, box.yz, farthest_shares(box)});
+         LoadPoints{coordinates, stride, particles.positions().staged, Space(box), box, farthest_shares(box)});
   const Fault fault = device.take_fault();
   if (!fault) return;
 

@@ -1,6 +1,7 @@
 // Per-particle arrays. Whatever is declared as carried follows its particle through every reordering.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "engine/device/buffer.hpp"
@@ -85,6 +86,13 @@ class Particles {
   /// These wait. They give the current state in id order.
   std::vector<Vec3d> points() const;
   std::vector<std::byte> bytes_by_id(std::string_view name) const;
+  template <class T>
+  std::vector<T> values_by_id(std::string_view name) const {
+    const std::vector<std::byte> bytes = bytes_by_id(name);
+    std::vector<T> values(bytes.size() / sizeof(T));
+    std::copy(bytes.begin(), bytes.end(), reinterpret_cast<std::byte*>(values.data()));
+    return values;
+  }
   /// Of the positions and every carried attribute.
   std::uint64_t hash() const;
 

@@ -35,12 +35,7 @@ Space::Space(const Box& box) : dimensions_(box.dimensions) {
 Position encode(const Box& box, Vec3d point, ParticleId id) {
   const Vec3d fractions = box.fractions(point);
   Position position{.id = id};
-  for (int axis = 0; axis < 3; ++axis) {
-    const double across = ticks_across(box, axis);
-    const double ticks = box.is_periodic(axis) ? (fractions[axis] - std::floor(fractions[axis])) * across
-                                               : std::clamp(fractions[axis] * across, 0.0, across - 1);
-    position.ticks[axis] = static_cast<std::uint32_t>(std::llround(ticks + first_tick(box, axis)));
-  }
+  for (int axis = 0; axis < 3; ++axis) position.ticks[axis] = tick_at(fractions[axis], box.is_periodic(axis));
   return position;
 }
 

@@ -121,6 +121,13 @@ struct Cutoff {
   CELLGLASS_HD bool admits(float distance_squared) const { return distance_squared < squared; }
 };
 
+/// The tick at a share of an edge. It wraps round a periodic axis, and stops at the ends of any other.
+CELLGLASS_HD std::uint32_t tick_at(double share, bool is_periodic) {
+  const double tick =
+      is_periodic ? (share - std::floor(share)) * 0x1p32 : 0x1p30 + clamped(share * 0x1p31, 0.0, 0x1p31 - 1);
+  return static_cast<std::uint32_t>(std::llround(tick));
+}
+
 /// Between float64 coordinates and positions. The origin is subtracted in float64.
 Position encode(const Box& box, Vec3d point, ParticleId id);
 Vec3d decode(const Box& box, const Position& position);

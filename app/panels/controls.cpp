@@ -17,7 +17,8 @@ bool applies(Session& session, std::string_view name) {
   const Search& search = session.simulation().search();
   if (name == "particles") return !session.scene().file;
   if (name == "skin") return search.as<Verlet>() != nullptr;
-  if (name == "kernels") return search.as<Counting>() != nullptr || search.as<Verlet>() != nullptr;
+  if (name == "kernels" || name == "cell_slices")
+    return search.as<Counting>() != nullptr || search.as<Verlet>() != nullptr;
   if (name == "curve") return search.as<Sorted>() != nullptr;
   if (name == "slot_layout") return search.as<Slots>() != nullptr;
   if (name == "damping_time") return session.parameter("thermostat").value != 0;

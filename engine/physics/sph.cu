@@ -8,114 +8,120 @@
 namespace cellglass {
 namespace {
 
-/// What the two passes share: the kernel, the equation of state and the mirrors.
+/// Up to this share of h for sound to cross in a step, one pass over the neighbours is stable. It fails from 0.53.
+constexpr float one_pass_courant = 0.4F;
+
+/// The kernel, the mirrors and gravity's mark on the density.
 struct Fluid {
-  const Packed* velocities;
+  const Packed* flow;  ///< velocities, with densities
   Walls walls;
   Vec3 density_gradient;  ///< of water at rest under this gravity
   float h;
-  float gradient_scale;
-  float sound_speed;
+  float inverse_reach = 1 / (2 * h);
 
   struct Other {
     Vec3 separation, velocity;
     float squared, density;
-    float slope;  ///< the gradient of Wendland's C2 kernel is -slope times the separation
+    float slope;  ///< the gradient of Wendland's C2 kernel is -slope times the separation, times a constant
   };
 
-  /// Water bears no tension, or it would clump and cling to its own reflection.
-  CELLGLASS_HD float pressure(float density) const { return sound_speed * sound_speed * greater(density - 1, 0.0F); }
+  /// In units of the sound speed squared. Water bears no tension, or it would clump and cling to its own reflection.
+  CELLGLASS_HD static float pressure(float density) { return greater(density, 1.0F) - 1; }
 
   /// Visits every neighbour, and its reflections and the particle's own in the walls nearby.
   /// A reflection is never nearer than its original, so the search has already found all that matter.
   template <class Neighbours, class Visit>
-  CELLGLASS_HD void for_each(Index i, const Neighbours& neighbours, const float* densities, Visit visit) const {
+  CELLGLASS_HD void for_each(Index i, const Neighbours& neighbours, Visit visit) const {
     const Vec3 offset = neighbours.space.offset(neighbours.positions[i]);
-    Vec3 from_wall;
+    Vec3 from_image;
     unsigned near_walls = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      from_wall[axis] = walls.from_nearer(axis, offset);
-      if (walls.present[axis] && std::abs(from_wall[axis]) < 2 * h) near_walls |= 1U << axis;
+      from_image[axis] = 2 * walls.from_nearer(axis, offset);
+      if (walls.present[axis] && std::abs(from_image[axis]) < 4 * h) near_walls |= 1U << axis;
     }
-    const float inverse_reach = 1 / (2 * h);
     const auto meet = [&](Vec3 separation, Vec3 velocity, float squared, float density) {
       const float left = 1 - quick_root(squared) * inverse_reach;
-      if (left > 0) visit(Other{separation, velocity, squared, density, gradient_scale * left * left * left});
+      visit(Other{separation, velocity, squared, density, left * left * left});
     };
-    const auto meet_reflections = [&](Vec3 separation, Vec3 velocity, float density) {
+    const auto meet_reflections = [&](Vec3 separation, Packed other) {
       for (unsigned mirrors = near_walls; mirrors != 0; mirrors = (mirrors - 1) & near_walls) {
         Vec3 mirrored = separation;
-        Vec3 mirrored_velocity = velocity;
+        Vec3 velocity = other.vector;
         for (int axis = 0; axis < 3; ++axis) {
           if ((mirrors >> axis & 1) == 0) continue;
-          mirrored[axis] = 2 * from_wall[axis] - separation[axis];
-          mirrored_velocity[axis] = -velocity[axis];
+          mirrored[axis] = from_image[axis] - separation[axis];
+          velocity[axis] = -velocity[axis];
         }
-        meet(mirrored, mirrored_velocity, dot(mirrored, mirrored),
-             density + dot(density_gradient, separation - mirrored));
+        const float squared = dot(mirrored, mirrored);
+        if (!neighbours.cutoff.admits(squared)) continue;
+        meet(mirrored, velocity, squared, other.scalar + dot(density_gradient, separation - mirrored));
       }
     };
-    meet_reflections({}, velocities[i].vector, densities[i]);
+    meet_reflections({}, load(flow + i));
     neighbours.for_each(i, [&](Index j, Vec3 separation, float squared) {
-      const Packed velocity = velocities[j];
-      meet(separation, velocity.vector, squared, densities[j]);
-      meet_reflections(separation, velocity.vector, densities[j]);
+      const Packed other = load(flow + j);
+      meet(separation, other.vector, squared, other.scalar);
+      meet_reflections(separation, other);
     });
   }
 };
 
-/// "density": the continuity equation, with diffusion of the part that gravity does not explain (delta-SPH).
-struct AdvanceDensity {
-  Fluid fluid;
-  const float* before;
-  float* after;
-  float dt;
-
-  template <class Neighbours>
-  CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
-    const Vec3 velocity = fluid.velocities[i].vector;
-    const float density = before[i];
-    const float diffusion = 0.2F * fluid.h * fluid.sound_speed;
-    float rate = 0;
-    fluid.for_each(i, neighbours, before, [&](const Fluid::Other& other) {
-      const float excess = other.density - density + dot(fluid.density_gradient, other.separation);
-      rate += other.slope * (diffusion * excess - dot(velocity - other.velocity, other.separation));
-    });
-    // Spray is held near the rest density: lower, and it would sink into the water before pushing back.
-    after[i] = greater(density + rate * dt, 0.98F);
-  }
+/// "pack": a velocity and a density side by side, so that each neighbour costs one load and not two.
+struct PackFlow {
+  const Packed* velocities;
+  const float* densities;
+  Packed* flow;
+  CELLGLASS_HD void operator()(Index i) const { flow[i] = {load(velocities + i).vector, densities[i]}; }
 };
 
-/// "interact": pressure, Monaghan's artificial viscosity, and a spring that keeps water out of obstacles.
+/// "interact": pressure and Monaghan's artificial viscosity give the force. The continuity equation advances the
+/// density, with diffusion of the part that gravity does not explain (delta-SPH).
 struct InteractWater {
   Fluid fluid;
-  const float* densities;
+  float* densities;
+  float* new_densities;  ///< as they will be after another step, if they change as in this one
   Packed* forces;
   Obstacles obstacles;
-  float viscosity;
+  float gradient_scale, c, viscosity, dt;
+  float softening = 0.01F * fluid.h * fluid.h;
 
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
-    const Vec3 velocity = fluid.velocities[i].vector;
-    const float density = densities[i];
-    const float pressure = fluid.pressure(density);
-    const float drag = viscosity * fluid.h * fluid.sound_speed;
+    const Packed own = load(fluid.flow + i);
+    const float pressure = Fluid::pressure(own.scalar);
+    const float drag = viscosity * fluid.h / c * own.scalar;
     Vec3 force;
-    fluid.for_each(i, neighbours, densities, [&](const Fluid::Other& other) {
-      const float closing = greater(-dot(velocity - other.velocity, other.separation), 0.0F);
-      const float push = (pressure + fluid.pressure(other.density)) * reciprocal(density * other.density) +
-                         drag * closing * reciprocal(other.squared + 0.01F * fluid.h * fluid.h);
+    float spreading = 0;
+    float excess = 0;
+    fluid.for_each(i, neighbours, [&](const Fluid::Other& other) {
+      const float parting = dot(own.vector - other.velocity, other.separation);
+      const float push = (pressure + Fluid::pressure(other.density)) * reciprocal(other.density) -
+                         drag * lesser(parting, 0.0F) * reciprocal(other.squared + softening);
       force += other.separation * (push * other.slope);
+      spreading += other.slope * parting;
+      excess += other.slope * (other.density - own.scalar + dot(fluid.density_gradient, other.separation));
     });
-    const Vec3 offset = neighbours.space.offset(neighbours.positions[i]);
+    forces[i] = {force * (gradient_scale * c * c / own.scalar) +
+                 from_obstacles(neighbours.space, neighbours.positions[i], own.vector)};
+    if (dt == 0) return;
+
+    // Spray is held near the rest density: lower, and it would sink into the water before pushing back.
+    const float change = gradient_scale * (0.2F * fluid.h * c * excess - spreading) * dt;
+    const float density = greater(densities[i] + change, 0.98F);
+    densities[i] = density;
+    new_densities[i] = greater(density + change, 0.98F);
+  }
+
+  /// A spring and a dashpot keep water out of them.
+  CELLGLASS_HD Vec3 from_obstacles(const Space& space, const Position& position, Vec3 velocity) const {
+    Vec3 force;
     for (int k = 0; k < obstacles.count; ++k) {
-      const Surface surface = obstacles.shapes[k].nearest(offset, neighbours.space.dimensions());
+      const Surface surface = obstacles.shapes[k].nearest(space.offset(position), space.dimensions());
       if (surface.distance >= 0.5F) continue;
-      const float c = fluid.sound_speed;
       force += surface.normal *
                (c * c / 2 * (0.5F - surface.distance) - c / 2 * lesser(dot(velocity, surface.normal), 0.0F));
     }
-    forces[i] = {force};
+    return force;
   }
 };
 
@@ -123,35 +129,29 @@ struct InteractWater {
 struct MoveWater {
   Motion motion;
   const Packed* forces;
-  const float* densities;
-  float* staged_densities;
+  Carried<float> densities, new_densities;
   Vec3 gravity;
   float dt;
 
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     Packed velocity = motion.velocities.current[i];
     velocity.vector += (forces[i].vector + gravity) * dt;
-    staged_densities[i] = densities[i];
+    densities.staged[i] = densities.current[i];
+    new_densities.staged[i] = new_densities.current[i];
     motion.drift(i, velocity, velocity.vector * dt, alarm);
   }
 };
 
 struct StartAtRest {
   Motion motion;
-  float* densities;
+  float *densities, *new_densities;
   float surface, compression;
 
   CELLGLASS_HD void operator()(Index i) const {
     motion.velocities.current[i] = {{}, 1};
     densities[i] = 1 + compression * (surface - motion.space.offset(motion.positions.current[i]).y);
+    new_densities[i] = densities[i];
   }
-};
-
-/// "keep density": the new densities replace the old once every particle has read them.
-struct KeepDensity {
-  const float* from;
-  float* to;
-  CELLGLASS_HD void operator()(Index i) const { to[i] = from[i]; }
 };
 
 class Sph final : public Model {
@@ -159,7 +159,8 @@ class Sph final : public Model {
   explicit Sph(const World& world)
       : Model(world),
         densities_(particles().carry<float>("density")),
-        new_densities_(particles().derive<float>("new density")),
+        new_densities_(particles().carry<float>("new density")),
+        flow_(particles().annotate<Packed>("flow")),
         forces_(particles().derive<Packed>("force")) {
     double surface = 0;
     for (const Vec3d& point : world.layout.points) {
@@ -168,29 +169,25 @@ class Sph final : public Model {
     }
     const Motion motion(particles());
     launch(device(), {"velocities"}, particles().size(),
-           StartAtRest{motion, densities_.current, static_cast<float>(surface),
+           StartAtRest{motion, densities_.current, new_densities_.current, static_cast<float>(surface),
                        greater(-fluid().density_gradient.y, 0.0F)});
   }
 
   double cutoff() const override { return 2 * parameter("smoothing"); }
 
   void move() override {
-    launch(device(), {"move", (Motion::bytes + sizeof(Packed) + 8) * particles().size()}, particles().size(),
-           MoveWater{Motion(particles()), forces_, densities_.current, densities_.staged, gravity_in(world()),
+    launch(device(), {"move", (Motion::bytes + sizeof(Packed) + 16) * particles().size()}, particles().size(),
+           MoveWater{Motion(particles()), forces_, densities_, new_densities_, gravity_in(world()),
                      parameter<float>("timestep")});
   }
 
+  /// The force needs every neighbour's new density. A short step does with the forecast, and a long one waits for them.
   void interact(const Search& search, float dt) override {
-    const Index count = particles().size();
-    if (dt != 0) {
-      launch_over_neighbours(search, "density", sizeof(Packed) + 8,
-                             AdvanceDensity{fluid(), densities_.current, new_densities_, dt});
-      launch(device(), {"keep density", std::size_t{8} * count}, count,
-             KeepDensity{new_densities_, densities_.current});
-    }
-    launch_over_neighbours(
-        search, "interact", 2 * sizeof(Packed) + 4,
-        InteractWater{fluid(), densities_.current, forces_, obstacles_in(world()), parameter<float>("viscosity")});
+    if (dt == 0) return pass(search, densities_.current, 0);
+    if (parameter("sound_speed") * dt <= one_pass_courant * parameter("smoothing"))
+      return pass(search, new_densities_.current, dt);
+    pass(search, densities_.current, dt);
+    pass(search, densities_.current, 0);
   }
 
   /// The front and the time are in Martin and Moyce's terms, for a column of width a against the left wall.
@@ -204,19 +201,24 @@ class Sph final : public Model {
 
  private:
   Fluid fluid() const {
-    const double h = parameter("smoothing");
-    const double peak = particles().box().dimensions == 2 ? 7 / (4 * h * h) : 21 / (16 * h * h * h);
     const auto c = parameter<float>("sound_speed");
-    return {particles().find<Packed>("velocity"),
-            Walls(particles().box()),
-            gravity_in(world()) / (c * c),
-            static_cast<float>(h),
-            static_cast<float>(5 * peak / (std::numbers::pi * h * h)),
-            c};
+    return {flow_, Walls(particles().box()), gravity_in(world()) / (c * c), parameter<float>("smoothing")};
   }
 
-  Carried<float> densities_;
-  float* new_densities_;
+  void pass(const Search& search, const float* densities, float dt) {
+    const double h = parameter("smoothing");
+    const double peak = particles().box().dimensions == 2 ? 7 / (4 * h * h) : 21 / (16 * h * h * h);
+    launch(device(), {"pack", (2 * sizeof(Packed) + 4) * particles().size()}, particles().size(),
+           PackFlow{particles().find<Packed>("velocity"), densities, flow_});
+    launch_over_neighbours(
+        search, "interact", 2 * sizeof(Packed) + 12,
+        InteractWater{fluid(), densities_.current, new_densities_.current, forces_, obstacles_in(world()),
+                      static_cast<float>(5 * peak / (std::numbers::pi * h * h)), parameter<float>("sound_speed"),
+                      parameter<float>("viscosity"), dt});
+  }
+
+  Carried<float> densities_, new_densities_;
+  Packed* flow_;
   Packed* forces_;
   double column_width_ = 1;
 };
@@ -249,6 +251,6 @@ Layout lay_out(const Recipe& recipe) { return fill_regions(recipe, recipe.settin
 
 }  // namespace
 
-ModelType sph_model() { return {"sph", "Δ", "τ", 60, true, declare, lay_out, make_model<Sph>}; }
+ModelType sph_model() { return {"sph", "Δ", "τ", 80, true, declare, lay_out, make_model<Sph>}; }
 
 }  // namespace cellglass

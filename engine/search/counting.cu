@@ -17,7 +17,7 @@ struct CellOfParticle {
 Counting::Counting(Particles& particles, const SearchOptions& options)
     : particles_(&particles),
       reorder_(options.reorder),
-      grid_(dense_grid(particles, options.cutoff, options.cell_size)),
+      grid_(dense_grid(particles, options.cutoff, options.cell_size, options.cell_slices)),
       cells_(particles.device(), static_cast<Index>(grid_.cell_count()), particles.size()) {
   if (options.kernels == Kernels::tuned && reorder_ && Space(particles.box()).is_upright()) {
     tuned_build_.emplace(particles, grid_, options.cutoff, cells_.view());

@@ -9,7 +9,9 @@ namespace cellglass {
 
 template <class Body, class Loop>
 struct NeighbourPass {
-  static constexpr int least_blocks = std::is_base_of_v<TunedLoop, Loop> ? 1 : 0;
+  static constexpr int least_blocks = std::is_same_v<Loop, SievedNeighbours>   ? 4
+                                      : std::is_same_v<Loop, ListedNeighbours> ? 1
+                                                                               : 0;
 
   Body body;
   Loop neighbours;

@@ -6,6 +6,13 @@
 #include "engine/search/search.hpp"
 
 namespace cellglass {
+namespace {
+
+bool can_store(const Particles& particles, const Grid& grid) {
+  return grid.cell_count() <= clamped<std::uint64_t>(std::uint64_t{32} * particles.size(), 1 << 20, 1 << 30);
+}
+
+}  // namespace
 
 void declare_search_parameters(Settings& settings) {
   using enum Parameter::Kind;
@@ -32,6 +39,12 @@ void declare_search_parameters(Settings& settings) {
        .value = defaults.cell_size,
        .allowed = {0.25, 8},
        .slider = {0.25, 3}});
+  declare({.name = "cell_slices",
+           .help = "Cuts each cell into this many along x. A row of cells is one run of memory however it is cut, so "
+                   "this trims the candidates and adds no runs.",
+           .kind = integer,
+           .value = static_cast<double>(defaults.cell_slices),
+           .allowed = {1, 8}});
   declare({.name = "skin",
            .unit = "cutoffs",
            .help = "How far beyond the cutoff a Verlet list reaches. It lasts until something has moved half of that.",
@@ -61,15 +74,15 @@ SearchOptions search_options_from(const Settings& settings, double cutoff) {
           .curve = settings.get<CurveKind>("curve"),
           .slot_layout = settings.get<SlotLayout>("slot_layout"),
           .reorder = !settings.get<bool>("shuffle"),
-          .kernels = settings.get<Kernels>("kernels")};
+          .kernels = settings.get<Kernels>("kernels"),
+          .cell_slices = settings.get<int>("cell_slices")};
 }
 
 bool dense_grid_fits(const Particles& particles, double cell_width) {
-  const std::uint64_t budget = clamped<std::uint64_t>(std::uint64_t{32} * particles.size(), 1 << 20, 1 << 30);
-  return Grid(particles.box(), cell_width, cell_width).cell_count() <= budget;
+  return can_store(particles, Grid(particles.box(), cell_width, cell_width));
 }
 
-Grid dense_grid(const Particles& particles, double reach, double cell_size) {
+Grid dense_grid(const Particles& particles, double reach, double cell_size, int slices) {
   const double wanted = reach * cell_size;
   double width = wanted;
   while (!dense_grid_fits(particles, width)) width *= 1.1;
@@ -78,7 +91,9 @@ Grid dense_grid(const Particles& particles, double reach, double cell_size) {
         std::format("a dense grid here needs {:.3g} cells, nearly all empty; use the structure 'sparse'",
                     static_cast<double>(Grid(particles.box(), reach, wanted).cell_count())));
   }
-  return {particles.box(), reach, width};
+  const Grid grid(particles.box(), reach, width);
+  while (!can_store(particles, grid.sliced(slices))) --slices;
+  return grid.sliced(slices);
 }
 
 }  // namespace cellglass

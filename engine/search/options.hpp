@@ -25,6 +25,7 @@ struct SearchOptions {
   SlotLayout slot_layout = SlotLayout::cell_major;
   bool reorder = true;  ///< keep the particles in cell order
   Kernels kernels = Kernels::tuned;
+  int cell_slices = 1;  ///< for `counting` and `verlet`: each cell is cut into this many along x
 
   bool operator==(const SearchOptions&) const = default;
 };
@@ -36,7 +37,7 @@ SearchOptions search_options_from(const Settings& settings, double cutoff);
 bool dense_grid_fits(const Particles& particles, double cell_width);
 
 /// A grid whose cells can all be stored. If that takes wider cells than were asked for, and so many particles might
-/// then share one that the search would crawl, it throws CapacityError.
-Grid dense_grid(const Particles& particles, double reach, double cell_size);
+/// then share one that the search would crawl, it throws CapacityError. Cells get as many of their `slices` as fit.
+Grid dense_grid(const Particles& particles, double reach, double cell_size, int slices = 1);
 
 }  // namespace cellglass

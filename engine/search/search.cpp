@@ -20,6 +20,7 @@ Structure make_structure(Particles& particles, const SearchOptions& options) {
   Settings ranges;
   declare_search_parameters(ranges);
   ranges.set("cell_size", options.cell_size);
+  ranges.set("cell_slices", options.cell_slices);
   ranges.set("skin", options.skin);
 
   if (options.structure != "auto") return make_named(options.structure, particles, options);

@@ -11,6 +11,9 @@ namespace cellglass {
 class Sifting {
  public:
   static constexpr Index most_masks = 16;
+  /// Where one round is not enough, some lanes find most of their neighbours early and some late. A limit on the visits
+  /// of a round keeps the others from waiting for them.
+  static constexpr int most_visits = 128;
 
   /// Bit b stands for the candidate `last` - b.
   struct alignas(8) Mask {
@@ -33,17 +36,20 @@ class Sifting {
     constexpr Index stride = 1;
     Mask masks[most_masks];
 #endif
+    Index held = 0;
+    int passed = 0;
     do {
-      int passed = 0;
-      for (Index place = 0; place < most_masks * stride && !done();) {
+      while (held < most_masks * stride && !done()) {
         const Mask mask = sift_next();
-        masks[place] = mask;
+        masks[held] = mask;
         passed += count_bits(mask.bits);
-        place += mask.bits != 0 ? stride : 0;
+        held += mask.bits != 0 ? stride : 0;
       }
 
-      Mask mask{static_cast<std::uint32_t>(passed & 1), filler};
-      const Mask* next_mask = masks;
+      const int visits = lesser(passed, most_visits);
+      passed -= visits;
+      Mask mask{static_cast<std::uint32_t>(visits & 1), filler};
+      Mask* next_mask = masks;
       const auto take = [&] {
         if (mask.bits == 0) {
           mask = *next_mask;
@@ -53,11 +59,16 @@ class Sifting {
         mask.bits ^= 1U << bit;
         return mask.last - bit;
       };
-      for (; passed > 0; passed -= 2) {
+      for (int left = visits; left > 0; left -= 2) {
         const Index first = take();
         visit(first, take());
       }
-    } while (!done());
+
+      // Whatever is left moves to the front.
+      if (mask.bits != 0) *(next_mask -= stride) = mask;
+      held -= static_cast<Index>(next_mask - masks);
+      for (Index k = 0; k < held; k += stride) masks[k] = next_mask[k];
+    } while (passed > 0 || !done());
     return candidates_;
   }
 

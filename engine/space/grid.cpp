@@ -24,4 +24,10 @@ Grid Grid::reaching(const Box& box, double reach) const {
   return grid;
 }
 
+Grid Grid::sliced(int slices) const {
+  Grid grid = *this;
+  grid.shape_.x = std::min(shape_.x * slices, most_cells_per_axis);
+  return grid;
+}
+
 }  // namespace cellglass

@@ -21,6 +21,9 @@ class Grid {
   /// The same cells, searched out to another distance.
   Grid reaching(const Box& box, double reach) const;
 
+  /// The same reach, with each cell cut into `slices` along x.
+  Grid sliced(int slices) const;
+
   CELLGLASS_HD Cell shape() const { return shape_; }
   CELLGLASS_HD std::uint64_t cell_count() const { return std::uint64_t{1} * shape_.x * shape_.y * shape_.z; }
 

@@ -85,7 +85,7 @@ TEST_P(Viewers, AClickSelectsTheParticleUnderItAndMarksItsRealCandidates) {
   std::array<int, 4> roles{};
   for (const Sphere& sphere : from_gl<Sphere>(viewer.session.run().buffers, SharedBuffers::spheres, 864))
     ++roles[sphere.tag % 4];
-  const Tally tally = values_by_id<Tally>(viewer.session.simulation().particles(), "tally")[321];
+  const Tally tally = viewer.session.simulation().particles().values_by_id<Tally>("tally")[321];
   EXPECT_THAT(roles,
               testing::ElementsAre(863 - tally.candidates, tally.candidates - tally.neighbours, tally.neighbours, 1));
   EXPECT_EQ(viewer.session.snapshot().summary.selection.cells_visited, 9);

@@ -203,7 +203,7 @@ TEST_P(Simulations, TheHandStirsDragsHeatsAndCools) {
   EXPECT_GT(after(Hand::Action::heat).kinetic, start);
   EXPECT_GT(after(Hand::Action::drag).momentum.x, 500);
   after(Hand::Action::stir);
-  const auto velocities = values_by_id<Packed>(simulation.particles(), "velocity");
+  const auto velocities = simulation.particles().values_by_id<Packed>("velocity");
   const auto points = simulation.particles().points();
   double swirl = 0;
   for (std::size_t i = 0; i < points.size(); ++i)

@@ -43,19 +43,11 @@ inline double mean_reading(Simulation& simulation, std::string_view key, int sam
   return sum / samples;
 }
 
-template <class T>
-std::vector<T> values_by_id(const Particles& particles, std::string_view name) {
-  const std::vector<std::byte> bytes = particles.bytes_by_id(name);
-  std::vector<T> values(particles.size());
-  std::memcpy(static_cast<void*>(values.data()), bytes.data(), bytes.size());
-  return values;
-}
-
 /// Puts the particles, by id, in another box with other positions and velocities. Masses stay.
 inline void place(Simulation& simulation, const Box& box, const std::vector<Vec3d>& points,
                   const std::vector<Vec3>& velocities) {
   Particles& particles = simulation.particles();
-  std::vector<Packed> packed = values_by_id<Packed>(particles, "velocity");
+  std::vector<Packed> packed = particles.values_by_id<Packed>("velocity");
   State state = simulation.save();
   for (ParticleId id = 0; id < points.size(); ++id) {
     const Position position = encode(box, points[id], id);

@@ -24,7 +24,7 @@ Snapshot look(Simulation& simulation, const Request& request) {
 std::map<Index, std::vector<ParticleId>> members_by_cell(Simulation& simulation) {
   const Grid grid = simulation.search().grid();
   std::map<Index, std::vector<ParticleId>> members;
-  for (const Position& p : values_by_id<Position>(simulation.particles(), "position"))
+  for (const Position& p : simulation.particles().values_by_id<Position>("position"))
     members[grid.index_of(grid.cell_of(p))].push_back(p.id);
   return members;
 }
@@ -89,7 +89,7 @@ TEST_P(Observers, CellFieldsMatchTheParticlesInEachCell) {
   const Snapshot snapshot = look(simulation, {.selected = 7, .fields = true});
   const Cell cell = snapshot.summary.selection.cell;
   const std::vector<ParticleId> ids = members_by_cell(simulation).at(snapshot.grid.index_of(cell));
-  const auto velocities = values_by_id<Packed>(simulation.particles(), "velocity");
+  const auto velocities = simulation.particles().values_by_id<Packed>("velocity");
   const auto count = static_cast<float>(ids.size());
   Vec3 mean;
   float xy = 0;

@@ -31,7 +31,7 @@ TEST_P(Grains, AHeadOnCollisionGivesTheSetRestitution) {
       Simulation simulation(weightless({{"particles", "8"}, {"restitution", std::to_string(restitution)}}), options());
       place_pair(simulation, {5, 5, 5}, {5 + gap, 5, 5}, {0.5F, 0, 0});
       simulation.advance(100);
-      const auto after = values_by_id<Packed>(simulation.particles(), "velocity");
+      const auto after = simulation.particles().values_by_id<Packed>("velocity");
       EXPECT_NEAR(after[1].vector.x - after[0].vector.x, restitution, 0.002 * restitution);
     }
   }
@@ -47,7 +47,7 @@ TEST_P(Grains, AGlancingCollisionFollowsCoulombsLaw) {
                         options());
   place_pair(simulation, {5, 5, 5}, {6.0001, 5, 5}, {0.5F, 0.5F, 0});
   simulation.advance(40);
-  EXPECT_NEAR(values_by_id<Packed>(simulation.particles(), "spin")[0].vector.z, -2.5 * 0.05 * 1 / 0.5, 0.01);
+  EXPECT_NEAR(simulation.particles().values_by_id<Packed>("spin")[0].vector.z, -2.5 * 0.05 * 1 / 0.5, 0.01);
 }
 
 TEST_P(Grains, ConserveMomentumThroughManyCollisions) {
@@ -60,6 +60,21 @@ TEST_P(Grains, ConserveMomentumThroughManyCollisions) {
     EXPECT_LT(after.kinetic, before.kinetic / 3);
     EXPECT_LT(length(after.momentum - before.momentum), 1e-6 * before.mass);
   }
+}
+
+// Every grain overlaps the 63 others, and each push has its opposite only if none of them is left out.
+TEST_P(Grains, FeelEveryNeighbourInAHeap) {
+  Simulation simulation(weightless({{"particles", "64"}, {"size_spread", "0"}}), options());
+  std::vector<Vec3d> points = uniform_points(Box::with(Boundary::periodic, {0.5, 0.5, 0.5}), 64, 1);
+  place(simulation, Box::with(Boundary::periodic, {20, 20, 20}), points, std::vector<Vec3>(64));
+  Vec3 net;
+  float pushes = 0;
+  for (const Packed& force : simulation.particles().values_by_id<Packed>("force")) {
+    net += force.vector;
+    pushes += length(force.vector);
+  }
+  EXPECT_EQ(simulation.totals().neighbours, 64 * 63);
+  EXPECT_LT(length(net), 1e-5 * pushes);
 }
 
 TEST_P(Grains, NeverLeakThroughAWallOrAnObstacle) {

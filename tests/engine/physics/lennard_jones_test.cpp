@@ -71,7 +71,7 @@ TEST_P(LennardJones, ConservesEnergyInAVeryLargeBox) {
   std::vector<Vec3d> points = simulation.particles().points();
   std::vector<Vec3> velocities;
   for (Vec3d& point : points) point += {960, 960, 960};
-  for (const Packed& velocity : values_by_id<Packed>(simulation.particles(), "velocity"))
+  for (const Packed& velocity : simulation.particles().values_by_id<Packed>("velocity"))
     velocities.push_back(velocity.vector);
   place(simulation, Box::with(Boundary::periodic, {1000, 1000, 1000}), points, velocities);
   EXPECT_LT(energy_drift(simulation), 3e-4);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/support/scenes.hpp"
 
 namespace cellglass {
@@ -21,7 +23,7 @@ void expect_hydrostatic(Recipe recipe, const DeviceOptions& options, double dept
   for (int look = 0; look < 200; ++look) {
     simulation.advance(10);
     const std::vector<Vec3d> points = simulation.particles().points();
-    const auto densities = values_by_id<float>(simulation.particles(), "density");
+    const auto densities = simulation.particles().values_by_id<float>("density");
     for (std::size_t i = 0; i < points.size(); ++i) {
       const std::size_t quarter = std::min<std::size_t>(static_cast<std::size_t>(4 * points[i].y / depth), 3);
       measured[quarter] += c * c * std::max(densities[i] - 1, 0.0F);
@@ -41,6 +43,48 @@ TEST_P(Sph, SettlesToHydrostaticPressure) {
   recipe.obstacles.clear();
   recipe.box = Box::with(Boundary::wall, {0.5, 3, 0.5});
   expect_hydrostatic(recipe, options(), 24);
+}
+
+/// A step in which sound crosses this share of the smoothing length.
+void set_courant(Recipe& recipe, double courant) {
+  recipe.settings.set("timestep", courant * recipe.settings.get("smoothing") / recipe.settings.get("sound_speed"));
+}
+
+std::ptrdiff_t passes_in_a_step(const Simulation& simulation) {
+  return std::ranges::count(simulation.stages(), std::string_view("interact"),
+                            [](const Stage& stage) { return stage.label.name; });
+}
+
+TEST_P(Sph, OnePassAndTwoGiveTheSameFlow) {
+  Recipe recipe = recipe_of("dam-break-2d", {{"particles", "512"}});
+  set_courant(recipe, 0.3999);
+  Simulation one(recipe, options());
+  set_courant(recipe, 0.4001);
+  Simulation two(recipe, options());
+  EXPECT_EQ(passes_in_a_step(one), 1);
+  EXPECT_EQ(passes_in_a_step(two), 2);
+  for (Simulation* simulation : {&one, &two}) simulation->advance(800);
+  EXPECT_GT(reading(two, "front"), 2);
+  for (const char* key : {"front", "kinetic_energy"})
+    EXPECT_NEAR(reading(one, key) / reading(two, key), 1, 0.01) << key;
+}
+
+TEST_P(Sph, GainsNoEnergyWithoutViscosityAtEitherSchemesLongSteps) {
+  for (const double courant : {0.3999, 0.8}) {
+    Recipe recipe = recipe_of("dam-break-2d", {{"particles", "512"}, {"viscosity", "0"}});
+    set_courant(recipe, courant);
+    Simulation simulation(recipe, options());
+    const auto energy = [&] {
+      double heights = 0;
+      for (const Vec3d& point : simulation.particles().points()) heights += point.y;
+      return simulation.totals().kinetic + heights / simulation.particles().box().lengths.y;
+    };
+    const double at_first = energy();
+    for (int look = 0; look < 20; ++look) {
+      simulation.advance(250);
+      ASSERT_LT(energy(), 1.01 * at_first) << courant << ' ' << look;
+    }
+  }
 }
 
 // Martin and Moyce, 1952, for a column twice as high as it is wide.

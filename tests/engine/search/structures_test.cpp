@@ -52,7 +52,8 @@ TEST_P(Structures, AllFindBruteForcesExactPairsInEveryKindOfBox) {
                            .skin = 0.4 * random.uniform(),
                            .curve = static_cast<CurveKind>(random.bits() % 3),
                            .slot_layout = static_cast<SlotLayout>(random.bits() % 2),
-                           .reorder = random.bits() % 3 != 0};
+                           .reorder = random.bits() % 3 != 0,
+                           .cell_slices = *rc::gen::element(1, 1, 3, 8)};
       const std::vector<Pair> certain = true_pairs(box, points, search.cutoff * (1 - 2e-6));
       const std::vector<Pair> possible = true_pairs(box, points, search.cutoff * (1 + 2e-6));
 
@@ -86,7 +87,7 @@ TEST_P(Structures, CountingKeepsParticlesInCellOrderWithTheirAttributes) {
   const Grid grid = search.grid();
   EXPECT_TRUE(std::ranges::is_sorted(download(device(), particles.positions().current, 2000), {},
                                      [&](const Position& p) { return grid.index_of(grid.cell_of(p)); }));
-  EXPECT_EQ(values_by_id<Vec3>(particles, "mark"), marks);
+  EXPECT_EQ(particles.values_by_id<Vec3>("mark"), marks);
 }
 
 TEST_P(Structures, RebuildWithoutAllocating) {

@@ -71,6 +71,7 @@ void check_loops_in_random_boxes(const DeviceOptions& options) {
     Device device(options);
     Particles particles(device, box, uniform_points(box, *rc::gen::element(1U, 37U, 500U, 1500U), random.bits()));
     SearchOptions search{.cutoff = 1, .structure = "counting", .cell_size = *rc::gen::element(1.0, 1.0, 0.3, 0.5, 2.2)};
+    search.cell_slices = *rc::gen::element(1, 1, 4);
     const TunedLoop loop(particles, search.cutoff, nullptr);
 
     Search cells(particles, search);
@@ -94,7 +95,7 @@ void expect_same_physics(const std::string& scene, const std::string& structure,
                           options);
     simulation.advance(20);
     EXPECT_EQ(simulation.search().kernels() == Kernels::tuned, kernels == std::string_view("tuned"));
-    return std::pair(values_by_id<Packed>(simulation.particles(), "velocity"), simulation.totals());
+    return std::pair(simulation.particles().values_by_id<Packed>("velocity"), simulation.totals());
   };
   const auto [tuned, tuned_totals] = run("tuned");
   const auto [plain, plain_totals] = run("plain");
@@ -149,6 +150,18 @@ TEST_P(TunedKernels, TheSieveLetsFewOthersThrough) {
            CountPassing{{TunedLoop(particles, 2.5, nullptr), cells.view(), cells.sieve()}, passed.data()});
     EXPECT_THAT(static_cast<double>(passed.read()) / static_cast<double>(totals_of(particles).neighbours),
                 testing::AllOf(testing::Ge(1), testing::Lt(1.15)));
+  }
+}
+
+// Along x a particle then reaches over two cells and one slice, in place of three cells.
+TEST_P(TunedKernels, SlicingTheCellsTrimsTheCandidates) {
+  const Box box = Box::with(Boundary::periodic, {10.01, 10.01, 10.01});
+  Particles particles(device(), box, uniform_points(box, 20'000, 6));
+  for (const int slices : {1, 2, 4, 8}) {
+    Search search(particles, {.cutoff = 1, .cell_slices = slices});
+    search.build();
+    search.count_neighbours();
+    EXPECT_NEAR(static_cast<double>(totals_of(particles).candidates) / 20'000, 20 * 9 * (2 + 1.0 / slices), 3);
   }
 }
 

@@ -29,9 +29,9 @@ TEST_P(Partitions, ListExactlyWhoMovedAndWhoIsInAHalo) {
   for (const auto& [scene, ranks] : {std::pair{"melt", "5"}, {"melt", "64"}, {"crystal-2d", "7"}}) {
     Simulation simulation(recipe_of(scene, {{"particles", "864"}, {"ranks", ranks}, {"temperature", "3"}}), options());
     simulation.advance(40);
-    const auto before = values_by_id<std::uint8_t>(simulation.particles(), "rank");
+    const auto before = simulation.particles().values_by_id<std::uint8_t>("rank");
     simulation.advance(1);
-    const auto owners = values_by_id<std::uint8_t>(simulation.particles(), "rank");
+    const auto owners = simulation.particles().values_by_id<std::uint8_t>("rank");
 
     Sends moved;
     Sends halo;
@@ -53,7 +53,7 @@ TEST_P(Partitions, TheHistogramBalancesWhatEqualKeyRangesDoNot) {
   const RankLoads loads = read(simulation.device(), simulation.partition()->loads());
   EXPECT_GT(std::ranges::max(loads.even), 2000);
   EXPECT_LT(std::ranges::max(loads.balanced), 1020);
-  const auto owners = values_by_id<std::uint8_t>(simulation.particles(), "rank");
+  const auto owners = simulation.particles().values_by_id<std::uint8_t>("rank");
   for (int rank = 0; rank < 8; ++rank) EXPECT_EQ(std::ranges::count(owners, rank), loads.balanced[rank]);
 }
 

@@ -13,7 +13,7 @@ class Sifting {
   static constexpr Index most_masks = 16;
   /// Where one round is not enough, some lanes find most of their neighbours early and some late. A limit on the visits
   /// of a round keeps the others from waiting for them.
-  static constexpr int most_visits = 128;
+  static constexpr int most_visits = 128;  // even, so that only a round that leaves nothing needs a filler
 
   /// Bit b stands for the candidate `last` - b.
   struct alignas(8) Mask {
@@ -38,23 +38,27 @@ class Sifting {
 #endif
     Index held = 0;
     int passed = 0;
-    do {
+    // One test ends the loop. With two, the compiler nests it, and lanes that have run dry wait for the rest.
+    for (;;) {
       while (held < most_masks * stride && !done()) {
         const Mask mask = sift_next();
         masks[held] = mask;
         passed += count_bits(mask.bits);
         held += mask.bits != 0 ? stride : 0;
       }
+      if (passed == 0) return candidates_;
 
       const int visits = lesser(passed, most_visits);
       passed -= visits;
       Mask mask{static_cast<std::uint32_t>(visits & 1), filler};
-      Mask* next_mask = masks;
+      const Mask* next_mask = masks;
+      const auto refill = [&] {
+        if (mask.bits != 0) return;
+        mask = *next_mask;
+        next_mask += stride;
+      };
       const auto take = [&] {
-        if (mask.bits == 0) {
-          mask = *next_mask;
-          next_mask += stride;
-        }
+        refill();
         const int bit = highest_bit(mask.bits);
         mask.bits ^= 1U << bit;
         return mask.last - bit;
@@ -65,11 +69,14 @@ class Sifting {
       }
 
       // Whatever is left moves to the front.
-      if (mask.bits != 0) *(next_mask -= stride) = mask;
-      held -= static_cast<Index>(next_mask - masks);
-      for (Index k = 0; k < held; k += stride) masks[k] = next_mask[k];
-    } while (passed > 0 || !done());
-    return candidates_;
+      held = 0;
+      for (int left = passed; left > 0; held += stride) {
+        refill();
+        masks[held] = mask;
+        left -= count_bits(mask.bits);
+        mask.bits = 0;
+      }
+    }
   }
 
  private:

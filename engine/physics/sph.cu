@@ -11,6 +11,9 @@ namespace {
 /// Up to this share of h for sound to cross in a step, one pass over the neighbours is stable. It fails from 0.53.
 constexpr float one_pass_courant = 0.4F;
 
+/// Spray is held near the rest density: lower, and it would sink into the water before pushing back.
+constexpr float least_density = 0.98F;
+
 /// The kernel, the mirrors and gravity's mark on the density.
 struct Fluid {
   const Packed* flow;  ///< velocities, with densities
@@ -71,7 +74,9 @@ struct PackFlow {
   const Packed* velocities;
   const float* densities;
   Packed* flow;
-  CELLGLASS_HD void operator()(Index i) const { flow[i] = {load(velocities + i).vector, densities[i]}; }
+  CELLGLASS_HD void operator()(Index i) const {
+    flow[i] = {load(velocities + i).vector, greater(densities[i], least_density)};
+  }
 };
 
 /// "interact": pressure and Monaghan's artificial viscosity give the force. The continuity equation advances the
@@ -105,11 +110,10 @@ struct InteractWater {
                  from_obstacles(neighbours.space, neighbours.positions[i], own.vector)};
     if (dt == 0) return;
 
-    // Spray is held near the rest density: lower, and it would sink into the water before pushing back.
     const float change = gradient_scale * (0.2F * fluid.h * c * excess - spreading) * dt;
-    const float density = greater(densities[i] + change, 0.98F);
+    const float density = greater(densities[i] + change, least_density);
     densities[i] = density;
-    new_densities[i] = greater(density + change, 0.98F);
+    new_densities[i] = density + change;
   }
 
   /// A spring and a dashpot keep water out of them.

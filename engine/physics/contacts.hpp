@@ -53,7 +53,9 @@ class OpenContacts {
     if (slot == Contacts::most) return;
     list_[slot] = contact;
     kept_ |= 1U << slot;
-    if (slot == count_ && ++count_ < Contacts::most) list_[count_].partner = 0;
+    if (slot < count_) return;
+    ++count_;
+    if (count_ < Contacts::most) list_[count_].partner = 0;
   }
 
   /// Ends the step. The last entries move down into the places of the contacts that have parted.

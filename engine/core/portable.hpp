@@ -76,6 +76,17 @@ CELLGLASS_HD std::int32_t bits_of(float x) {
 #endif
 }
 
+/// All 16 bytes in one instruction, through the read-only cache. No thread of the kernel may write them.
+template <class T>
+CELLGLASS_HD T load(const T* address) {
+  static_assert(sizeof(T) == 16 && alignof(T) == 16);
+#ifdef __CUDA_ARCH__
+  return __builtin_bit_cast(T, __ldg(reinterpret_cast<const uint4*>(address)));
+#else
+  return *address;
+#endif
+}
+
 /// A product that is rounded before it is added to anything, on a GPU as on a CPU.
 CELLGLASS_HD double unfused_product(double a, double b) {
 #ifdef __CUDA_ARCH__

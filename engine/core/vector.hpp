@@ -55,14 +55,4 @@ struct alignas(16) Packed {
   float scalar = 0;
 };
 
-/// All 16 bytes in one instruction, through the read-only cache. No thread of the kernel may write them.
-CELLGLASS_HD Packed load(const Packed* address) {
-#ifdef __CUDA_ARCH__
-  const float4 words = __ldg(reinterpret_cast<const float4*>(address));
-  return {{words.x, words.y, words.z}, words.w};
-#else
-  return *address;
-#endif
-}
-
 }  // namespace cellglass

@@ -13,16 +13,6 @@ struct alignas(16) Position {
   ParticleId id = 0;
 };
 
-/// All 16 bytes in one instruction, through the read-only cache. No thread of the kernel may write them.
-CELLGLASS_HD Position load(const Position* address) {
-#ifdef __CUDA_ARCH__
-  const uint4 words = __ldg(reinterpret_cast<const uint4*>(address));
-  return {{words.x, words.y, words.z}, words.w};
-#else
-  return *address;
-#endif
-}
-
 /// The box as kernels use it.
 class Space {
  public:

@@ -76,17 +76,12 @@ template <class Body>
 void launch(Device& device, Label label, std::size_t count, const Body& body) {
   static_assert(std::is_trivially_copyable_v<Body>, "a kernel holds views, not owners");
   if (count == 0) return;
-#ifdef __CUDACC__
-  if constexpr (detail::least_blocks<Body> > 0) {
-    if (device.is_gpu()) leave_room_for_cache(reinterpret_cast<const void*>(detail::kernel<Body>));
-  }
-#endif
   device.submit(label, [&device, label, size = static_cast<Index>(count), body](Gate gate) {
 #ifdef __CUDACC__
     if (device.is_gpu()) {
       const Index blocks = (size + detail::threads_per_block - 1) / detail::threads_per_block;
-      return start_kernel<detail::kernel<Body>>(label.name, blocks, detail::threads_per_block,
-                                                device.backend().stream(), gate, size, body);
+      return start_kernel<detail::kernel<Body>, (detail::least_blocks<Body> > 0)>(
+          label.name, blocks, detail::threads_per_block, device.backend().stream(), gate, size, body);
     }
 #endif
     detail::run_on_threads(device.options().threads, gate, size, body);

@@ -14,19 +14,23 @@ __device__ __forceinline__ void await_earlier_kernels() {
 #endif
 }
 
-/// Code that was compiled for an older GPU does not wait, whichever GPU runs it. Asking takes as long as a launch.
-template <auto kernel>
-bool awaits_earlier_kernels() {
-  thread_local int asked_of = -1;
+/// Readies a kernel for the current GPU, only once since that takes as long as a launch, and tells whether it awaits
+/// earlier kernels. Code that was compiled for an older GPU does not, whichever GPU runs it.
+template <auto kernel, bool needs_cache>
+bool prepare_kernel() {
+  thread_local int prepared_for = -1;
   thread_local cudaFuncAttributes compiled{};
   int gpu = 0;
   check_cuda(cudaGetDevice(&gpu), "read GPU properties");
-  if (gpu != asked_of) check_cuda(cudaFuncGetAttributes(&compiled, kernel), "read a kernel's properties");
-  asked_of = gpu;
+  if (gpu != prepared_for) {
+    check_cuda(cudaFuncGetAttributes(&compiled, kernel), "read a kernel's properties");
+    if (needs_cache) leave_room_for_cache(reinterpret_cast<const void*>(kernel));
+    prepared_for = gpu;
+  }
   return compiled.ptxVersion >= 90;
 }
 
-template <auto kernel, class... Arguments>
+template <auto kernel, bool needs_cache = false, class... Arguments>
 void start_kernel(const char* label, Index blocks, Index threads, cudaStream_t stream, const Arguments&... arguments) {
   cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
   early.val.programmaticStreamSerializationAllowed = 1;
@@ -34,7 +38,7 @@ void start_kernel(const char* label, Index blocks, Index threads, cudaStream_t s
                                   .blockDim = threads,
                                   .stream = stream,
                                   .attrs = &early,
-                                  .numAttrs = awaits_earlier_kernels<kernel>() ? 1U : 0U};
+                                  .numAttrs = prepare_kernel<kernel, needs_cache>() ? 1U : 0U};
   check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), label);
 }
 

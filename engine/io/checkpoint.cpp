@@ -28,7 +28,8 @@ class Writer {
     static_assert(sizeof(T) == 8);
     raw(&value, sizeof value);
   }
-  void block(const auto& bytes) {
+  void block(const auto& values) {
+    const std::span bytes = std::as_bytes(std::span(values));
     word(bytes.size());
     raw(bytes.data(), bytes.size());
   }
@@ -60,14 +61,16 @@ class Reader {
     raw(&value, sizeof value);
     return value;
   }
-  template <class Bytes>
-  Bytes block() {
+  template <class Values>
+  Values block() {
+    using Value = Values::value_type;
     const std::uint64_t size = word();
-    if (size > left_) fail("it is cut short");
-    Bytes bytes(size, {});
-    raw(bytes.data(), size);
-    return bytes;
+    if (size > left_ || size % sizeof(Value) != 0) fail("it is cut short");
+    Values values(size / sizeof(Value), Value{});
+    raw(values.data(), size);
+    return values;
   }
+  bool is_at_checksum() const { return left_ <= sizeof checksum_; }
   void finish() {
     const std::uint64_t expected = checksum_;
     if (word() != expected || left_ != 0) fail("its checksum does not match");
@@ -89,11 +92,37 @@ class Reader {
   std::uint64_t checksum_ = 0;
 };
 
-/// The real numbers of a state, in the order that they are stored.
-auto reals_of(auto& state) {
-  auto& box = state.box;
-  return std::array{&state.clock.time, &box.lengths.x, &box.lengths.y, &box.lengths.z, &box.xy,
-                    &box.xz,           &box.yz,        &box.origin.x,  &box.origin.y,  &box.origin.z};
+/// The real numbers of a box, in the order that they are stored.
+auto reals_of(auto& box) {
+  return std::array{&box.lengths.x, &box.lengths.y, &box.lengths.z, &box.xy,      &box.xz,
+                    &box.yz,        &box.origin.x,  &box.origin.y,  &box.origin.z};
+}
+
+void write_first_layout(Writer& writer, const Box& box, const std::vector<Vec3d>& points) {
+  static_assert(sizeof(Vec3d) == 3 * sizeof(double));
+  writer.word(static_cast<std::uint64_t>(box.dimensions));
+  for (const Boundary boundary : box.boundaries) writer.word(static_cast<std::uint64_t>(boundary));
+  for (const double* real : reals_of(box)) writer.word(*real);
+  writer.block(points);
+}
+
+Layout read_first_layout(Reader& reader) {
+  Layout start;
+  const auto word_from = [&](int least, int most) {
+    const auto word = reader.word<std::int64_t>();
+    if (word < least || word > most) reader.fail("its starting box is of no known kind");
+    return static_cast<int>(word);
+  };
+  start.box.dimensions = word_from(2, 3);
+  for (Boundary& boundary : start.box.boundaries) boundary = static_cast<Boundary>(word_from(0, 2));
+  for (double* real : reals_of(start.box)) *real = reader.word<double>();
+  start.points = reader.block<std::vector<Vec3d>>();
+  try {
+    start.box.check_points(start.points);
+  } catch (const InputError& error) {
+    reader.fail(error.what());
+  }
+  return start;
 }
 
 }  // namespace
@@ -104,12 +133,14 @@ void write_checkpoint(const Path& path, const Scene& scene, const State& state, 
   writer.word(checkpoint_version);
   writer.block(format_scene(scene));
   writer.word(state.clock.step);
-  for (const double* real : reals_of(state)) writer.word(*real);
+  writer.word(state.clock.time);
+  for (const double* real : reals_of(state.box)) writer.word(*real);
   writer.word(state.attributes.size());
   for (const auto& [name, values] : state.attributes) {
     writer.block(name);
     writer.block(values);
   }
+  if (scene.file) write_first_layout(writer, scene.recipe.box, *scene.recipe.points);
   writer.finish();
 }
 
@@ -125,15 +156,18 @@ Scene read_checkpoint(const Path& path) {
   const auto toml = reader.block<std::string>();
   State state;
   state.clock.step = reader.word();
-  for (double* real : reals_of(state)) *real = reader.word<double>();
+  state.clock.time = reader.word<double>();
+  for (double* real : reals_of(state.box)) *real = reader.word<double>();
   const std::uint64_t attributes = reader.word();
   if (attributes > 64) reader.fail("it claims too many attributes");
   for (std::uint64_t k = 0; k < attributes; ++k) {
     state.attributes.push_back({reader.block<std::string>(), reader.block<std::vector<std::byte>>()});
   }
+  std::optional<Layout> start;
+  if (!reader.is_at_checksum()) start = read_first_layout(reader);
   reader.finish();
 
-  Scene scene = parse_scene(toml, path);
+  Scene scene = start ? parse_started_scene(toml, path, std::move(*start)) : parse_scene(toml, path);
   state.box.boundaries = scene.recipe.box.boundaries;
   state.box.dimensions = scene.recipe.box.dimensions;
   scene.state = std::make_shared<const State>(std::move(state));

@@ -110,10 +110,9 @@ Scene scene_of_file(const FileSource& source, const Progress& progress) {
 
 Scene set_in_motion(const Scene& still, std::string_view model, std::optional<double> scale) {
   if (!still.is_still() || !still.file) throw InputError("only a frame of a particle file can start a simulation");
-  Scene scene = still;
-  scene.recipe = default_recipe(model);
-  Settings& settings = scene.recipe.settings;
+  const Settings settings = default_recipe(model).settings;
   if (!settings.has("particles")) return still;
+  Scene scene = still;
   scene.file->scale = scale.value_or(natural_scale(model, *still.recipe.points));
   scene.length_unit = model_type(model).length_unit;
   scene.display.set("colour_by", "speed");
@@ -130,15 +129,20 @@ Scene set_in_motion(const Scene& still, std::string_view model, std::optional<do
       throw InputError("under gravity, open faces become walls, which cannot be tilted");
     layout.box.boundaries[axis] = Boundary::wall;
   }
+  scene.recipe = recipe_starting_from(std::move(layout), model);
+  return scene;
+}
 
-  const auto count = static_cast<double>(layout.points.size());
-  Parameter& particles = settings.at("particles");
+Recipe recipe_starting_from(Layout start, std::string_view model) {
+  Recipe recipe = default_recipe(model);
+  const auto count = static_cast<double>(start.points.size());
+  Parameter& particles = recipe.settings.at("particles");
   particles.allowed = particles.slider = {count, count};
   particles.value = count;
-  if (settings.has("density")) settings.set("density", count / layout.box.volume());
-  scene.recipe.box = layout.box;
-  scene.recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(layout.points));
-  return scene;
+  if (recipe.settings.has("density")) recipe.settings.set("density", count / start.box.volume());
+  recipe.box = start.box;
+  recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(start.points));
+  return recipe;
 }
 
 }  // namespace cellglass

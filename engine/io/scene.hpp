@@ -41,12 +41,16 @@ struct Scene {
 
 /// `origin` names the text in messages, and anchors a relative path in it.
 Scene parse_scene(std::string_view toml, const Path& origin, const Progress& progress = {});
+/// For a scene whose model starts from a file: it takes `start`, in the model's units, and does not read that file.
+Scene parse_started_scene(std::string_view toml, const Path& origin, Layout start);
 std::string format_scene(const Scene& scene);
 
 /// One frame of a particle file, with a cutoff that gives each particle about twenty neighbours.
 Scene scene_of_file(const FileSource& source, const Progress& progress = {});
 /// The points of such a scene as the start of a model. With no `scale`, it is judged from their spacing.
 Scene set_in_motion(const Scene& still, std::string_view model, std::optional<double> scale = {});
+/// A model's defaults, with the number and density of these points, which are in its units.
+Recipe recipe_starting_from(Layout start, std::string_view model);
 
 std::vector<std::string> built_in_scenes();
 /// A built-in name, a TOML file, a checkpoint or a particle file.

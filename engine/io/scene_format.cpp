@@ -56,20 +56,34 @@ std::vector<Shape> read_shapes(const TomlTable& document, std::string_view key, 
   return shapes;
 }
 
-Scene read_file_scene(const TomlTable& document, const std::optional<TomlTable>& box, const Path& origin,
-                      const Progress& progress) {
+constexpr Range file_scales{1e-30, 1e30};
+
+FileSource read_source(const TomlTable& document, const std::optional<TomlTable>& box, const Path& origin) {
   for (const char* key : {"region", "obstacle"}) {
     if (document.has(key)) document.fail(key, std::format("a scene that shows a file has no {}", key));
   }
   FileSource source{.path = origin.parent_path() / document.text("file"),
                     .frame = static_cast<std::size_t>(document.number("frame", {0, 1e12}, 0))};
   if (box) source.box = read_box(*box, true);
+  return source;
+}
+
+Scene read_file_scene(const TomlTable& document, const FileSource& source, const Progress& progress) {
   Scene scene;
   document.at_key("file", [&] { scene = scene_of_file(source, progress); });
   if (!document.has("model")) return scene;
   const std::string model = document.text("model");
-  const auto scale = document.has("scale") ? std::optional(document.number("scale", {1e-30, 1e30})) : std::nullopt;
+  const auto scale = document.has("scale") ? std::optional(document.number("scale", file_scales)) : std::nullopt;
   document.at_key("model", [&] { scene = set_in_motion(scene, model, scale); });
+  return scene;
+}
+
+Scene read_started_scene(const TomlTable& document, FileSource source, Layout start) {
+  source.scale = document.number("scale", file_scales);
+  Scene scene{.title = source.path.filename().string(), .display = default_display(), .file = source};
+  const std::string model = document.text("model");
+  document.at_key("model", [&] { scene.recipe = recipe_starting_from(std::move(start), model); });
+  scene.length_unit = model_type(model).length_unit;
   return scene;
 }
 
@@ -82,6 +96,23 @@ Scene read_model_scene(const TomlTable& document, const std::optional<TomlTable>
   if (box) scene.recipe.box = read_box(*box, false);
   scene.recipe.regions = read_shapes(document, "region", scene.recipe.box.dimensions);
   scene.recipe.obstacles = read_shapes(document, "obstacle", scene.recipe.box.dimensions);
+  return scene;
+}
+
+/// `make_scene(document, box)` gives the particles. The words and settings then go over its defaults.
+Scene read_scene(std::string_view toml, const Path& origin, const auto& make_scene) {
+  const toml::table parsed = parse_versioned_toml(toml, origin, scene_version);
+  const TomlTable document(parsed, origin,
+                           {"version", "title", "description", "model", "file", "frame", "scale", "parameters", "box",
+                            "region", "obstacle", "display"});
+  if (document.has("scale") && !(document.has("file") && document.has("model")))
+    document.fail("scale", "only a scene with both a file and a model has a scale");
+  Scene scene = make_scene(document, document.table("box", {"size", "boundaries", "tilt"}));
+  scene.title = document.text("title", scene.title);
+  scene.description = document.text("description", scene.description);
+  for (const char* section : {"parameters", "display"}) {
+    document.for_each_setting(section, [&](auto name, auto value) { scene.settings_with(name).set(name, value); });
+  }
   return scene;
 }
 
@@ -120,21 +151,16 @@ std::string format_settings(std::string_view key, const Settings& settings) {
 }  // namespace
 
 Scene parse_scene(std::string_view toml, const Path& origin, const Progress& progress) {
-  const toml::table parsed = parse_versioned_toml(toml, origin, scene_version);
-  const TomlTable document(parsed, origin,
-                           {"version", "title", "description", "model", "file", "frame", "scale", "parameters", "box",
-                            "region", "obstacle", "display"});
-  if (document.has("scale") && !(document.has("file") && document.has("model")))
-    document.fail("scale", "only a scene with both a file and a model has a scale");
-  const auto box = document.table("box", {"size", "boundaries", "tilt"});
-  Scene scene =
-      document.has("file") ? read_file_scene(document, box, origin, progress) : read_model_scene(document, box, origin);
-  scene.title = document.text("title", scene.title);
-  scene.description = document.text("description", scene.description);
-  for (const char* section : {"parameters", "display"}) {
-    document.for_each_setting(section, [&](auto name, auto value) { scene.settings_with(name).set(name, value); });
-  }
-  return scene;
+  return read_scene(toml, origin, [&](const TomlTable& document, const std::optional<TomlTable>& box) {
+    return document.has("file") ? read_file_scene(document, read_source(document, box, origin), progress)
+                                : read_model_scene(document, box, origin);
+  });
+}
+
+Scene parse_started_scene(std::string_view toml, const Path& origin, Layout start) {
+  return read_scene(toml, origin, [&](const TomlTable& document, const std::optional<TomlTable>& box) {
+    return read_started_scene(document, read_source(document, box, origin), std::move(start));
+  });
 }
 
 std::string format_scene(const Scene& scene) {

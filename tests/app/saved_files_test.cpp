@@ -36,6 +36,16 @@ TEST_F(SavedFiles, CheckpointVersion1) {
   EXPECT_NEAR(reading(simulation, "kinetic_energy"), 0.28319269, 1e-6);
 }
 
+TEST_F(SavedFiles, CheckpointVersion1OfAFileThatHasGone) {
+  const Scene scene = load_scene(path_of("checkpoint-1-from-file.state"));
+  EXPECT_EQ(scene.recipe.box.boundaries[1], Boundary::wall);
+  EXPECT_LT(length(scene.recipe.points->at(26) - Vec3d{3, 3, 3}), 1e-9) << "the last of a cube of 27, 1 from the walls";
+  Simulation simulation(scene.recipe);
+  resume_if_saved(simulation, scene);
+  EXPECT_EQ(simulation.clock().step, 50);
+  EXPECT_EQ(simulation.state_hash(), 0x45cca824ce27e5d2ULL) << "as the run that saved it reported";
+}
+
 TEST_F(SavedFiles, LessonVersion1) {
   const LessonStep step = load_lesson(path_of("lesson-1.toml")).steps.at(0);
   EXPECT_EQ(step.scene.value_or(Scene()).display.get("selected"), 2);

@@ -65,7 +65,7 @@ void fuzz_checkpoint(std::string_view input) {
     std::memcpy(&bytes[bytes.size() - 8], &checksum, 8);
   }
   const Scene scene = read_checkpoint(file_of(bytes));
-  if (scene.file || scene.recipe.settings.get("particles") > 1000) return;
+  if (scene.is_still() || scene.recipe.settings.get("particles") > 1000) return;
   Simulation simulation(scene.recipe, {.backend = BackendChoice::cpu, .threads = 1});
   simulation.restore(*scene.state);
 }

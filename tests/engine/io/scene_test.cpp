@@ -1,3 +1,5 @@
+#include <format>
+
 #include "engine/io/checkpoint.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -57,16 +59,57 @@ TEST(Scenes, CanShowAFileBesideThemAndProposeItsCutoff) {
   EXPECT_NEAR(static_cast<double>(simulation.totals().neighbours) / 4000, 20, 7);
 }
 
+/// A cube of side³ points, far from the origin and 0.02 apart.
+std::string lattice_cloud(int side) {
+  std::string cloud;
+  for (int k = 0; k < side * side * side; ++k) {
+    const Vec3d site = Vector3<int>{k % side, k / side % side, k / side / side}.as<double>() * 0.02;
+    cloud += std::format("{},{},{}\n", 500 + site.x, site.y, site.z);
+  }
+  return cloud;
+}
+
 TEST(Checkpoints, AnyDamageIsNoticed) {
   const Scratch scratch;
-  const Scene scene = scene_with(load_scene("flock"), {{"particles", "20"}});
-  write_checkpoint(scratch / "state", scene, Simulation(scene.recipe).save(), Overwrite::refuse);
-  const std::string whole = read_file(scratch / "state", 1 << 20);
-  for (std::size_t at = 0; at < whole.size(); at += 7) {
-    std::string flipped = whole;
-    flipped[at] = static_cast<char>(flipped[at] ^ 0x40);
-    EXPECT_THROW(load_scene(scratch.write("flipped", flipped)), InputError) << at;
-    EXPECT_THROW(load_scene(scratch.write("short", whole.substr(0, at))), InputError) << at;
+  for (const Scene& scene : {scene_with(load_scene("flock"), {{"particles", "20"}}),
+                             set_in_motion(load_scene(scratch.write("cloud.csv", lattice_cloud(2))), "flock")}) {
+    write_checkpoint(scratch / "state", scene, Simulation(scene.recipe).save(), Overwrite::allow);
+    const std::string whole = read_file(scratch / "state", 1 << 20);
+    for (std::size_t at = 0; at < whole.size(); at += 7) {
+      std::string flipped = whole;
+      flipped[at] = static_cast<char>(flipped[at] ^ 0x40);
+      EXPECT_THROW(load_scene(scratch.write("flipped", flipped)), InputError) << at;
+      EXPECT_THROW(load_scene(scratch.write("short", whole.substr(0, at))), InputError) << at;
+    }
+  }
+}
+
+TEST(Checkpoints, ResumeAndResetWithoutTheFileThatTheyStartedFrom) {
+  const Scratch scratch;
+  const DeviceOptions options{.deterministic = true};
+  Box tilted = Box::with(Boundary::periodic, {0.16, 0.16, 0.16});
+  tilted.xy = 0.02;
+  for (const char* model : {"lennard-jones", "grains", "sph", "flock"}) {
+    for (const std::optional<Box>& box : {std::optional<Box>(), std::optional(tilted)}) {
+      SCOPED_TRACE(std::format("{}, {}", model, box ? "periodic" : "open"));
+      const Path cloud = scratch.write("cloud.csv", lattice_cloud(6));
+      const Scene scene = set_in_motion(scene_of_file({.path = cloud, .box = box}), model);
+      Simulation unbroken(scene.recipe, options);
+      const std::uint64_t first = unbroken.state_hash();
+      unbroken.advance(10);
+      write_checkpoint(scratch / "state", scene, unbroken.save(), Overwrite::allow);
+      unbroken.advance(10);
+      remove(cloud);
+
+      const Scene loaded = load_scene(scratch / "state");
+      EXPECT_EQ(format_scene(loaded), format_scene(scene));
+      EXPECT_EQ(loaded.length_unit, scene.length_unit);
+      Simulation resumed(loaded.recipe, options);
+      EXPECT_EQ(resumed.state_hash(), first);
+      resumed.restore(*loaded.state);
+      resumed.advance(10);
+      EXPECT_EQ(resumed.state_hash(), unbroken.state_hash());
+    }
   }
 }
 

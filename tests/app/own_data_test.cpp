@@ -112,11 +112,7 @@ TEST_P(OwnData, AnExportedTrajectoryReadsBackWithTheSameEnergyAndRecordsWhole) {
 
 TEST_P(OwnData, EveryModelStartsFromAFrameInAnyUnitsAndItsSceneOpensAgain) {
   const Scratch scratch;
-  std::string cloud;
-  for (int k = 0; k < 343; ++k) {
-    const Vec3d site = Vector3<int>{k % 7, k / 7 % 7, k / 49}.as<double>() * 0.02;
-    cloud += std::format("{},{},{}\n", 500 + site.x, site.y, site.z);
-  }
+  const std::string cloud = lattice_cloud(7);
   const Scene still = load_scene(scratch.write("cloud.csv", cloud));
   for (const char* model : {"lennard-jones", "grains", "sph", "flock"}) {
     const Scene scene = set_in_motion(still, model);

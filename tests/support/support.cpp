@@ -1,5 +1,6 @@
 #include "tests/support/support.hpp"
 
+#include <format>
 #include <fstream>
 
 #include "engine/core/random.hpp"
@@ -33,6 +34,15 @@ Scratch::~Scratch() {
 Path Scratch::write(const Path& name, std::string_view bytes) const {
   std::ofstream(path_ / name, std::ios::binary) << bytes;
   return path_ / name;
+}
+
+std::string lattice_cloud(int side) {
+  std::string cloud;
+  for (int k = 0; k < side * side * side; ++k) {
+    const Vec3d site = Vector3<int>{k % side, k / side % side, k / side / side}.as<double>() * 0.02;
+    cloud += std::format("{},{},{}\n", 500 + site.x, site.y, site.z);
+  }
+  return cloud;
 }
 
 std::vector<Vec3d> uniform_points(const Box& box, Index count, std::uint64_t seed) {

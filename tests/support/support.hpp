@@ -66,6 +66,8 @@ auto refused_with(const std::string& text) {
 }
 
 std::vector<Vec3d> uniform_points(const Box& box, Index count, std::uint64_t seed);
+/// As comma-separated text: a cube of side³ points, far from the origin and 0.02 apart.
+std::string lattice_cloud(int side);
 
 /// The least distance over all nearby images, which shares no arithmetic with the engine's.
 double image_distance(const Box& box, Vec3d a, Vec3d b);

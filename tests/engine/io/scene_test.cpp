@@ -59,16 +59,6 @@ TEST(Scenes, CanShowAFileBesideThemAndProposeItsCutoff) {
   EXPECT_NEAR(static_cast<double>(simulation.totals().neighbours) / 4000, 20, 7);
 }
 
-/// A cube of side³ points, far from the origin and 0.02 apart.
-std::string lattice_cloud(int side) {
-  std::string cloud;
-  for (int k = 0; k < side * side * side; ++k) {
-    const Vec3d site = Vector3<int>{k % side, k / side % side, k / side / side}.as<double>() * 0.02;
-    cloud += std::format("{},{},{}\n", 500 + site.x, site.y, site.z);
-  }
-  return cloud;
-}
-
 TEST(Checkpoints, AnyDamageIsNoticed) {
   const Scratch scratch;
   for (const Scene& scene : {scene_with(load_scene("flock"), {{"particles", "20"}}),

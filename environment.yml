@@ -11,6 +11,7 @@ dependencies:
   - cuda-cccl=13.0
   - cuda-nvtx-dev=13.0
   - cxx-compiler=2.0
+  - sysroot_linux-64=2.28
   - cmake=4.4
   - ninja=1.13
   - pkg-config=0.29
@@ -23,6 +24,8 @@ dependencies:
   - libgl-devel=1.7
   - libegl-devel=1.7
   - font-ttf-ibm-plex-sans=1.1
+  - fontconfig=2
+  - fribidi=1
   # files
   - chemfiles-lib=0.10
   - tomlplusplus=3.3

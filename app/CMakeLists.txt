@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
 # ImGui's own package file asks for SDL and Vulkan, and the others have none.
-foreach(library imgui implot epoxy EGL utf8proc)
+foreach(library imgui implot epoxy EGL utf8proc fontconfig fribidi)
   find_library(${library}_LIBRARY ${library} REQUIRED)
 endforeach()
 find_path(imgui_INCLUDE_DIR imgui_impl_glfw.h REQUIRED)
@@ -18,7 +18,7 @@ cellglass_sources(cellglass_app ${sources})
 target_include_directories(cellglass_app SYSTEM PUBLIC "${imgui_INCLUDE_DIR}")
 target_link_libraries(cellglass_app PUBLIC cellglass::engine CLI11::CLI11 glfw glm::glm nlohmann_json::nlohmann_json
                       PNG::PNG tomlplusplus::tomlplusplus ${implot_LIBRARY} ${imgui_LIBRARY} ${epoxy_LIBRARY} ${EGL_LIBRARY}
-                      ${utf8proc_LIBRARY})
+                      ${utf8proc_LIBRARY} ${fontconfig_LIBRARY} ${fribidi_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(cellglass_app PUBLIC GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS EGL_NO_X11
                            PRIVATE CELLGLASS_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(capture/encoder.cpp PROPERTIES COMPILE_DEFINITIONS CELLGLASS_FFMPEG="${CELLGLASS_FFMPEG}")

@@ -70,6 +70,8 @@ class Parser {
         ->type_name("K");
     command.add_option("--box", a_.box, "Make a particle file periodic; two lengths mean 2D")
         ->type_name("LX,LY,LZ[,XY,XZ,YZ]");
+    command.add_option("--atom-style", a_.reading.atom_style, "Of a LAMMPS data file that does not name its own")
+        ->type_name("STYLE");
     return command.add_option("--cutoff", a_.cutoff, "Particles closer than this are neighbours")->type_name("R");
   }
 
@@ -99,7 +101,8 @@ class Parser {
     command.add_option("FILE", a_.subject, "XYZ, LAMMPS, GRO, PDB, DCD, XTC, delimited text or .npy")->required();
     add_file_options(command)->required();
     command.add_flag("--lj", a_.lennard_jones, "Add the Lennard-Jones energy and virial, for sigma = epsilon = 1");
-    command.add_option("--pairs", a_.pairs, "Write every pair to a CSV file")->type_name("PATH");
+    command.add_option("--pairs", a_.pairs, "Write every pair, as .csv, .csv.gz or .npy; - is standard output")
+        ->type_name("PATH");
     add_export_option(command);
     add_force_option(command);
     add_engine_options(command);
@@ -116,7 +119,11 @@ class Parser {
         ->check(steps)
         ->type_name("K");
     command.add_option("--csv", a_.csv, "Write the readings, every 10 steps")->type_name("PATH");
-    command.add_option("--save", a_.save, "Write a checkpoint at the end")->type_name("PATH");
+    CLI::Option* save = command.add_option("--save", a_.save, "Write a checkpoint at the end")->type_name("PATH");
+    command.add_option("--save-every", a_.save_every, "Also write that checkpoint every so many steps")
+        ->check(CLI::Range(1LL, 1LL << 50))
+        ->needs(save)
+        ->type_name("K");
     CLI::Option* exported = add_export_option(command);
     command.add_option("--every", a_.export_every, "Export a trajectory, with a frame every so many steps")
         ->check(CLI::Range(1LL, 1LL << 50))
@@ -124,7 +131,8 @@ class Parser {
         ->type_name("K");
     add_file_options(command);
     add_model_options(command);
-    command.add_flag("--time-kernels", a_.time_kernels, "Time every launch as the viewer does, and report the medians");
+    command.add_flag("--time-kernels", a_.time_kernels,
+                     "Time every launch as the viewer does, and report each kernel's cost");
     add_force_option(command);
     add_engine_options(command);
   }
@@ -163,6 +171,9 @@ class Parser {
     command.add_option("--queries-per-build", a_.queries_per_build, "Searches before the structure is built again")
         ->check(CLI::Range(0.0, 1e9))
         ->type_name("K");
+    command.add_option("--warm-up", a_.warm_up, "Steps that a scene takes first, to leave its starting lattice")
+        ->check(CLI::Range(0LL, 1LL << 50))
+        ->type_name("N");
     add_file_options(command);
     add_engine_options(command);
   }

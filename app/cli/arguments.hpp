@@ -21,6 +21,8 @@ struct Arguments {
   std::optional<double> cutoff;
   std::optional<std::size_t> frame;
   std::string box;
+  ReadOptions reading;
+  std::optional<std::uint64_t> warm_up;
   bool lennard_jones = false;
   double queries_per_build = 1;
   std::string pairs, exported;
@@ -31,7 +33,7 @@ struct Arguments {
   std::uint64_t steps = 0;
   std::optional<std::uint64_t> average_from;
   std::string csv, save;
-  std::optional<std::uint64_t> export_every;
+  std::optional<std::uint64_t> export_every, save_every;
   bool time_kernels = false;
 
   // record, and the viewer

@@ -73,8 +73,8 @@ std::optional<Lesson> lesson_from(const Arguments& arguments) {
 
 Scene scene_from(const Arguments& arguments, const Progress& progress) {
   Scene scene;
-  if (arguments.command == inspect || arguments.frame || !arguments.box.empty()) {
-    FileSource source{.path = arguments.subject, .frame = arguments.frame.value_or(0)};
+  if (arguments.command == inspect || arguments.frame || !arguments.box.empty() || arguments.reading != ReadOptions{}) {
+    FileSource source{.path = arguments.subject, .frame = arguments.frame.value_or(0), .reading = arguments.reading};
     if (!arguments.box.empty()) source.box = parse_box(arguments.box);
     scene = scene_of_file(source, progress);
   } else {

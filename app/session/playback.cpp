@@ -6,7 +6,7 @@ namespace cellglass {
 
 Playback::Playback(FileSource source) : source_(std::move(source)) {
   counting_ = std::make_unique<Job<std::size_t>>([this](const Progress& progress) {
-    trajectory_ = open_trajectory(source_.path);
+    trajectory_ = open_trajectory(source_.path, source_.reading);
     return trajectory_->frames(progress);
   });
 }

@@ -219,10 +219,20 @@ class ChemfilesBinary final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_gro(const Path& path) { return std::make_unique<Gro>(path); }
-std::unique_ptr<Trajectory> open_pdb(const Path& path) { return std::make_unique<Pdb>(path); }
-std::unique_ptr<Trajectory> open_lammps_data(const Path& path) { return std::make_unique<LammpsData>(path); }
-std::unique_ptr<Trajectory> open_dcd(const Path& path) { return std::make_unique<ChemfilesBinary>(path, "DCD"); }
-std::unique_ptr<Trajectory> open_xtc(const Path& path) { return std::make_unique<ChemfilesBinary>(path, "XTC"); }
+std::unique_ptr<Trajectory> open_gro(const Path& path, const ReadOptions& /*options*/) {
+  return std::make_unique<Gro>(path);
+}
+std::unique_ptr<Trajectory> open_pdb(const Path& path, const ReadOptions& /*options*/) {
+  return std::make_unique<Pdb>(path);
+}
+std::unique_ptr<Trajectory> open_lammps_data(const Path& path, const ReadOptions& /*options*/) {
+  return std::make_unique<LammpsData>(path);
+}
+std::unique_ptr<Trajectory> open_dcd(const Path& path, const ReadOptions& /*options*/) {
+  return std::make_unique<ChemfilesBinary>(path, "DCD");
+}
+std::unique_ptr<Trajectory> open_xtc(const Path& path, const ReadOptions& /*options*/) {
+  return std::make_unique<ChemfilesBinary>(path, "XTC");
+}
 
 }  // namespace cellglass

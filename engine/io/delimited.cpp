@@ -216,6 +216,8 @@ class Delimited final : public TextTrajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_delimited(const Path& path) { return std::make_unique<Delimited>(path); }
+std::unique_ptr<Trajectory> open_delimited(const Path& path, const ReadOptions& /*options*/) {
+  return std::make_unique<Delimited>(path);
+}
 
 }  // namespace cellglass

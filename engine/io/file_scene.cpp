@@ -79,7 +79,7 @@ double natural_scale(std::string_view model, const std::vector<Vec3d>& points) {
 }  // namespace
 
 Scene scene_of_file(const FileSource& source, const Progress& progress) {
-  Frame frame = open_trajectory(source.path)->read(source.frame, progress);
+  Frame frame = open_trajectory(source.path, source.reading)->read(source.frame, progress);
   if (source.box) frame.impose(*source.box);
   Scene scene{.title = source.path.filename().string(),
               .recipe = default_recipe("still"),

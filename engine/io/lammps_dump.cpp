@@ -145,6 +145,8 @@ class LammpsDump final : public TextTrajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_lammps_dump(const Path& path) { return std::make_unique<LammpsDump>(path); }
+std::unique_ptr<Trajectory> open_lammps_dump(const Path& path, const ReadOptions& /*options*/) {
+  return std::make_unique<LammpsDump>(path);
+}
 
 }  // namespace cellglass

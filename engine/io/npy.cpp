@@ -124,6 +124,8 @@ class Npy final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_npy(const Path& path) { return std::make_unique<Npy>(path); }
+std::unique_ptr<Trajectory> open_npy(const Path& path, const ReadOptions& /*options*/) {
+  return std::make_unique<Npy>(path);
+}
 
 }  // namespace cellglass

@@ -5,6 +5,7 @@
 
 #include "engine/core/progress.hpp"
 #include "engine/io/files.hpp"
+#include "engine/io/trajectory.hpp"
 #include "engine/physics/recipe.hpp"
 #include "engine/physics/state.hpp"
 
@@ -18,6 +19,7 @@ struct FileSource {
   std::size_t frame = 0;
   std::optional<Box> box;  ///< in place of the file's own
   double scale = 1;        ///< if a model starts from them, the length in the file that it takes as 1
+  ReadOptions reading;
 };
 
 struct Scene {

@@ -11,7 +11,7 @@ namespace {
 
 struct Format {
   std::string_view extension;
-  std::unique_ptr<Trajectory> (*open)(const Path&);
+  std::unique_ptr<Trajectory> (*open)(const Path&, const ReadOptions&);
 };
 
 constexpr std::array formats{
@@ -102,7 +102,7 @@ Frame Trajectory::read(std::size_t frame, const Progress& progress) {
 
 bool is_particle_file(const Path& path) { return format_of(path) != nullptr; }
 
-std::unique_ptr<Trajectory> open_trajectory(const Path& path) {
+std::unique_ptr<Trajectory> open_trajectory(const Path& path, const ReadOptions& options) {
   check_readable(path);
   const Format* format = format_of(path);
   if (format == nullptr) {
@@ -111,7 +111,7 @@ std::unique_ptr<Trajectory> open_trajectory(const Path& path) {
     throw InputError(
         std::format("{}: its extension is not that of a particle file ({})", path.string(), joined(known)));
   }
-  return format->open(path);
+  return format->open(path, options);
 }
 
 }  // namespace cellglass

@@ -10,6 +10,15 @@
 
 namespace cellglass {
 
+/// What a file does not say about itself, or leaves in doubt. Whatever is empty is worked out from the file.
+struct ReadOptions {
+  std::string format;
+  std::vector<std::string> columns;  ///< of x, y and perhaps z in a table: headings, or numbers from 1
+  std::string atom_style;            ///< of a LAMMPS data file
+
+  bool operator==(const ReadOptions&) const = default;
+};
+
 struct Frame {
   using Axes = std::array<Vec3d, 3>;
 
@@ -52,18 +61,18 @@ class Trajectory {
 };
 
 /// Chooses the format by the extension, which may be followed by .gz. It reads no more than the first lines.
-std::unique_ptr<Trajectory> open_trajectory(const Path& path);
+std::unique_ptr<Trajectory> open_trajectory(const Path& path, const ReadOptions& options = {});
 bool is_particle_file(const Path& path);
 
 /// The formats. The last five go through chemfiles.
-std::unique_ptr<Trajectory> open_xyz(const Path& path);
-std::unique_ptr<Trajectory> open_lammps_dump(const Path& path);
-std::unique_ptr<Trajectory> open_delimited(const Path& path);
-std::unique_ptr<Trajectory> open_npy(const Path& path);
-std::unique_ptr<Trajectory> open_gro(const Path& path);
-std::unique_ptr<Trajectory> open_pdb(const Path& path);
-std::unique_ptr<Trajectory> open_lammps_data(const Path& path);
-std::unique_ptr<Trajectory> open_dcd(const Path& path);
-std::unique_ptr<Trajectory> open_xtc(const Path& path);
+std::unique_ptr<Trajectory> open_xyz(const Path& path, const ReadOptions& options = {});
+std::unique_ptr<Trajectory> open_lammps_dump(const Path& path, const ReadOptions& options = {});
+std::unique_ptr<Trajectory> open_delimited(const Path& path, const ReadOptions& options = {});
+std::unique_ptr<Trajectory> open_npy(const Path& path, const ReadOptions& options = {});
+std::unique_ptr<Trajectory> open_gro(const Path& path, const ReadOptions& options = {});
+std::unique_ptr<Trajectory> open_pdb(const Path& path, const ReadOptions& options = {});
+std::unique_ptr<Trajectory> open_lammps_data(const Path& path, const ReadOptions& options = {});
+std::unique_ptr<Trajectory> open_dcd(const Path& path, const ReadOptions& options = {});
+std::unique_ptr<Trajectory> open_xtc(const Path& path, const ReadOptions& options = {});
 
 }  // namespace cellglass

@@ -128,7 +128,7 @@ class Xyz final : public TextTrajectory {
 }  // namespace
 
 // Scanners also save bare columns of coordinates as .xyz; a molecule's file starts with its count alone.
-std::unique_ptr<Trajectory> open_xyz(const Path& path) {
+std::unique_ptr<Trajectory> open_xyz(const Path& path, const ReadOptions& /*options*/) {
   LineReader lines(path);
   const auto first = lines.next_filled();
   if (first && first->find_first_of(" \t,;") != std::string_view::npos) return open_delimited(path);

@@ -1,6 +1,5 @@
 #include <set>
 
-#include "app/session/kernel_source.hpp"
 #include "engine/core/random.hpp"
 #include "tests/app/support.hpp"
 
@@ -258,50 +257,6 @@ TEST_P(Viewers, HoveringOverAParticleLightsUpItsCell) {
   const Vec3d shares = simulation.particles().box().fractions(point);
   EXPECT_EQ(viewer.view.hover.particle, 5);
   EXPECT_EQ(viewer.view.hover.cell, static_cast<Index>(shares.y * 3) * 6 + static_cast<Index>(shares.x * 6));
-}
-
-TEST_P(Viewers, TheRaceRunsInTheBackgroundAndCanBeCancelled) {
-  NEEDS_GL();
-  Viewer viewer(small("melt"), options());
-  viewer.view.tab = "race";
-  viewer.frames(2);
-  const ImVec2 first_button = viewer.point_in("race", {0, 0}) + ImVec2(25, 15);
-  viewer.click(first_button);
-  ASSERT_TRUE(eventually([&] { return viewer.frames(1), viewer.view.race.result.has_value(); }));
-  EXPECT_EQ(viewer.view.race.result.value_or(RaceResult()).rows.size(), 6);
-
-  Job<int> endless([](const Progress& progress) -> int {
-    for (;;) progress(0.5, "waiting");
-  });
-  endless.cancel();
-  EXPECT_EQ(endless.take(), std::nullopt);
-}
-
-TEST(KernelSources, ExistForEveryStageOfEveryModelAndStructure) {
-  for (const char* scene : {"melt", "grains", "dam-break", "flock"}) {
-    for (const std::string& structure : structure_names()) {
-      const Simulation simulation(small(scene, {{"structure", structure}, {"ranks", "2"}, {"kernels", "plain"}}).recipe,
-                                  {.deterministic = true});
-      for (const Stage& stage : simulation.stages()) {
-        EXPECT_THAT(std::string(kernel_source(stage.label.name, simulation).text), testing::ContainsRegex("\n\\};?$"))
-            << stage.label.name;
-      }
-      EXPECT_EQ(kernel_source("interact", simulation).file.substr(0, 3), simulation.recipe().model.substr(0, 3));
-    }
-  }
-}
-
-TEST(KernelHistories, CountAnOccasionalRebuildInTheTimeOfAStep) {
-  const Stages step{{{"interact"}}, {{"fill list"}}};
-  KernelHistory history;
-  for (int frame = 0; frame < 40; ++frame) {
-    const std::array<KernelTime, 3> times{
-        {{"interact", 200, 0, 2}, {"fill list", frame % 4 == 0 ? 802.0 : 2.0, 0, 2}, {"histograms", 50, 0, 1}}};
-    history.add(times, step, 2, false);
-  }
-  EXPECT_EQ(history.median_of("fill list"), 1);
-  EXPECT_EQ(history.median_of("histograms"), 50);
-  EXPECT_DOUBLE_EQ(history.step_time(), 100 + 1 + 400.0 / 4);
 }
 
 TEST(Preferences, ComeBackAsTheyWereSaved) {

@@ -88,13 +88,18 @@ class Parser {
   }
 
   CLI::Option* add_export_option(CLI::App& command) {
-    return command.add_option("--export", a_.exported, "Write the particles, as .xyz or .csv")->type_name("PATH");
+    return command
+        .add_option("--export", a_.exported,
+                    "Write the particles, as .xyz or .csv, with or without .gz; - is standard output")
+        ->type_name("PATH");
   }
 
   void add_interop_option(CLI::App& command) {
     command.add_flag("--no-interop", a_.no_interop, "Copy what is drawn through the host");
   }
-  void add_force_option(CLI::App& command) { command.add_flag("--force", a_.force, "Overwrite files"); }
+  void add_force_option(CLI::App& command) {
+    command.add_flag("--force", a_.force, "Overwrite files, but never an input");
+  }
 
   void add_inspect() {
     CLI::App& command = add("inspect", "Neighbour statistics of a particle file", inspect);
@@ -118,7 +123,8 @@ class Parser {
     command.add_option("--average-from", a_.average_from, "Report means from this step of the run on")
         ->check(steps)
         ->type_name("K");
-    command.add_option("--csv", a_.csv, "Write the readings, every 10 steps")->type_name("PATH");
+    command.add_option("--csv", a_.csv, "Write the readings every 10 steps, as .csv or .csv.gz; - is standard output")
+        ->type_name("PATH");
     CLI::Option* save = command.add_option("--save", a_.save, "Write a checkpoint at the end")->type_name("PATH");
     command.add_option("--save-every", a_.save_every, "Also write that checkpoint every so many steps")
         ->check(CLI::Range(1LL, 1LL << 50))

@@ -45,8 +45,10 @@ ExportedFrame present_frame(Session& session) {
 
 Scene load_scene_or_png(const std::string& name_or_path, const Progress& progress) {
   const Path path = name_or_path;
-  return lower_case(path.extension().string()) == ".png" ? parse_scene(scene_in_png(path), path, progress)
-                                                         : load_scene(name_or_path, progress);
+  if (lower_case(path.extension().string()) != ".png") return load_scene(name_or_path, progress);
+  Scene scene = parse_scene(scene_in_png(path), path, progress);
+  scene.sources.push_back(absolute(path));
+  return scene;
 }
 
 Errand errand_to_open(const Path& path, std::function<Scene(const Progress&)> load) {

@@ -3,6 +3,7 @@
 
 #include "app/panels/widgets.hpp"
 #include "engine/io/checkpoint.hpp"
+#include "engine/io/outputs.hpp"
 #include "engine/io/trajectory.hpp"
 
 namespace cellglass {
@@ -77,6 +78,7 @@ void save_button(Context& context, const char* label, const char* help, const ch
   if (!pressed) return;
   context.session.post([&session = context.session, &view = context.view, ending, save] {
     const Path path = (view.folder / view.save_path).replace_extension() += ending;
+    check_not_input(path, session.scene().inputs());
     const Overwrite overwrite = std::exchange(view.replace_saved, false) ? Overwrite::allow : Overwrite::refuse;
     if (overwrite == Overwrite::refuse && exists(path))
       throw InputError(path.string() + " exists already; choose another name, or tick 'replace it'");

@@ -13,6 +13,12 @@ namespace cellglass {
 
 std::span<const EmbeddedFile> embedded_scenes();
 
+std::vector<Path> Scene::inputs() const {
+  std::vector<Path> paths = sources;
+  if (file) paths.push_back(file->path);
+  return paths;
+}
+
 void Scene::pin_size() {
   for (const char* hint : {"cpu_particles", "gpu_particles"}) display.set(hint, 0.0);
 }
@@ -41,8 +47,11 @@ Scene load_scene(const std::string& name_or_path, const Progress& progress) {
   if (std::error_code unknown; name_or_path.find_first_of("./") == std::string::npos && !exists(path, unknown)) {
     throw InputError(unknown_name("scene", name_or_path, built_in_scenes()));
   }
-  if (is_checkpoint(path)) return read_checkpoint(path);
-  if (lower_case(path.extension().string()) == ".toml") return parse_scene(read_file(path, 1 << 20), path, progress);
+  if (const bool saved = is_checkpoint(path); saved || lower_case(path.extension().string()) == ".toml") {
+    Scene scene = saved ? read_checkpoint(path) : parse_scene(read_file(path, 1 << 20), path, progress);
+    scene.sources.push_back(absolute(path));
+    return scene;
+  }
   if (!is_particle_file(path)) {
     throw InputError(path.string() +
                      ": it is not a scene (.toml), a whole checkpoint, or a particle file of a known extension");

@@ -32,7 +32,10 @@ struct Scene {
   std::shared_ptr<const State> state;                         ///< from a checkpoint
   std::vector<std::pair<std::string, double>> later_changes;  ///< to make once that state is restored
   std::vector<std::string> warnings;
+  std::vector<Path> sources;  ///< the scene file, checkpoint, PNG or lesson that it was read from
 
+  /// Every file that it came from, none of which may be overwritten.
+  std::vector<Path> inputs() const;
   /// Whether it only shows a file, with no model to move the particles.
   bool is_still() const { return recipe.model == "still"; }
   /// Stops the viewer from sizing it to the machine.

@@ -119,6 +119,12 @@ void Simulation::recover_in_step(const Fault& fault) {
 }
 
 void Simulation::step_plainly(bool plainly) {
+  if (!search_->is_built()) {
+    // The forces would no longer be beside their particles. Those of a file have none, and the step rebuilds the rest.
+    if (model_->timestep() != 0)
+      throw Error("another search has reordered this simulation's particles; give it a copy of the points");
+    configure();
+  }
   const Kernels wanted = plainly ? Kernels::plain : search_->options().kernels;
   if (search_->wanted_kernels() == wanted) return;
   search_->use(wanted);

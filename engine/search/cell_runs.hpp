@@ -13,7 +13,6 @@ struct CellRuns {
   CELLGLASS_HD Run<Index> row(Index begin, Index end) const { return {content + begin, end - begin}; }
 
   /// Visits the particles of entries `begin` to `end`, and returns how many there are.
-  /// As in every structure, an index that was read from memory is passed as a reference to where it lies.
   template <class Visit>
   CELLGLASS_HD Index visit(Index begin, Index end, Visit& visit_particle) const {
     if (reordered) {

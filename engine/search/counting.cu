@@ -26,8 +26,10 @@ Counting::Counting(Particles& particles, const SearchOptions& options)
 }
 
 void Counting::build() {
-  // Rows can be settled only before the particles move into them, which the tuned build leaves no room for.
-  if (tuned_ && !particles_->device().options().deterministic) return tuned_build_->build();
+  if (builds_tuned()) {
+    tuned_build_->build();
+    return particles_->note_current_written(false);
+  }
   group();
   reorder();
   if (tuned_) tuned_build_->round_positions();

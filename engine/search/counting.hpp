@@ -57,6 +57,8 @@ class Counting {
   /// Only a structure that was made tuned can go back to being so. It takes effect at the next build.
   void use(Kernels kernels) { tuned_ = kernels == Kernels::tuned && tuned_build_; }
   bool is_tuned() const { return tuned_; }
+  /// Rows can be settled only before the particles move into them, which the tuned build leaves no room for.
+  bool builds_tuned() const { return tuned_ && !particles_->device().options().deterministic; }
   /// For the tuned neighbour loop.
   const Sieve& sieve() const { return tuned_build_->sieve(); }
 

@@ -21,6 +21,7 @@ struct NeighbourPass {
 /// Queues `body(i, neighbours)` for each particle. `bytes` is what the body itself reads and writes for one.
 template <class Body>
 void launch_over_neighbours(const Search& search, const char* label, std::size_t bytes, const Body& body) {
+  search.check_built();
   const Particles& particles = search.particles();
   const auto launch_with = [&]<class Loop>(const Loop& neighbours) {
     launch(particles.device(), {label, (bytes + sizeof(Position) + sizeof(Tally)) * particles.size()}, particles.size(),

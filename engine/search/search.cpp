@@ -43,16 +43,38 @@ Search::Search(Particles& particles, SearchOptions options)
       structure_(make_structure(particles, options_)),
       tallies_(particles.annotate<Tally>("tally")) {}
 
+void Search::fit_to_box() {
+  structure_ = make_structure(*particles_, options_);
+  box_ = particles_->box();
+  use(wanted_);
+}
+
 void Search::rebuild() {
+  if (box_ != particles_->box()) fit_to_box();
   std::visit([](auto& structure) { structure.build(); }, structure_);
+  built_for_ = particles_->arrangement();
+}
+
+bool Search::is_built() const {
+  if (as<Brute>() != nullptr) return particles_->arrangement() != 0;  // it stores nothing that could go stale
+  return built_for_ == particles_->arrangement() && box_ == particles_->box();
+}
+
+void Search::check_built() const {
+  if (is_built()) return;
+  throw Error(built_for_ ? "the particles have been reordered or their box has changed since this search was built, "
+                           "perhaps by another search; build it again, or give each search its own Particles"
+                         : "this search has not been built; call build() before looking for neighbours");
 }
 
 bool Search::recover(const Fault& fault) {
-  if (fault.kind != Fault::escape)
-    return std::visit([&](auto& structure) { return structure.grow(fault); }, structure_);
-  particles_->refit(4 * options_.cutoff, 0.25);
-  structure_ = make_structure(*particles_, options_);
-  use(wanted_);
+  if (fault.kind == Fault::escape) {
+    particles_->refit(4 * options_.cutoff, 0.25);
+    fit_to_box();
+  } else if (!std::visit([&](auto& structure) { return structure.grow(fault); }, structure_)) {
+    return false;
+  }
+  built_for_.reset();
   return true;
 }
 
@@ -61,9 +83,12 @@ void Search::invalidate() {
 }
 
 void Search::use(Kernels kernels) {
+  const Kernels before = this->kernels();
   wanted_ = kernels;
   if (auto* counting = std::get_if<Counting>(&structure_)) counting->use(kernels);
   if (auto* verlet = std::get_if<Verlet>(&structure_)) verlet->use(kernels);
+  // The plain cell list reads what the tuned one built, but no other change of kernels leaves a structure to search.
+  if (this->kernels() != before && (before == Kernels::plain || as<Verlet>() != nullptr)) built_for_.reset();
 }
 
 Kernels Search::kernels() const {
@@ -77,6 +102,7 @@ void Search::build() {
     rebuild();
     const Fault fault = particles_->device().take_fault();
     if (!fault) return;
+    built_for_.reset();
     if (!recover(fault)) throw Error("a kernel outside the search raised the alarm");
   }
 }

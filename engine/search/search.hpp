@@ -20,6 +20,8 @@ std::vector<std::string> structure_names();
 
 using Pair = std::array<ParticleId, 2>;
 
+/// A build puts the particles in its own order, so only the search that was built last can be used. Every query of
+/// any other, or of one that has not been built, throws Error.
 class Search {
  public:
   /// Builds nothing yet. Throws InputError for bad options, and CapacityError if the structure cannot fit.
@@ -33,6 +35,10 @@ class Search {
   void invalidate();
   /// Rebuilds and waits, recovering as often as it takes.
   void build();
+  /// Whether it has been built for the particles as they now lie.
+  bool is_built() const;
+  /// Throws Error, with the cause, if it has not.
+  void check_built() const;
 
   /// Waits, and changes between the kernels that it was made with and the plain ones. Rebuild before searching.
   void use(Kernels kernels);
@@ -65,6 +71,7 @@ class Search {
   /// Calls `use(neighbours)` with the Neighbours<View> of whichever structure is in use.
   template <class Use>
   void with_neighbours(Use use) const {
+    check_built();
     std::visit(
         [&](const auto& structure) {
           use(Neighbours<decltype(structure.view())>{structure.view(), Space(particles_->box()),
@@ -77,6 +84,7 @@ class Search {
   /// Calls `use(cells)` with the view of the structure's cells.
   template <class Use>
   void with_cells(Use use) const {
+    check_built();
     std::visit([&](const auto& structure) { use(structure.cells()); }, structure_);
   }
 
@@ -93,11 +101,15 @@ class Search {
   }
 
  private:
+  void fit_to_box();
+
   Particles* particles_;
   SearchOptions options_;
   Structure structure_;
   Tally* tallies_;
   Kernels wanted_ = options_.kernels;
+  Box box_ = particles_->box();             ///< that the structure was made for
+  std::optional<std::uint64_t> built_for_;  ///< the particles' arrangement
 };
 
 }  // namespace cellglass

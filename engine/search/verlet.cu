@@ -24,6 +24,7 @@ struct CheckSkin {
   }
 };
 
+/// One thread turns the stale flag into the decision that the later launches of this build obey.
 struct Decide {
   Verlet::State* state;
 

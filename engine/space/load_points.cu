@@ -56,6 +56,7 @@ void load_points(Particles& particles, const float* coordinates, std::size_t str
 
   launch(device, {"load points", (dimensions * sizeof(float) + sizeof(Position)) * particles.size()}, particles.size(),
          LoadPoints{coordinates, stride, particles.positions().staged, Space(box), box, farthest_shares(box)});
+  particles.note_staged_written();
   const Fault fault = device.take_fault();
   if (!fault) return;
 

@@ -45,6 +45,7 @@ Particles::Particles(Device& device, const Box& box, std::span<const Vec3d> poin
   for (Index i = 0; i < size_; ++i) encoded[i] = encode(box, points[i], i);
   for (Position* array : {arrays.current, arrays.staged})
     device.copy_now(array, encoded.data(), size_ * sizeof(Position));
+  note_current_written(true);
 }
 
 const Particles::Attribute* Particles::attribute(std::string_view name) const {
@@ -84,10 +85,17 @@ Carrier Particles::carrier(bool to_staged) const {
 void Particles::reorder(const Index* order, const std::uint32_t* only_if) {
   const std::size_t bytes = carrier().bytes() + (order != nullptr ? sizeof(Index) : 0);
   launch(*device_, {"reorder", bytes * size_}, size_, Gather{carrier(), order, only_if});
+  note_current_written(order == nullptr);
+}
+
+void Particles::note_current_written(bool is_plain_copy) {
+  if (!is_plain_copy || !staged_is_current_) ++arrangement_;
+  staged_is_current_ = is_plain_copy;
 }
 
 void Particles::stage() {
   launch(*device_, {"move", carrier().bytes() * size_}, size_, Gather{carrier(true), nullptr, nullptr});
+  staged_is_current_ = true;
 }
 
 void Particles::shuffle(std::uint64_t seed) {
@@ -107,6 +115,7 @@ void Particles::refit(double margin, double slack) {
   box_ = box_.enclosing(points, margin, slack);
   for (Index i = 0; i < size_; ++i) staged[i] = encode(box_, points[i], staged[i].id);
   device_->copy_now(positions().staged, staged.data(), size_ * sizeof(Position));
+  note_staged_written();
 }
 
 std::vector<Vec3d> Particles::points() const {
@@ -135,6 +144,7 @@ void Particles::assign_by_id(std::string_view name, std::span<const std::byte> v
     for (Index i = 0; i < size_; ++i) std::memcpy(&ordered[i * a.width], &values[current[i].id * a.width], a.width);
   }
   device_->copy_now(a.current.data(), ordered.data(), ordered.size());
+  if (name == "position") note_current_written(false);
 }
 
 std::uint64_t Particles::hash() const {

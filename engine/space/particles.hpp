@@ -78,6 +78,15 @@ class Particles {
   /// Waits, and puts the staged particles into a random order.
   void shuffle(std::uint64_t seed);
 
+  /// A search is valid only for the arrangement that it was built for. The number changes whenever the current
+  /// positions are rewritten, and is zero until there are any.
+  std::uint64_t arrangement() const { return arrangement_; }
+  /// For code that writes the current positions itself. A plain copy of staged ones that have not changed since the
+  /// last such copy leaves the arrangement as it was.
+  void note_current_written(bool is_plain_copy);
+  /// For code that writes the staged positions itself.
+  void note_staged_written() { staged_is_current_ = false; }
+
   /// Stretches the particles with their box, which must keep its kinds of boundary.
   void rescale(const Box& box) { box_ = box; }
   /// Waits, and fits the open axes of the box round the staged positions, which stay where they are in space.
@@ -127,6 +136,8 @@ class Particles {
   Box box_;
   Index size_;
   std::vector<Attribute> attributes_;
+  std::uint64_t arrangement_ = 0;
+  bool staged_is_current_ = false;
 };
 
 /// Throws CapacityError for more particles than the engine's indices allow.

@@ -19,6 +19,7 @@ int checked_ranks(int ranks) {
   return ranks;
 }
 
+/// Each particle notes how far along the Hilbert curve it lies.
 struct MakeKeys {
   Space space;
   Curve curve;
@@ -58,6 +59,7 @@ struct SplitCurve {
   }
 };
 
+/// Each particle goes to the rank that owns its key.
 struct AssignOwners {
   const std::int32_t* keys;
   const std::uint8_t* owner_of_key;
@@ -92,6 +94,7 @@ struct ListSends {
   }
 };
 
+/// Each particle notes its owner, so that the next step can tell who moved.
 struct NoteOwners {
   const Position* positions;
   const std::uint8_t* owners;

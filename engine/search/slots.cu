@@ -1,5 +1,7 @@
 #include "engine/search/slots.hpp"
 
+#include "engine/core/text.hpp"
+#include "engine/search/brute.hpp"
 #include "engine/search/settle.hpp"
 
 namespace cellglass {
@@ -27,18 +29,18 @@ struct CountBuilds {
 
 Slots::Slots(Particles& particles, const SearchOptions& options)
     : particles_(&particles),
-      layout_(options.slot_layout),
-      reorder_(options.reorder),
-      tidier_(
-          particles,
-          {.cutoff = options.cutoff, .cell_size = options.cell_size, .reorder = reorder_, .kernels = Kernels::plain}),
+      options_(options),
+      tidier_(particles, {.cutoff = options.cutoff,
+                          .cell_size = options.cell_size,
+                          .reorder = options.reorder,
+                          .kernels = Kernels::plain}),
       table_(particles.device(), tidier_.view().keys(), particles.size() / tidier_.view().keys() + 1),
       age_(particles.device(), "flags", 1) {}
 
 void Slots::build() {
   Device& device = particles_->device();
   const std::uint32_t* tidy_now = &age_.data()->tidy_now;
-  if (reorder_) {
+  if (options_.reorder) {
     device.labelled("tidy", [&] {
       launch(device, {"tidy"}, 1, CountBuilds{age_.data()});
       device.only_if(tidy_now, [&] { tidier_.group(); });
@@ -54,6 +56,26 @@ void Slots::build() {
            InsertIntoSlots<decltype(table)>{view().grid, current, table});
   });
   settle(device, view(), current);
+}
+
+bool Slots::grow(const Fault& fault) {
+  if (!fault.overflowed(table_.counts().data())) return false;
+  const std::uint64_t entries = fault.needed * table_.cells();
+  if (entries <= greater<std::uint64_t>(std::uint64_t{2048} * particles_->size(), 1 << 22)) return table_.grow(fault);
+  if (particles_->size() > Brute::most_particles) {
+    throw CapacityError("a slot table here needs " + as_bytes(static_cast<double>(entries * sizeof(Index))) +
+                        ", nearly all empty, since one cell holds " + with_commas(fault.needed) +
+                        " particles; use the structure 'sparse'");
+  }
+  const Cell shape = view().grid.shape();
+  double narrowest = HUGE_VAL;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (shape[axis] > 1) narrowest = lesser(narrowest, particles_->box().widths()[axis] / shape[axis]);
+  }
+  SearchOptions wider = options_;
+  wider.cell_size = 2 * narrowest / wider.cutoff;
+  *this = Slots(*particles_, wider);
+  return true;
 }
 
 Slots::View Slots::view() const {

@@ -44,7 +44,10 @@ class Slots {
   Slots(Particles& particles, const SearchOptions& options);
 
   void build();
-  bool grow(const Fault& fault) { return table_.grow(fault); }
+  /// Every cell has the slots of the fullest, so crowded points in empty space could take any amount of memory. Past
+  /// about 8 KiB for each particle the cells widen instead or, if that would make the search crawl, it throws
+  /// CapacityError.
+  bool grow(const Fault& fault);
   View view() const;
   View cells() const { return view(); }
   std::vector<NamedArray> arrays() const;
@@ -58,13 +61,12 @@ class Slots {
  private:
   template <class Use>
   auto with_table(Use use) const {
-    return layout_ == SlotLayout::cell_major ? use(table_.view<SlotLayout::cell_major>())
-                                             : use(table_.view<SlotLayout::slot_major>());
+    return options_.slot_layout == SlotLayout::cell_major ? use(table_.view<SlotLayout::cell_major>())
+                                                          : use(table_.view<SlotLayout::slot_major>());
   }
 
   Particles* particles_;
-  SlotLayout layout_;
-  bool reorder_;
+  SearchOptions options_;
   Counting tidier_;
   SlotTable<> table_;
   Buffer<Age> age_;

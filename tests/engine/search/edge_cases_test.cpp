@@ -82,6 +82,30 @@ TEST_P(EdgeCases, TwoFarApartClumpsTakeMemoryInProportionToTheParticles) {
   EXPECT_LT(bytes_for(1'000'000), 90);
 }
 
+TEST_P(EdgeCases, AnOutlierLeavesEveryStructureSmall) {
+  for (const double far : {90.0, 1e5}) {
+    std::vector<Vec3d> points = uniform_points(cube(0.9), 1500, 4);
+    points.push_back({far, far, far});
+    for (const std::string& structure : structure_names()) {
+      Device own(options());
+      Particles particles(own, Box::open(3).enclosing(points, 2), points);
+      Search search(particles, {.cutoff = 2, .structure = structure, .cell_size = 0.5});
+      search.build();
+      search.count_neighbours();
+      EXPECT_EQ(totals_of(particles).neighbours, 1500 * 1499) << structure;
+      EXPECT_LT(own.allocator().bytes_in_use(), 32 << 20) << structure;
+    }
+  }
+}
+
+TEST_P(EdgeCases, ASlotTableThatWouldBeAlmostAllEmptyIsRefused) {
+  std::vector<Vec3d> points = uniform_points(cube(100), 140'000, 5);
+  std::ranges::copy(uniform_points(cube(0.5), 2000, 6), points.begin());
+  Particles particles(device(), cube(100), points);
+  Search search(particles, {.cutoff = 1, .structure = "slots"});
+  EXPECT_THAT([&] { search.build(); }, refused_with<CapacityError>("use the structure 'sparse'"));
+}
+
 TEST_P(EdgeCases, PairCountsPassTwoToThe32) {
   if (!on_gpu()) GTEST_SKIP() << "it takes ten billion distance tests";
   const std::vector<Vec3d> points = uniform_points(cube(0.1), 100'000, 3);

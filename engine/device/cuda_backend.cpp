@@ -6,6 +6,7 @@
 #include "engine/device/backend.hpp"
 #include "engine/device/cub_algorithms.hpp"
 #include "engine/device/cuda_check.hpp"
+#include "engine/device/shared_memory.hpp"
 
 namespace cellglass {
 namespace {
@@ -177,10 +178,9 @@ void leave_room_for_cache(const void* kernel) {
   cudaFuncAttributes attributes{};
   check_cuda(cudaFuncGetAttributes(&attributes, kernel), "size shared memory");
   if (attributes.sharedSizeBytes == 0) return;
-  constexpr int blocks = 4;
-  const int wanted = blocks * (static_cast<int>(attributes.sharedSizeBytes) +
-                               attribute_of_gpu(cudaDevAttrReservedSharedMemoryPerBlock));
-  const int percent = lesser(100 * wanted / attribute_of_gpu(cudaDevAttrMaxSharedMemoryPerMultiprocessor), 100);
+  const int percent = carve_out_for(
+      static_cast<int>(attributes.sharedSizeBytes) + attribute_of_gpu(cudaDevAttrReservedSharedMemoryPerBlock),
+      attribute_of_gpu(cudaDevAttrMaxSharedMemoryPerMultiprocessor));
   check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
              "size shared memory");
 }

@@ -15,7 +15,7 @@ inline void check_cuda(cudaError_t status, const char* doing) {
   throw DeviceError(std::string("CUDA failed in '") + doing + "': " + cudaGetErrorString(status));
 }
 
-/// Shared memory and the first cache are one store. This gives a kernel shared memory for four blocks, and no more.
+/// Divides the multiprocessor's store between a kernel's shared memory and the L1 cache, as shared_memory.hpp says.
 void leave_room_for_cache(const void* kernel);
 
 }  // namespace cellglass

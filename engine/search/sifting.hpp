@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/device/launch.hpp"
+#include "engine/device/shared_memory.hpp"
 #include "engine/search/counting.hpp"
 
 namespace cellglass {
@@ -10,7 +11,6 @@ namespace cellglass {
 /// Here a thread first sifts its candidates into masks, and then visits those that passed with every lane busy.
 class Sifting {
  public:
-  static constexpr Index most_masks = 16;
   /// Where one round is not enough, some lanes find most of their neighbours early and some late. A limit on the visits
   /// of a round keeps the others from waiting for them.
   static constexpr int most_visits = 128;  // even, so that only a round that leaves nothing needs a filler
@@ -20,6 +20,11 @@ class Sifting {
     std::uint32_t bits;
     Index last;
   };
+#ifdef __CUDA_ARCH__
+  static constexpr Index most_masks = sifting_bytes_for(__CUDA_ARCH__ / 10) / detail::threads_per_block / sizeof(Mask);
+#else
+  static constexpr Index most_masks = 16;
+#endif
 
   CELLGLASS_HD Sifting(const Counting::View& cells, const Sieve& sieve, const Position& own)
       : cells_(cells), sieve_(sieve), walk_(cells.grid, own), own_(sieve.round(own)) {}

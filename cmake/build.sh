@@ -34,6 +34,7 @@ set_up_tools() {
 # configure BUILD [FLAGS]: starts afresh if the flags or the packages have changed.
 configure() {
   local build=$1 flags=("${toolchain[@]}" -DCELLGLASS_CUDA="$cuda" "${@:2}") wanted
+  [[ ${CELLGLASS_STRICT:-0} != 1 ]] || flags+=(-DCMAKE_COMPILE_WARNING_AS_ERROR=ON)
   wanted=$(echo "$root ${flags[*]} ${CUDAARCHS:-}" && cat "$tools/.packages")
   [[ -f $build/build.ninja && -f $build/.configured && $(<"$build/.configured") == "$wanted" ]] && return
   say "Configuring $build"

@@ -1,16 +1,20 @@
-# Turns CUDA on. It compiles for this machine's GPU, or else for Turing, whose PTX runs on every later card.
+# Turns CUDA on. Unless told otherwise, it compiles for this machine's GPUs.
 if(NOT CELLGLASS_CUDA)
   return()
 endif()
 
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                  OUTPUT_VARIABLE capabilities ERROR_QUIET)
-  set(architecture 75)
-  if(capabilities MATCHES "^([0-9]+)\\.([0-9])" AND capabilities VERSION_GREATER 7.5)
-    set(architecture ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+  include(CheckLanguage)
+  include("${CMAKE_CURRENT_LIST_DIR}/architectures.cmake")
+  check_language(CUDA)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE gpus ERROR_QUIET
+                  RESULT_VARIABLE failed)
+  if(failed)
+    set(gpus "")  # its complaint may hold a version number
   endif()
-  set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "GPUs to compile for")
+  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --list-gpu-code OUTPUT_VARIABLE codes ERROR_QUIET)
+  choose_architectures(architectures "${gpus}" "${codes}")
+  set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPUs to compile for")
 endif()
 enable_language(CUDA)
 find_package(CUDAToolkit 13.0 REQUIRED)

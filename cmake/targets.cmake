@@ -10,8 +10,7 @@ function(cellglass_sources target)
   list(JOIN warnings "," host_warnings)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic>"
                                            "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_warnings}>")
-  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${cellglass_IS_TOP_LEVEL}
-                                             UNITY_BUILD ${CELLGLASS_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CELLGLASS_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)

@@ -1,3 +1,7 @@
 #include "app/cli/arguments.hpp"
+#include "app/window/interrupt.hpp"
 
-int main(int argc, char** argv) { return cellglass::run_command_line(argc, argv); }
+int main(int argc, char** argv) {
+  cellglass::handle_signals();
+  return cellglass::run_command_line(argc, argv);
+}

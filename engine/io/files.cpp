@@ -8,6 +8,7 @@
 
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
+#include "engine/io/partial.hpp"
 
 namespace cellglass {
 namespace {
@@ -55,7 +56,7 @@ std::string read_file(const Path& path, std::size_t limit) {
 AtomicFile::AtomicFile(Path path, Overwrite overwrite) : path_(std::move(path)), file_(nullptr, std::fclose) {
   check_writable(path_, overwrite);
   path_ = weakly_canonical(path_);  // write through a link, not over it
-  partial_ = path_.parent_path() / std::format(".cellglass-{}-{}.part", getpid(), static_cast<const void*>(this));
+  partial_ = partial_path(path_.parent_path(), this);
   file_.reset(std::fopen(partial_.c_str(), "wbe"));
   if (!file_) fail();
 }
@@ -70,9 +71,12 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::commit() {
+  if (std::ferror(file_.get()) != 0) throw Error(std::format("cannot write {}: part of it was lost", path_.string()));
   if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0) fail();
   if (std::rename(partial_.c_str(), path_.c_str()) != 0) fail();
 }
+
+Path AtomicFile::path_for_child() const { return std::format("/proc/{}/fd/{}", getpid(), fileno(file_.get())); }
 
 void AtomicFile::fail() const { throw Error(std::format("cannot write {}: {}", path_.string(), system_message())); }
 

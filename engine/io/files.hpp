@@ -32,7 +32,12 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view bytes);
+  /// Throws Error if it or any earlier write has failed.
   void commit();
+
+  /// Where a child process can write the contents. It leads nowhere once we have gone, so the child cannot leave a
+  /// file.
+  Path path_for_child() const;
 
  private:
   [[noreturn]] void fail() const;

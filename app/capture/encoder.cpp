@@ -1,12 +1,13 @@
 #include "app/capture/encoder.hpp"
 
-#include <unistd.h>
-
 #include <format>
+#include <optional>
 
-#include "app/capture/process.hpp"
+#include "app/capture/video.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
+#include "engine/io/outputs.hpp"
+#include "engine/io/partial.hpp"
 
 namespace cellglass {
 namespace {
@@ -28,104 +29,63 @@ class Still final : public Encoder {
   CapturedFrame last_;
 };
 
+std::string frame_name(int number) { return std::format("frame-{:05}.png", number); }
+
+/// The frames of a recording that is in the folder already.
+std::vector<Path> frames_in(const Path& folder) {
+  std::vector<Path> frames;
+  std::error_code no_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, no_folder)) {
+    const std::string name = entry.path().filename().string();
+    if (name.size() == 15 && name.starts_with("frame-") && name.ends_with(".png") &&
+        name.find_first_not_of("0123456789", 6) == 11)
+      frames.push_back(entry.path());
+  }
+  return frames;
+}
+
 class Sequence final : public Encoder {
  public:
-  Sequence(Path folder, Overwrite overwrite) : folder_(std::move(folder)) {
+  Sequence(Path folder, Overwrite overwrite) : folder_(std::move(folder)), older_(frames_in(folder_)) {
     std::error_code error;
     create_directories(folder_, error);
     if (error) throw InputError(std::format("cannot make the folder {}: {}", folder_.string(), error.message()));
-    check_writable(path_of(0), overwrite);
-    // Frames left over from a longer recording would be taken for the end of this one.
-    for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
-      const std::string name = entry.path().filename().string();
-      if (name.size() != 15 || !name.starts_with("frame-") || !name.ends_with(".png") ||
-          !parse_number(name.substr(6, 5)))
-        continue;
-      check_writable(entry.path(), overwrite);
-      remove(entry.path());
-    }
+    check_writable(folder_ / frame_name(0), overwrite);
+    for (const Path& frame : older_) check_writable(frame, overwrite);
+    if (!older_.empty()) replacement_.emplace(folder_);
   }
 
   void add(CapturedFrame frame) override {
-    write_file(path_of(count_++), encode_png(std::move(frame.image), frame.scene), Overwrite::refuse);
-  }
-
- private:
-  Path path_of(int number) const { return folder_ / std::format("frame-{:05}.png", number); }
-
-  Path folder_;
-  int count_ = 0;
-};
-
-class Video final : public Encoder {
- public:
-  Video(Path path, Size size, CaptureFormat format, Overwrite overwrite) : path_(std::move(path)), format_(format) {
-    check_writable(path_, overwrite);
-    std::vector<std::string> arguments{ffmpeg_program(), "-loglevel",     "error", "-y", "-f",
-                                       "rawvideo",       "-pixel_format", "rgb0"};
-    const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
-    add({"-video_size", std::format("{}x{}", size.width, size.height), "-framerate",
-         std::to_string(frames_per_second(format))});
-    add({"-i", "pipe:0", "-flush_packets", "1"});
-    if (format == CaptureFormat::mp4) {
-      add({"-vf", "vflip,pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p", "-colorspace",
-           "bt709"});
-      add({"-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-g", "30"});
-      // Written in fragments, so that a killed recording plays, and turned into an ordinary MP4 at the end.
-      add({"-movflags", "+empty_moov+frag_keyframe", "-f", "mp4"});
-    } else {
-      // A palette for each frame, since one for the whole clip would keep every frame in memory.
-      add({"-vf", "vflip,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none", "-f",
-           "gif"});
-    }
-    add({"file:" + absolute(path_).string()});
+    if (failure_) std::rethrow_exception(failure_);
     try {
-      ffmpeg_ = std::make_unique<Process>(std::move(arguments));
-    } catch (const Error& error) {
-      throw Error(
-          std::format("MP4 and GIF need ffmpeg ({}); install it, or record PNG, which needs nothing", error.what()));
+      write_file((replacement_ ? replacement_->path() : folder_) / frame_name(count_),
+                 encode_png(std::move(frame.image), frame.scene), Overwrite::refuse);
+      ++count_;
+    } catch (const Error&) {
+      failure_ = std::current_exception();
+      throw;
     }
-  }
-
-  void add(CapturedFrame frame) override {
-    if (!ffmpeg_->write(frame.image.pixels)) fail(ffmpeg_->finish());
   }
 
   void finish() override {
-    check(ffmpeg_->finish(), path_);
-    if (format_ == CaptureFormat::mp4) join_fragments();
+    if (failure_) std::rethrow_exception(failure_);
+    if (!replacement_ || count_ == 0) return;
+    std::error_code error;
+    for (int number = 0; number < count_ && !error; ++number)
+      rename(replacement_->path() / frame_name(number), folder_ / frame_name(number), error);
+    // Frames left over from a longer recording would be taken for the end of this one.
+    for (const Path& frame : older_) {
+      if (!error && std::stoi(frame.filename().string().substr(6)) >= count_) remove(frame, error);
+    }
+    if (error) throw Error(std::format("cannot replace the frames in {}: {}", folder_.string(), error.message()));
   }
 
  private:
-  /// Slide shows and editors cannot all seek in fragments.
-  void join_fragments() const {
-    const Path fragments = canonical(path_);
-    const Path whole = unused_path(fragments.parent_path(), std::format(".cellglass-{}", getpid()), ".part");
-    try {
-      check(Process({ffmpeg_program(), "-loglevel", "error", "-i", "file:" + fragments.string(), "-c", "copy",
-                     "-movflags", "+faststart", "-f", "mp4", "file:" + whole.string()})
-                .finish(),
-            whole);
-    } catch (const Error&) {
-      remove(whole);
-      throw;
-    }
-    rename(whole, fragments);
-  }
-
-  void check(const Process::Outcome& outcome, const Path& written) const {
-    std::error_code missing;
-    if (outcome.status != 0 || !outcome.errors.empty() || file_size(written, missing) == 0 || missing) fail(outcome);
-  }
-
-  [[noreturn]] void fail(const Process::Outcome& outcome) const {
-    throw Error(std::format("ffmpeg did not finish {} (status {}): {:.400}", path_.string(), outcome.status,
-                            outcome.errors.empty() ? "it gave no reason" : trimmed(outcome.errors)));
-  }
-
-  Path path_;
-  CaptureFormat format_;
-  std::unique_ptr<Process> ffmpeg_;
+  Path folder_;
+  std::vector<Path> older_;
+  std::optional<PartialFolder> replacement_;  ///< if there are older frames, which stay until all of these are written
+  int count_ = 0;
+  std::exception_ptr failure_;
 };
 
 }  // namespace
@@ -142,11 +102,16 @@ CaptureFormat format_of(const Path& path) {
 
 int frames_per_second(CaptureFormat format) { return format == CaptureFormat::gif ? 20 : 30; }
 
+void check_capture_spares(const Path& path, std::span<const Path> inputs) {
+  check_not_input(path, inputs);
+  for (const Path& frame : frames_in(path)) check_not_input(frame, inputs);
+}
+
 std::unique_ptr<Encoder> make_encoder(const Path& path, Size size, Overwrite overwrite) {
   const CaptureFormat format = format_of(path);
   if (format == CaptureFormat::still) return std::make_unique<Still>(path, overwrite);
   if (format == CaptureFormat::sequence) return std::make_unique<Sequence>(path, overwrite);
-  return std::make_unique<Video>(path, size, format, overwrite);
+  return make_video_encoder(path, size, format, overwrite);
 }
 
 std::string ffmpeg_program() {

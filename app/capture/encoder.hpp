@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "app/capture/png.hpp"
 
@@ -19,13 +20,19 @@ struct CapturedFrame {
   std::string scene;
 };
 
-/// Its functions throw Error, with the cause, if anything fails to reach the disk.
+/// Its functions throw Error, with the cause, if anything fails to reach the disk. An older recording is then left
+/// whole.
 class Encoder {
  public:
   virtual ~Encoder() = default;
   virtual void add(CapturedFrame frame) = 0;
   virtual void finish() {}
+  /// Something that the person should know about the result; empty if there is nothing.
+  virtual std::string caveat() const { return ""; }
 };
+
+/// Throws InputError if recording there would replace one of the inputs, be it a frame in a folder.
+void check_capture_spares(const Path& path, std::span<const Path> inputs);
 
 /// Throws InputError if the path cannot be written or would be overwritten.
 std::unique_ptr<Encoder> make_encoder(const Path& path, Size size, Overwrite overwrite);

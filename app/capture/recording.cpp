@@ -14,16 +14,14 @@ Recording::Recording(RecordingOptions options) : options_(std::move(options)), f
     throw InputError("only PNG can have a transparent background");
   if (!options_.csv.empty()) {
     check_writable(options_.csv, options_.overwrite);
-    if (weakly_canonical(absolute(options_.csv)) == weakly_canonical(absolute(options_.path)))
-      throw InputError("the CSV needs a name of its own");
+    if (is_same_file(options_.csv, options_.path)) throw InputError("the CSV needs a name of its own");
   }
   make_texture(options_.size, GL_RGBA8);  // refuses a size that GL cannot draw
   for (ReadBack& read_back : read_backs_) read_back.buffer = make_buffer(bytes_of(options_.size), GL_STREAM_READ);
   encoder_ = make_encoder(options_.path, options_.size, options_.overwrite);
   if (options_.csv.empty()) return;
-  csv_.open(options_.csv);
-  csv_ << "frame,step,particles,pairs,candidates,fullest_cell,kernel,per,microseconds,device,deterministic\n";
-  check_csv();
+  csv_.open(options_.csv, options_.overwrite);
+  write_csv("frame,step,particles,pairs,candidates,fullest_cell,kernel,per,microseconds,device,deterministic\n");
 }
 
 void Recording::add(const Target& picture, const Session& session) {
@@ -40,10 +38,10 @@ void Recording::add(const Target& picture, const Session& session) {
 void Recording::skip(const Session& session) {
   const Snapshot& seen = session.snapshot();
   const auto write_row = [&](std::string_view kernel, std::string_view per, const std::string& microseconds) {
-    csv_ << std::format("{},{},{},{},{},{},{},{},{},{},{}\n", frames_, seen.clock.step,
-                        session.simulation().particles().size(), seen.pairs(), seen.summary.totals.candidates,
-                        seen.fullest(), kernel, per, microseconds, csv_text(session.machine().name),
-                        session.machine().options.deterministic);
+    write_csv(std::format("{},{},{},{},{},{},{},{},{},{},{}\n", frames_, seen.clock.step,
+                          session.simulation().particles().size(), seen.pairs(), seen.summary.totals.candidates,
+                          seen.fullest(), kernel, per, microseconds, csv_text(session.machine().name),
+                          session.machine().options.deterministic));
   };
   if (csv_.is_open()) {
     if (session.steps_in_last_frame() == 0) write_row("", "", "");
@@ -51,14 +49,12 @@ void Recording::skip(const Session& session) {
       if (kernel.absent != 0 || session.steps_in_last_frame() == 0) continue;
       write_row(kernel.name, kernel.in_step ? "step" : "frame", std::format("{:.2f}", kernel.microseconds.back()));
     }
-    check_csv();
   }
   ++frames_;
 }
 
-void Recording::check_csv() {
-  if (!csv_.flush())
-    throw Error(std::format("cannot write {}: {}", options_.csv.string(), std::generic_category().message(errno)));
+void Recording::write_csv(std::string_view text) {
+  csv_.use([&](ByteWriter& file) { file.write(text); });
 }
 
 void Recording::hand_over(ReadBack& read_back) {
@@ -73,15 +69,26 @@ void Recording::hand_over(ReadBack& read_back) {
 }
 
 void Recording::finish() {
-  hand_over(read_backs_[0]);
-  if (encoding_.valid()) encoding_.get();
-  encoder_->finish();
+  if (frames_ == 0) return;
+  bool has_pictures = false;
+  const auto finish_pictures = [&] {
+    hand_over(read_backs_[0]);
+    if (encoding_.valid()) encoding_.get();
+    encoder_->finish();
+    has_pictures = true;
+  };
+  const auto finish_csv = [&] {
+    if (has_pictures || !exists(options_.csv)) csv_.commit();  // an older one stays with its older pictures
+  };
+  attempt_each({finish_pictures, finish_csv});
 }
 
 std::string Recording::caveat() const {
   const auto [width, height] = options_.size;
-  if (format_ != CaptureFormat::mp4 || (width % 2 == 0 && height % 2 == 0)) return "";
-  return std::format("H.264 needs even sides, so the video is padded to {}x{}", width + width % 2, height + height % 2);
+  std::string caveat = encoder_->caveat();
+  if (format_ != CaptureFormat::mp4 || (width % 2 == 0 && height % 2 == 0)) return caveat;
+  return std::format("{}{}MP4 needs even sides, so the video is padded to {}x{}", caveat, caveat.empty() ? "" : ". ",
+                     width + width % 2, height + height % 2);
 }
 
 std::string csv_text(std::string_view text) {

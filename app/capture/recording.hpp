@@ -2,11 +2,12 @@
 #pragma once
 
 #include <deque>
-#include <fstream>
 #include <future>
 
 #include "app/capture/encoder.hpp"
 #include "app/session/session.hpp"
+#include "engine/io/byte_writer.hpp"
+#include "engine/io/outputs.hpp"
 
 namespace cellglass {
 
@@ -27,7 +28,7 @@ class Recording {
   void add(const Target& picture, const Session& session);
   /// Counts a frame that is not kept, as all but the last of a still are not.
   void skip(const Session& session);
-  /// Waits until everything is on disk. It and add() throw Error if the encoder failed.
+  /// Waits until everything is on disk. It and add() throw Error if the encoder failed; only it, if the CSV did.
   void finish();
   /// After the GPU has failed: gives up the frame that it still holds, so that finishing does not wait for it.
   void abandon_last_frame() { read_backs_[0].scene.reset(); }
@@ -45,12 +46,12 @@ class Recording {
   };
 
   void hand_over(ReadBack& read_back);
-  void check_csv();
+  void write_csv(std::string_view text);
 
   RecordingOptions options_;
   CaptureFormat format_;
   std::unique_ptr<Encoder> encoder_;
-  std::ofstream csv_;
+  IndependentOutput<ByteWriter> csv_;
   std::array<ReadBack, 2> read_backs_;
   int frames_ = 0;
   std::future<void> encoding_;  ///< last, so that it is waited for before the encoder goes

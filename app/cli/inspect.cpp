@@ -1,16 +1,29 @@
 // cellglass inspect: neighbour statistics of a particle file.
 #include "app/cli/output.hpp"
 #include "engine/io/export.hpp"
+#include "engine/io/outputs.hpp"
 #include "engine/physics/lennard_jones.hpp"
 #include "engine/simulation.hpp"
 
 namespace cellglass {
+namespace {
+
+void write_asked_pairs(const Arguments& arguments, const Search& search) {
+  if (arguments.pairs.empty()) return;
+  write_pairs(open_output(arguments.pairs, arguments), search.pairs(), ProgressLine().of("writing"));
+}
+
+void write_asked_particles(const Arguments& arguments, const Simulation& simulation) {
+  if (arguments.exported.empty()) return;
+  ParticleWriter writer(open_output(arguments.exported, arguments));
+  writer.add({simulation.particles(), {}}, ProgressLine().of("writing"));
+  writer.commit();
+}
+
+}  // namespace
 
 void inspect(const Arguments& arguments) {
-  if (!arguments.pairs.empty()) check_writable(arguments.pairs, arguments.overwrite());
-  check_all_differ({arguments.pairs, arguments.exported});
-  std::optional<ParticleWriter> writer;
-  if (!arguments.exported.empty()) writer.emplace(arguments.exported, arguments.overwrite());
+  check_outputs(arguments);
   Simulation simulation(scene_from(arguments, ProgressLine().of("reading")).recipe, arguments.device);
   const Search& search = simulation.search();
   const Index count = simulation.particles().size();
@@ -31,12 +44,7 @@ void inspect(const Arguments& arguments) {
       throw InputError("the Lennard-Jones energy is infinite: two particles are in the same place, or nearly");
     result["lj"] = {{"energy", totals.potential}, {"virial", totals.virial}};
   }
-  if (!arguments.pairs.empty())
-    write_pairs(arguments.pairs, search.pairs(), arguments.overwrite(), ProgressLine().of("writing"));
-  if (writer) {
-    writer->add({simulation.particles(), {}}, ProgressLine().of("writing"));
-    writer->commit();
-  }
+  attempt_each({[&] { write_asked_pairs(arguments, search); }, [&] { write_asked_particles(arguments, simulation); }});
   print_result(arguments, result);
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <format>
 #include <iostream>
-#include <set>
 
 #include "app/session/session.hpp"
 
@@ -21,11 +20,24 @@ std::size_t letters_in(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
+void write_table(std::ostream& out, const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t k = 0; k < row.size(); ++k) widths[k] = std::max(widths[k], letters_in(row[k]));
+  }
+  for (const auto& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k)
+      out << row[k] << (k + 1 < row.size() ? std::string(widths[k] - letters_in(row[k]) + 2, ' ') : "\n");
+  }
+}
+
 }  // namespace
 
 void print_result(const Arguments& arguments, const Json& result) {
+  std::ostream& out = standard_output_is_taken(arguments) ? std::cerr : std::cout;
   if (arguments.json) {
-    std::cout << result.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+    out << result.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
     return;
   }
   std::vector<std::vector<std::string>> rows;
@@ -37,28 +49,10 @@ void print_result(const Arguments& arguments, const Json& result) {
     }
     rows.push_back({key, line});
   }
-  print_table(rows);
+  write_table(out, rows);
 }
 
-void print_table(const std::vector<std::vector<std::string>>& rows) {
-  std::vector<std::size_t> widths;
-  for (const auto& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t k = 0; k < row.size(); ++k) widths[k] = std::max(widths[k], letters_in(row[k]));
-  }
-  for (const auto& row : rows) {
-    for (std::size_t k = 0; k < row.size(); ++k)
-      std::cout << row[k] << (k + 1 < row.size() ? std::string(widths[k] - letters_in(row[k]) + 2, ' ') : "\n");
-  }
-}
-
-void check_all_differ(std::initializer_list<std::string> outputs) {
-  std::set<Path> seen;
-  for (const std::string& output : outputs) {
-    if (!output.empty() && !seen.insert(absolute(Path(output)).lexically_normal()).second)
-      throw InputError("two of the outputs are both " + output + ", and need different names");
-  }
-}
+void print_table(const std::vector<std::vector<std::string>>& rows) { write_table(std::cout, rows); }
 
 void tell_of_fallback(const std::string& reason) {
   if (!reason.empty()) std::cerr << "Running on the CPU: " << reason << ".\n";

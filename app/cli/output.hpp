@@ -4,19 +4,17 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
-#include "app/cli/arguments.hpp"
+#include "app/cli/destinations.hpp"
 #include "engine/search/search.hpp"
 
 namespace cellglass {
 
 using Json = nlohmann::ordered_json;
 
+/// It goes to standard error if an output that is named - has taken standard output.
 void print_result(const Arguments& arguments, const Json& result);
 /// With its columns lined up.
 void print_table(const std::vector<std::vector<std::string>>& rows);
-
-/// Throws InputError if two of these files are one. Empty names are left out.
-void check_all_differ(std::initializer_list<std::string> outputs);
 
 /// Says why the CPU is in use, if that was not asked for.
 void tell_of_fallback(const std::string& reason);

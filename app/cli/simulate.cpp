@@ -1,65 +1,47 @@
 // cellglass simulate: runs a scene without a window.
 #include <format>
+#include <iostream>
 
 #include "app/cli/output.hpp"
+#include "app/cli/run_files.hpp"
 #include "app/session/history.hpp"
 #include "app/session/start.hpp"
 #include "app/window/interrupt.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/io/export.hpp"
 
 namespace cellglass {
 namespace {
 
 constexpr std::uint64_t steps_between_samples = 10;
 
-/// The readings along the way: their means and their CSV; and the exported particles.
+/// Decides at which steps something is sampled or written, and keeps the readings' means.
 class Log {
  public:
-  explicit Log(const Arguments& arguments)
-      : average_from_(arguments.average_from.value_or(arguments.steps)),
-        last_(arguments.steps),
-        export_every_(arguments.export_every) {
-    if (!arguments.exported.empty())
-      exported_ = std::make_unique<ParticleWriter>(arguments.exported, arguments.overwrite());
-    if (average_from_ > arguments.steps) throw InputError("--average-from is past the last step");
-    if (!arguments.csv.empty()) csv_ = std::make_unique<AtomicFile>(arguments.csv, arguments.overwrite());
+  Log(const Arguments& arguments, RunFiles& files, std::uint64_t last)
+      : arguments_(arguments), files_(files), average_from_(arguments.average_from.value_or(last)), last_(last) {
+    if (average_from_ > last) throw InputError("--average-from is past the last step");
   }
 
   /// The first step after `step` that has to be looked at.
   std::uint64_t next_after(std::uint64_t step) const {
     const auto next_multiple = [&](std::uint64_t pace) { return (step / pace + 1) * pace; };
-    const std::uint64_t next = std::min(next_multiple(csv_ || step >= average_from_ ? steps_between_samples : 1000),
-                                        next_multiple(export_every_.value_or(1000)));
-    return step < average_from_ ? std::min(next, average_from_) : next;
+    const bool sampling = files_.logs_readings() || step >= average_from_;
+    return std::min(
+        {next_multiple(sampling ? steps_between_samples : 1000), next_multiple(arguments_.export_every.value_or(1000)),
+         next_multiple(arguments_.save_every.value_or(1000)), step < average_from_ ? average_from_ : last_});
   }
 
-  void look(Simulation& simulation, std::uint64_t step) {
-    if (exported_ && (export_every_ ? step % *export_every_ == 0 : step == last_)) {
-      const Clock clock = simulation.clock();
-      exported_->add({simulation.particles(), clock});
-    }
+  void look(Simulation& simulation, std::uint64_t step, const Clock& clock) {
+    if (arguments_.save_every && step % *arguments_.save_every == 0 && step > 0 && step < last_)
+      files_.save_on_the_way(simulation);
+    if (arguments_.export_every ? step % *arguments_.export_every == 0 : step == last_)
+      files_.add_particles(simulation.particles(), clock);
     const bool sampled = step % steps_between_samples == 0 || step == average_from_ || step == last_;
-    if (!sampled || (!csv_ && step < average_from_)) return;
+    if (!sampled || (!files_.logs_readings() && step < average_from_)) return;
     const std::vector<Reading> readings = simulation.readings();
-    if (csv_) {
-      const Clock clock = simulation.clock();
-      std::string header = "step,time";
-      std::string row = std::format("{},{:.9g}", clock.step, clock.time);
-      for (const Reading& reading : readings) {
-        header += std::string(",") + reading.key;
-        row += std::format(",{:.9g}", reading.value);
-      }
-      csv_->write((step == 0 ? header + '\n' : "") + row + '\n');
-    }
+    files_.add_readings(clock, readings);
     if (step < average_from_) return;
     for (const Reading& reading : readings) sums_[reading.key] = sums_.value(reading.key, 0.0) + reading.value;
     ++samples_;
-  }
-
-  void keep_files() {
-    if (csv_) csv_->commit();
-    if (exported_ && exported_->frames() > 0) exported_->commit();
   }
 
   void add_means_to(Json& result) const {
@@ -67,12 +49,53 @@ class Log {
   }
 
  private:
+  const Arguments& arguments_;
+  RunFiles& files_;
   std::uint64_t average_from_, last_;
-  std::optional<std::uint64_t> export_every_;
-  std::unique_ptr<ParticleWriter> exported_;
-  std::unique_ptr<AtomicFile> csv_;
   Json sums_ = Json::object();
   double samples_ = 0;
+};
+
+/// A particle file that is being exported. Nothing moves its particles, so a step goes on to its next frame.
+class FileFrames {
+ public:
+  explicit FileFrames(FileSource source)
+      : source_(std::move(source)),
+        trajectory_(open_trajectory(source_.path, source_.reading)),
+        frames_(trajectory_->frames(ProgressLine().of("counting frames"))) {}
+
+  /// As many of these steps as there are frames for.
+  std::uint64_t allow(std::uint64_t steps) const {
+    const std::uint64_t left = frames_ - 1 - source_.frame;
+    if (steps > left) {
+      std::cerr << std::format("warning: with no --model, a step is a frame of {}, which ends at frame {}\n",
+                               source_.path.string(), frames_ - 1);
+    }
+    return std::min(steps, left);
+  }
+
+  Clock clock_at(std::uint64_t step) const { return {.step = source_.frame + step}; }
+
+  void go_to(std::uint64_t step, std::unique_ptr<Simulation>& simulation, const DeviceOptions& device) {
+    Frame frame = trajectory_->read(source_.frame + step, [&](double /*share*/, const std::string& /*next*/) {
+      if (interrupted()) throw Error(std::format("interrupted while reading frame {}", source_.frame + step));
+    });
+    if (source_.box) frame.impose(*source_.box);
+    Recipe recipe = simulation->recipe();
+    recipe.box = frame.box;
+    recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(frame.points));
+    if (recipe.points->size() == simulation->particles().size()) {
+      simulation->replace_points(recipe.box, recipe.points);
+    } else {
+      simulation.reset();
+      simulation = std::make_unique<Simulation>(std::move(recipe), device);
+    }
+  }
+
+ private:
+  FileSource source_;
+  std::unique_ptr<Trajectory> trajectory_;
+  std::size_t frames_;
 };
 
 /// In batches of ten, each read while the next is running, as the viewer reads its frames.
@@ -93,44 +116,51 @@ void advance_timed(Simulation& simulation, std::uint64_t steps, KernelHistory& h
 }  // namespace
 
 void simulate(const Arguments& arguments) {
-  if (!arguments.save.empty()) check_writable(arguments.save, arguments.overwrite());
-  check_all_differ({arguments.save, arguments.csv, arguments.exported});
-  Log log(arguments);
-  Scene scene = scene_from(arguments, ProgressLine().of("reading"));
-  Simulation simulation(scene.recipe, arguments.device);
-  resume_if_saved(simulation, scene);
-  tell_of_fallback(simulation.device().fallback_reason());
-  tell_of_resolution(simulation.particles().box(), simulation.search().options().cutoff);
+  check_outputs(arguments);
+  const Scene scene = scene_from(arguments, ProgressLine().of("reading"));
+  check_outputs(arguments, scene);
+  RunFiles files(arguments, scene);
+  std::optional<FileFrames> frames;
+  if (scene.is_still() && scene.file && !arguments.exported.empty()) frames.emplace(*scene.file);
+  const std::uint64_t last = frames ? frames->allow(arguments.steps) : arguments.steps;
+  Log log(arguments, files, last);
+  auto running = std::make_unique<Simulation>(scene.recipe, arguments.device);
+  resume_if_saved(*running, scene);
+  tell_of_fallback(running->device().fallback_reason());
+  tell_of_resolution(running->particles().box(), running->search().options().cutoff);
 
   catch_interrupts();
   KernelHistory timings;
   std::uint64_t done = 0;
   std::chrono::duration<double> stepping{};
-  try {
+  bool is_sound = false;  // a state that has blown up must not replace the last checkpoint
+  const auto run = [&] {
     ProgressLine progress;
-    log.look(simulation, 0);
-    for (std::uint64_t stride = 1; done < arguments.steps && !interrupted();) {
-      const std::uint64_t next_look = std::min(log.next_after(done), arguments.steps);
-      const std::uint64_t steps = std::min(stride, next_look - done);
+    const auto look = [&] { log.look(*running, done, frames ? frames->clock_at(done) : running->clock()); };
+    look();
+    for (std::uint64_t stride = 1; done < last && !interrupted() && !files.all_have_failed();) {
+      const std::uint64_t next_look = std::min(log.next_after(done), last);
+      const std::uint64_t steps = frames ? next_look - done : std::min(stride, next_look - done);
       const auto start = std::chrono::steady_clock::now();
-      arguments.time_kernels ? advance_timed(simulation, steps, timings) : simulation.advance(steps);
+      if (frames) {
+        frames->go_to(next_look, running, arguments.device);
+      } else {
+        arguments.time_kernels ? advance_timed(*running, steps, timings) : running->advance(steps);
+      }
       stepping += std::chrono::steady_clock::now() - start;
       done += steps;
-      stride =
-          static_cast<std::uint64_t>(0.25 * static_cast<double>(done) / stepping.count()) + 1;  // to heed Ctrl-C soon
-      if (done == next_look) log.look(simulation, done);
-      progress.show(std::format("step {} of {}", done, arguments.steps));
+      // A quarter of a second's worth, to heed Ctrl-C soon.
+      stride = static_cast<std::uint64_t>(0.25 * static_cast<double>(done) / stepping.count()) + 1;
+      if (done == next_look) look();
+      progress.show(std::format("step {} of {}", done, last));
     }
-  } catch (const Error&) {
-    log.keep_files();
-    throw;
-  }
-  log.keep_files();
-  scene.recipe = simulation.recipe();
-  if (!arguments.save.empty()) write_checkpoint(arguments.save, scene, simulation.save(), arguments.overwrite());
-  if (done < arguments.steps)
-    throw Error(std::format("interrupted after {} steps; any --csv and --save hold the run so far", done));
+    is_sound = true;
+  };
+  attempt_each({run, [&] { files.finish(is_sound ? running.get() : nullptr); }});
+  if (done < last)
+    throw Error(std::format("interrupted after {} steps; any --csv, --save and trajectory hold the run so far", done));
 
+  Simulation& simulation = *running;
   Json result{{"particles", simulation.particles().size()},
               {"steps", done},
               {"backend", simulation.device().backend_name()},

@@ -2,6 +2,8 @@
 
 #include <format>
 
+#include "engine/io/outputs.hpp"
+
 namespace cellglass {
 
 std::string progress_text(int done, int wanted, std::chrono::steady_clock::time_point started) {
@@ -39,11 +41,14 @@ void Studio::start(Session& session, ViewState& view, bool is_still) {
                            .overwrite = std::exchange(form.replace, false) ? Overwrite::allow : Overwrite::refuse};
   if (is_still || !options.path.has_extension() || format_of(options.path) == CaptureFormat::still)
     options.path.replace_extension(extension);
-  if (options.overwrite == Overwrite::refuse && is_regular_file(options.path)) {
-    throw InputError(options.path.string() +
-                     " exists already; choose another name in the Capture tab, or tick 'replace it'");
-  }
   if (form.csv && !is_still) options.csv = Path(options.path).replace_extension(".csv");
+  const std::vector<Path> inputs = session.scene().inputs();
+  check_capture_spares(options.path, inputs);
+  check_not_input(options.csv, inputs);
+  for (const Path& path : {options.path, options.csv}) {
+    if (options.overwrite == Overwrite::refuse && is_regular_file(path))
+      throw InputError(path.string() + " exists already; choose another name in the Capture tab, or tick 'replace it'");
+  }
 
   if (!screen_) screen_ = std::make_unique<Screen>(false);
   shot_ = shot_for_capture(options.size, form.content == 0 ? nullptr : &panel_named(panel_names()[form.content - 1]),

@@ -3,7 +3,6 @@
 #include <format>
 #include <vector>
 
-#include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {

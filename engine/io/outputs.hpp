@@ -2,8 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
+#include "engine/core/errors.hpp"
 #include "engine/io/files.hpp"
 
 namespace cellglass {
@@ -23,5 +25,36 @@ void check_can_hold_csv(const Path& path);
 
 /// Runs every task, even if some fail, and then throws one Error that gives each cause.
 void attempt_each(std::initializer_list<std::function<void()>> tasks);
+
+/// One of several writers that are fed side by side. If it fails it is dropped, which frees its space on the disk and
+/// leaves any older file as it was, and the error waits for commit().
+template <class Writer>
+class IndependentOutput {
+ public:
+  void open(auto&&... arguments) { writer_.emplace(std::forward<decltype(arguments)>(arguments)...); }
+  bool is_open() const { return writer_.has_value(); }
+
+  /// Calls `write(writer)` if it is open. Returns the cause if that call failed, and otherwise nothing.
+  std::string use(const auto& write) {
+    if (!writer_) return "";
+    try {
+      write(*writer_);
+    } catch (const Error& error) {
+      writer_.reset();
+      failure_ = error.what();
+    }
+    return failure_;
+  }
+
+  void commit() {
+    use([](Writer& writer) { writer.commit(); });
+    writer_.reset();
+    if (!failure_.empty()) throw Error(failure_);
+  }
+
+ private:
+  std::optional<Writer> writer_;
+  std::string failure_;
+};
 
 }  // namespace cellglass

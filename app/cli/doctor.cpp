@@ -2,8 +2,8 @@
 #include <format>
 #include <fstream>
 
-#include "app/capture/encoder.hpp"
 #include "app/capture/process.hpp"
+#include "app/capture/video.hpp"
 #include "app/cli/output.hpp"
 #include "app/render/shared_buffers.hpp"
 #include "app/window/headless.hpp"
@@ -16,6 +16,8 @@ std::string check_driver() {
   std::string line;
   if (std::getline(std::ifstream("/proc/driver/nvidia/version"), line)) return line.substr(0, line.find("  Release"));
   if (std::filesystem::exists("/usr/lib/wsl/lib/libcuda.so.1")) return "Windows's, through WSL2";
+  if (is_wsl(kernel_release()))
+    throw Error("WSL2 sees no NVIDIA driver; install driver 580 or later in Windows, not in Linux. The CPU needs none");
   throw Error("no NVIDIA driver is loaded; with an NVIDIA card, install driver 580 or later. The CPU needs none");
 }
 
@@ -26,25 +28,18 @@ std::string check_interop(const DeviceOptions& options) {
   if (!device.is_gpu()) throw Error("it needs the CUDA back end; the CPU's results are copied to OpenGL instead");
   const SharedBuffers buffers(device, 1, true);
   if (buffers.fallback_reason().empty()) return "kernels write straight into OpenGL's buffers";
-  throw Error(buffers.fallback_reason() +
-              "; pictures go through the host. On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and "
-              "__GLX_VENDOR_LIBRARY_NAME=nvidia");
+  throw Error(buffers.fallback_reason() + "; pictures go through the host. " + interop_remedy(kernel_release()));
 }
 
 std::string check_encoder() {
-  const char* remedy = "; ./run installs ffmpeg, or set CELLGLASS_FFMPEG to one with libx264. PNG needs none";
-  const auto ask = [&](std::vector<std::string> question) {
-    question.insert(question.begin(), ffmpeg_program());
-    try {
-      return Process(std::move(question)).finish().output;
-    } catch (const Error& error) {
-      throw Error(error.what() + std::string(remedy));
-    }
-  };
-  if (ask({"-encoders"}).find("libx264") == std::string::npos)
-    throw Error(ffmpeg_program() + " has no libx264" + remedy);
-  const std::string version = ask({"-version"});
-  return version.substr(0, version.find(" Copyright")) + ", with libx264";
+  try {
+    const VideoCodec codec = choose_mp4_codec({640, 360});
+    const std::string version = Process({ffmpeg_program(), "-version"}).finish().output;
+    return version.substr(0, version.find(" Copyright")) +
+           (codec.caveat.empty() ? ", with " + codec.name() : ". " + codec.caveat);
+  } catch (const Error& error) {
+    throw Error(error.what() + std::string("; ./run installs ffmpeg, or CELLGLASS_FFMPEG can name another"));
+  }
 }
 
 }  // namespace

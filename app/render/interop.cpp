@@ -1,10 +1,33 @@
 #include "app/render/interop.hpp"
 
 #include <epoxy/gl.h>
+#include <sys/utsname.h>
 
 #include <utility>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
+
+namespace cellglass {
+
+std::string kernel_release() {
+  utsname names{};
+  uname(&names);
+  return static_cast<const char*>(names.release);
+}
+
+bool is_wsl(std::string_view kernel_release) {
+  const std::string release = lower_case(kernel_release);
+  return release.find("microsoft") != std::string::npos || release.find("wsl") != std::string::npos;
+}
+
+std::string interop_remedy(std::string_view kernel_release) {
+  return is_wsl(kernel_release)
+             ? "There is nothing to set: the simulation still runs on the GPU, and only drawing is slower"
+             : "On a hybrid laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia";
+}
+
+}  // namespace cellglass
 
 #ifdef CELLGLASS_CUDA
 #include <cuda_gl_interop.h>
@@ -25,6 +48,7 @@ Interop::Interop(std::span<const unsigned> gl_buffers, Stream stream) : stream_(
     unmap();
   } catch (const DeviceError&) {
     release();
+    if (is_wsl(kernel_release())) throw DeviceError("WSL2 has no interop between CUDA and OpenGL");
     throw;
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "engine/device/backend.hpp"
@@ -9,6 +10,13 @@
 struct cudaGraphicsResource;
 
 namespace cellglass {
+
+/// As `uname -r` prints it.
+std::string kernel_release();
+/// Whether such a kernel is that of Windows's subsystem for Linux.
+bool is_wsl(std::string_view kernel_release);
+/// What to tell someone whose GPU could not share buffers with OpenGL.
+std::string interop_remedy(std::string_view kernel_release);
 
 class Interop {
  public:

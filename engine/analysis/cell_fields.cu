@@ -104,7 +104,7 @@ const CellFields::Map& CellFields::update(const Search& search) {
   const BlockMapSize size{cells.table.capacity, lesser(cells.keys(), particles.size())};
   if (!map_ || map_->capacity().blocks != size.blocks) {
     map_.reset();
-    map_ = std::make_unique<Map>(device, particles.box().dimensions, size);
+    map_ = std::make_unique<Map>(device, particles.box().dimensions, size, 0.0F, "cell fields");
   }
   const auto cell_volume = static_cast<float>(particles.box().volume() / static_cast<double>(cells.grid.cell_count()));
   device.labelled("cell fields", [&] {

@@ -35,6 +35,18 @@ struct LocateFullest {
   }
 };
 
+struct ShadeCells {
+  Grid grid;
+  Slice slice;
+  const Position* positions;
+  float* texels;
+
+  CELLGLASS_HD void operator()(Index i) const {
+    const Index texel = slice.texel_of(grid.cell_of(positions[i]));
+    if (texel != no_index) atomic_add(texels[texel], 1.0F);
+  }
+};
+
 }  // namespace
 
 Slice::Slice(const Grid& grid, int dimensions, int across, double share)
@@ -61,6 +73,15 @@ void survey_cells(const Search& search, const Slice& slice, std::int32_t* occupa
            SurveyCells<Cells>{cells, slice, occupancies, summary, canvas.occupancy});
     launch(device, {"summary"}, 1, LocateFullest<Cells>{cells, summary});
   });
+}
+
+void shade_cells(const Search& search, const Slice& slice, const Canvas& canvas, bool staged) {
+  const Particles& particles = search.particles();
+  for (float* texels : {canvas.occupancy, canvas.field}) fill(particles.device(), "summary", texels, slice.size(), 0);
+  if (slice.pooled != Cell{1, 1, 1}) return;
+  const Position* positions = staged ? particles.positions().staged : particles.positions().current;
+  launch(particles.device(), {"summary"}, particles.size(),
+         ShadeCells{search.grid(), slice, positions, canvas.occupancy});
 }
 
 }  // namespace cellglass

@@ -43,10 +43,15 @@ struct Strip {
   Row row[rows];
 };
 
-/// Over a sample of warps, taking the k-th candidate of all 32 lanes as one load.
+/// From a replay of the plain loop on evenly spaced warps. A load is one trip of a warp round the innermost loop.
 struct WarpCounts {
+  static constexpr Index most_warps = 24;
+  static constexpr Index most_loads = 4096;  ///< of one warp
+
   std::uint64_t warps, loads, busy_lanes;
   std::uint64_t position_sectors, index_sectors;  ///< of 32 bytes
+  std::uint64_t branches, branch_lanes;           ///< the trips in which a lane found a neighbour, and those lanes
+  std::uint64_t cut_short;                        ///< warps that reached `most_loads`
 };
 
 /// The density, mean velocity and velocity covariance of one block, as they lie in memory.
@@ -81,6 +86,9 @@ Index stored_cells(const Search& search);
 /// Writes every sphere, and empties the marks. Between a move and its reorder, the `staged` positions are the newer.
 /// It reads none of the structure's arrays, so it is safe in the middle of a step.
 void draw_spheres(const Search& search, ColourBy colour, Radii radii, const Canvas& canvas, bool staged = false);
+/// Shades the slice by where those same spheres are, for the middle of a step, when the cells are half built.
+/// A slice that pools several cells in a texel is left clear.
+void shade_cells(const Search& search, const Slice& slice, const Canvas& canvas, bool staged);
 /// Follows one particle's neighbour loop through the real structure, and marks what it meets on the canvas.
 void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary,
                      const Canvas& canvas);

@@ -83,17 +83,18 @@ class BlockMap {
   using Scalar = View::Scalar;
   static constexpr std::size_t most_blocks = (std::size_t{1} << 31) / cells_per_block - 1;
 
-  BlockMap(Device& device, int dimensions, BlockMapSize size, Scalar background = 0)
+  /// Given a `label`, all its memory is accounted for under that one name.
+  BlockMap(Device& device, int dimensions, BlockMapSize size, Scalar background = 0, const char* label = nullptr)
       : dimensions_(dimensions),
         background_(background),
         size_(checked(size)),
-        keys_(device, "block table", std::bit_ceil(2 * size_.blocks)),
-        blocks_(device, "block table", keys_.size()),
-        block_keys_(device, "block table", size_.blocks),
+        keys_(device, label != nullptr ? label : "block table", std::bit_ceil(2 * size_.blocks)),
+        blocks_(device, label != nullptr ? label : "block table", keys_.size()),
+        block_keys_(device, label != nullptr ? label : "block table", size_.blocks),
         // One value more, so that a map of counts can be scanned into offsets where it lies.
-        values_(device, "block values", size_.blocks * cells_per_block * View::components + 1),
-        masks_(device, "block masks", size_.blocks),
-        pending_(device, "block inserts", size_.inserts + 1),
+        values_(device, label != nullptr ? label : "block values", size_.blocks * cells_per_block * View::components + 1),
+        masks_(device, label != nullptr ? label : "block masks", size_.blocks),
+        pending_(device, label != nullptr ? label : "block inserts", size_.inserts + 1),
         tally_(device, "flags", 1) {}
 
   View view() const {

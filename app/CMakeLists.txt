@@ -5,10 +5,11 @@ find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
 # ImGui's own package file asks for SDL and Vulkan, and the others have none.
-foreach(library imgui implot epoxy EGL utf8proc fontconfig fribidi)
+foreach(library imgui implot epoxy EGL utf8proc fontconfig freetype fribidi)
   find_library(${library}_LIBRARY ${library} REQUIRED)
 endforeach()
 find_path(imgui_INCLUDE_DIR imgui_impl_glfw.h REQUIRED)
+find_path(freetype_INCLUDE_DIR ft2build.h PATH_SUFFIXES freetype2 REQUIRED)
 find_program(CELLGLASS_FFMPEG ffmpeg)
 
 add_library(cellglass_app STATIC)
@@ -18,10 +19,12 @@ cellglass_sources(cellglass_app ${sources})
 target_include_directories(cellglass_app SYSTEM PUBLIC "${imgui_INCLUDE_DIR}")
 target_link_libraries(cellglass_app PUBLIC cellglass::engine CLI11::CLI11 glfw glm::glm nlohmann_json::nlohmann_json
                       PNG::PNG tomlplusplus::tomlplusplus ${implot_LIBRARY} ${imgui_LIBRARY} ${epoxy_LIBRARY} ${EGL_LIBRARY}
-                      ${utf8proc_LIBRARY} ${fontconfig_LIBRARY} ${fribidi_LIBRARY} ${CMAKE_DL_LIBS})
+                      ${utf8proc_LIBRARY} ${fontconfig_LIBRARY} ${freetype_LIBRARY} ${fribidi_LIBRARY}
+                      ${CMAKE_DL_LIBS})
 target_compile_definitions(cellglass_app PUBLIC GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS EGL_NO_X11
                            PRIVATE CELLGLASS_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(capture/encoder.cpp PROPERTIES COMPILE_DEFINITIONS CELLGLASS_FFMPEG="${CELLGLASS_FFMPEG}")
+set_source_files_properties(render/system_fonts.cpp PROPERTIES COMPILE_OPTIONS "-isystem${freetype_INCLUDE_DIR}")
 target_compile_options(cellglass_app PRIVATE ${light_optimisation})
 target_precompile_headers(cellglass_app PRIVATE <algorithm> <deque> <filesystem> <format> <functional> <future> <map>
                           <variant> <glm/glm.hpp> <imgui.h> <implot.h>)
@@ -33,7 +36,8 @@ cellglass_embed(cellglass_app embedded_lessons ${lessons})
 set(engine "${PROJECT_SOURCE_DIR}/engine")
 file(GLOB kernels CONFIGURE_DEPENDS "${engine}/physics/*.cu" "${engine}/search/*.cu" "${engine}/space/*.cu")
 cellglass_embed(cellglass_app embedded_kernels ${kernels} "${engine}/containers/associate.hpp"
-                "${engine}/containers/block_map_kernels.hpp" "${engine}/search/settle.hpp" "${engine}/device/launch.hpp")
+                "${engine}/containers/block_map_kernels.hpp" "${engine}/containers/histogram.cu"
+                "${engine}/search/settle.hpp" "${engine}/device/launch.hpp")
 foreach(weight Regular SemiBold)
   find_file(font_${weight} IBMPlexSans-${weight}.ttf PATHS ${CMAKE_PREFIX_PATH} $ENV{CONDA_PREFIX} /usr/share
             PATH_SUFFIXES fonts fonts/truetype/ibm-plex REQUIRED)

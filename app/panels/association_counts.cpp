@@ -7,65 +7,76 @@ namespace {
 struct StripNames {
   const char* key;
   const char* offsets;
-  const char* content;
+  const char* content;  ///< and what its entries are
 };
 
 StripNames names_for(const Search& search) {
-  if (const auto* verlet = search.as<Verlet>()) return {"particle", verlet->is_tuned() ? "address" : "offsets", "list"};
-  if (search.as<Slots>() != nullptr) return {"cell", "address", "slots"};
-  if (search.as<Sorted>() != nullptr) return {"cell", "begin", "content"};
-  return {"cell", "offsets", "content"};
+  if (const auto* verlet = search.as<Verlet>())
+    return {"index", verlet->is_tuned() ? "address" : "offset", "list: indices in memory"};
+  if (search.as<Slots>() != nullptr) return {"cell", "address", "slots: indices in memory"};
+  return {search.as<Sparse>() != nullptr ? "place" : "cell", search.as<Sorted>() != nullptr ? "begin" : "offset",
+          search.options().reorder ? "content: indices before reorder" : "content: indices in memory"};
 }
 
-/// The offsets run along the top. Below, the content runs on from the first of them, tinted by the key that owns it.
+/// As many of a row's entries as fit in `columns` boxes, with a count of those left out at either end.
+void draw_entries(Context& context, const Strip::Row& row, Index own_slot, ImVec2 start, ImVec2 box, Index columns) {
+  const Palette& colours = context.colours;
+  const Index known = std::min(row.count, Strip::entries_per_row);
+  const bool all_fit = row.count <= std::min(columns, known);
+  const Index first = !all_fit && own_slot < known && own_slot + 1 >= columns ? own_slot + 3 - columns : 0;
+  const Index last = all_fit ? known : std::min(known, first + columns - (first > 0 ? 2 : 1));
+  const auto add = [&](const std::string& words, ImU32 fill, ImU32 ink) {
+    return number_box(std::exchange(start, start + ImVec2(box.x, 0)), box, words, fill, ink);
+  };
+  if (row.count == 0) add("none", 0, packed(colours.muted));
+  if (first > 0) add(std::format("{}+", first), 0, packed(colours.muted));
+  for (Index k = first; k < last; ++k) {
+    if (add(std::to_string(row.entries[k]), k == own_slot ? IM_COL32(255, 217, 77, 255) : packed(colours.accent, 0.2F),
+            k == own_slot ? IM_COL32_BLACK : packed(colours.ink))) {
+      ImGui::SetTooltip("Entry %u of this row's %u. It is a particle's index, not its id.", k, row.count);
+    }
+  }
+  if (last < row.count) add(std::format("+{}", row.count - last), 0, packed(colours.muted));
+}
+
+/// One line for each key: the key, where its row starts, and the row.
 void draw_arrays(Context& context, const StripNames& names) {
+  constexpr Index lines = 3;
   const Summary& summary = context.session.snapshot().summary;
   const Strip& strip = summary.strip;
-  const bool has_selection = summary.selection.index != no_index;
   const bool keyed_by_cell = context.session.simulation().search().as<Verlet>() == nullptr;
   const Palette& colours = context.colours;
   const Type small(small_type);
-  const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(3.1F), 0);
-  const float width = room().x - em(3.1F);
-  const float height = em(1.08F);
-  const auto columns = static_cast<Index>(
-      std::max(width / em(strip.keys > 9999 || summary.strip.row[0].first > 9999 ? 2.7F : 2.05F), 1.0F));
-  const ImVec2 box(width / static_cast<float>(columns), height);
-  ImGui::Dummy({room().x, 4 * height});
-  for (const auto& [line, name] : {std::pair{0.0F, names.key}, {1.0F, names.offsets}, {2.1F, names.content}}) {
-    ImGui::GetWindowDrawList()->AddText(start + ImVec2(-em(3.1F), line * height + 1), packed(colours.muted), name);
-  }
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const ImVec2 label(em(2.9F), em(1.08F));
+  const float width = room().x - 2 * label.x - em(0.3F);
+  const bool long_numbers = context.session.simulation().particles().size() > 9999;
+  const auto columns = static_cast<Index>(std::max(width / em(long_numbers ? 2.7F : 2.05F), 3.0F));
+  const ImVec2 content = start + ImVec2(2 * label.x + em(0.3F), 0);
+  ImGui::Dummy({room().x, (lines + 1) * label.y});
+  number_box(start, label, names.key, 0, packed(colours.muted));
+  number_box(start + ImVec2(label.x, 0), label, names.offsets, 0, packed(colours.muted));
+  ImGui::GetWindowDrawList()->AddText(content + ImVec2(0, 1), packed(colours.muted), names.content);
 
-  Index drawn = 0;
-  for (Index r = 0; r < std::min(Strip::rows, strip.keys - strip.first_key); ++r) {
-    const Strip::Row& row = strip.row[r];
+  for (Index r = 0; r < std::min(lines, strip.keys - strip.first_key); ++r) {
     const Index key = strip.first_key + r;
-    const bool is_own = has_selection && key == summary.selection.key;
-    const ImU32 tint =
-        packed(is_own ? colours.accent : category_colour(static_cast<int>(key % 1024)), is_own ? 0.5F : 0.2F);
-    if (r < columns) {
-      const ImVec2 top = start + ImVec2(box.x * static_cast<float>(r), 0);
-      number_box(top, box, std::to_string(key), 0, packed(colours.muted));
-      if (number_box(top + ImVec2(0, height), box, std::to_string(row.first), tint, packed(colours.ink))) {
-        ImGui::SetTooltip("%s %u has %u entries, from %s[%s]", names.key, key, row.count, names.content,
-                          std::to_string(row.first).c_str());
-      }
-    }
-    // With a selection, the content starts at its row, and close enough to show its own entry.
-    if (has_selection && context.view.strip_follows && key < summary.selection.key) continue;
-    const Index own_slot = is_own && keyed_by_cell ? summary.selection.slot : no_index;
-    const Index first = own_slot != no_index && own_slot >= 2 * columns ? own_slot + 1 - 2 * columns : 0;
-    for (Index k = first; k < std::min(row.count, Strip::entries_per_row) && drawn < 2 * columns; ++k, ++drawn) {
-      const Index line = drawn / columns;
-      const ImVec2 at =
-          start + ImVec2(box.x * static_cast<float>(drawn % columns), (2.1F + static_cast<float>(line)) * height);
-      const bool is_selected = k == own_slot;
-      if (number_box(at, box, std::to_string(row.entries[k]), is_selected ? IM_COL32(255, 217, 77, 255) : tint,
-                     is_selected ? IM_COL32_BLACK : packed(colours.ink))) {
-        ImGui::SetTooltip("Entry %u of %s %u: the index of a particle when this was built", k, names.key, key);
-      }
-    }
+    const bool is_own = summary.selection.index != no_index && key == summary.selection.key;
+    const ImVec2 down(0, label.y * static_cast<float>(r + 1));
+    number_box(start + down, label, std::to_string(key), 0, packed(is_own ? colours.accent : colours.muted));
+    number_box(start + down + ImVec2(label.x, 0), label, std::to_string(strip.row[r].first), packed(colours.field),
+               packed(colours.ink));
+    draw_entries(context, strip.row[r], is_own && keyed_by_cell ? summary.selection.slot : no_index, content + down,
+                 {width / static_cast<float>(columns), label.y}, columns);
   }
+}
+
+/// A histogram over the particles, with its mean.
+void draw_tally(const char* name, const Distribution& counts, const std::string& mean, ImVec2 size, glm::vec4 colour) {
+  const Distribution bars = centred(counts);
+  const Plot plot(std::format("##{}", name).c_str(), size,
+                  counting_axis(std::format("{}, mean {}", name, mean), width_for(bars)),
+                  counting_axis("particles", height_for(bars)));
+  if (plot) plot_bars(bars, [&](double /*low*/) { return colour; }, true);
 }
 
 void draw_browser(Context& context, const StripNames& names) {
@@ -96,27 +107,20 @@ void draw_counts(Context& context) {
   const Search& search = session.simulation().search();
   heading("Association counts");
   ImGui::SameLine();
-  muted(search.structure_name());
-  figures(
-      {{measure(session, "tests"), "candidates", "Distances tested in one pass. Each pair is tested from both ends."},
-       {measure(session, "pairs"), "pairs found", "Pairs closer than the cutoff, each counted once."},
-       {measure(session, "hit_rate"), "hit rate", "The share of candidates that turn out to be neighbours."},
-       {measure(session, "neighbours"), "per particle", "The mean number of neighbours."}});
+  const bool mid_step = session.simulation().next_stage() != 0;
+  muted(mid_step ? "of the last step" : search.structure_name());
+  figures({{measure(session, "tests"), "tests", "Distances tested in one pass. Each pair is tested from both ends."},
+           {measure(session, "hits"), "hits", "The tests that found a neighbour."},
+           {measure(session, "hit_rate"), "hit rate", "Hits over tests."},
+           {measure(session, "pairs"), "pairs", "Half the hits, since each pair is found from both ends."}});
 
   const ImVec2 size(room().x / 2 - em(0.2F), std::max(room().y - em(5.9F), em(3)));
-  if (const Plot plot("##neighbours", size, {"neighbours", width_for(seen.neighbours)},
-                      {"particles", height_for(seen.neighbours)});
-      plot) {
-    plot_bars(seen.neighbours, [&](double /*low*/) { return context.colours.accent; });
-  }
+  draw_tally("hits", seen.neighbours, measure(session, "neighbours"), size, context.colours.accent);
   ImGui::SameLine();
-  if (const Plot plot("##candidates", size, {"candidates", width_for(seen.candidates)},
-                      {"", height_for(seen.candidates)});
-      plot) {
-    plot_bars(seen.candidates, [&](double /*low*/) { return context.colours.reject; });
-  }
+  draw_tally("tests", seen.candidates, measure(session, "candidates"), size, context.colours.reject);
   if (search.as<Brute>() != nullptr)
     return note("Brute force has no arrays: every particle is a candidate for every other.");
+  if (mid_step) return note("The arrays are being rebuilt. The Step tab shows them as they stand.");
   draw_arrays(context, names_for(search));
   draw_browser(context, names_for(search));
 }

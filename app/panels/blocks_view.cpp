@@ -39,16 +39,16 @@ void draw_blocks_view(Context& context) {
   const BlockSample& block = session.snapshot().summary.block;
   parameter_control(context, "overlay", em(6.8F));
   ImGui::SameLine();
-  muted(std::format("the block at cell ({}, {}, {}): a row for each component, a column for each cell", block.corner.x,
-                    block.corner.y, block.corner.z));
+  muted(std::format("the block at cell ({}, {}{}): a column for each cell", block.corner.x, block.corner.y,
+                    session.home().dimensions == 3 ? std::format(", {}", block.corner.z) : ""));
   {
     const Region facts("facts", {em(14), 0});
     figures({{measure(session, "blocks"), "blocks", "Only blocks with a particle in them exist. Each has 64 cells."},
-             {measure(session, "sparse_memory"), "in blocks", "Their offsets, masks and hash table entries."},
-             {measure(session, "dense_memory"), "if dense", "The offsets of a grid with every cell stored."}});
-    note(
-        "Each component is stored a block apart, so a warp that reads one component of 32 cells reads one run of "
-        "memory.");
+             {measure(session, "sparse_memory"), "in blocks",
+              "The hash table, offsets, masks and pending inserts, as the Memory tab lists them."},
+             {measure(session, "dense_memory"), "if dense",
+              "What the offsets of a grid with every cell stored would take."}});
+    note("A second block map holds these fields, each row shaded by its own largest size. A row is one run of memory.");
   }
   ImGui::SameLine();
   const Region grid("block", {0, 0}, no_scrolling);

@@ -59,10 +59,12 @@ void draw_curve_key(Context& context) {
   draw_bits(
       context, std::format("key = {}", selection.curve_key), selection.curve_key, bits, box,
       [&](int bit) { return levels * dimensions - 1 - bit; }, hue);
-  constexpr std::array explanations{
-      "The key is (z × rows + y) × columns + x. Cells along x are adjacent in memory; those along y and z are far "
-      "apart.",
-      "The key interleaves the coordinates' bits, so each group of bits picks one corner of an ever smaller cube.",
+  const std::array<std::string, 3> explanations{
+      std::format("The key is {} × {} + x. Only cells along x are adjacent in memory.",
+                  dimensions == 3 ? std::format("(z × {} + y)", shape.y) : "y", shape.x),
+      std::format(
+          "The key interleaves the coordinates' bits, so each group of bits picks one corner of an ever smaller {}.",
+          dimensions == 3 ? "cube" : "square"),
       "Each group of bits picks a corner as in Morton's key, but mirrored and turned so that the curve never jumps."};
   note(explanations[static_cast<std::size_t>(curve.kind())]);
 }

@@ -69,18 +69,32 @@ void drag_edges(Context& context, ChannelState& state) {
   }
 }
 
-/// The same search that the kernel makes, with each comparison written out. It breaks its own lines, since ImGui
+/// The fewest significant digits that tell a sample from every edge that it does not equal.
+int digits_to_tell(float sample, const std::vector<double>& edges) {
+  int digits = 3;
+  const auto looks_equal = [&](double edge) {
+    return edge != sample && std::format("{:.{}g}", edge, digits) == std::format("{:.{}g}", sample, digits);
+  };
+  const auto above = std::ranges::lower_bound(edges, sample);
+  while (digits < 9 &&
+         std::any_of(above - (above != edges.begin() ? 1 : 0), above + (above != edges.end() ? 1 : 0), looks_equal))
+    ++digits;
+  return digits;
+}
+
+/// The plain kernel's binary search, with each comparison written out. It breaks its own lines, since ImGui
 /// would break one at a decimal point.
 std::string tell_search(const Distribution& counted, float sample, float width) {
   const Type small(small_type);
-  std::string story = std::format("{:.3g} is", sample);
+  const int digits = digits_to_tell(sample, counted.edges);
+  std::string story = std::format("{:.{}g} is", sample, digits);
   const auto add = [&](const std::string& words) {
     const std::string line = story.substr(story.rfind('\n') + 1) + ' ' + words;
     story += (ImGui::CalcTextSize(line.c_str()).x < width ? ' ' : '\n') + words;
   };
   const auto bins = static_cast<Index>(counted.counts.size());
   const Bin bin = find_bin(counted.edges, bins, static_cast<double>(sample), [&](Index level, bool at_or_above) {
-    add(std::format("{} {:.3g},", at_or_above ? "≥" : "<", counted.edges[level]));
+    add(std::format("{} {:.{}g},", at_or_above ? "≥" : "<", counted.edges[level], digits));
   });
   constexpr std::array outliers{"so below", "so above", "so NaN"};
   add(bin.valid ? std::format("so bin {}", bin.counter) : outliers[bin.counter - bins]);
@@ -91,21 +105,25 @@ void draw_channel(Context& context, ChannelState& state, const Distribution& cou
                   std::optional<float> sample) {
   const std::string unit = context.session.scene().length_unit;
   const auto quantity = static_cast<Quantity>(state.quantity - 1);
+  if (quantity == Quantity::potential_energy && context.session.run().readings.find("potential_energy") == nullptr)
+    return note("This model works out no potential energy.");
   const bool is_speed = quantity <= Quantity::velocity_x && !unit.empty();
-  const std::string label = with_unit(name, is_speed                                 ? unit + "/τ"
-                                            : quantity >= Quantity::x                ? unit
-                                            : quantity == Quantity::potential_energy ? "ε"
-                                                                                     : "");
+  const std::string label = with_unit(quantity >= Quantity::x ? name + " from the corner" : name,
+                                      is_speed ? unit + "/" + context.session.simulation().type().time_unit
+                                      : quantity >= Quantity::x                ? unit
+                                      : quantity == Quantity::potential_energy ? "ε"
+                                                                               : "");
   const std::string story = sample ? tell_search(counted, *sample, room().x) : "";
   const float story_height = sample ? ImGui::CalcTextSize(story.c_str()).y : 0;
   if (const Plot plot("##counts", room() - ImVec2(0, em(1.1F) + story_height), {label, width_for(counted)},
-                      {"particles", height_for(counted)});
+                      counting_axis("particles", height_for(counted)));
       plot) {
     plot_bars(counted, [&](double /*low*/) { return context.colours.accent; });
     if (sample) plot_marker(*sample, {1, 0.85, 0.3, 1});
     if (state.spacing == static_cast<int>(Spacing::by_hand)) drag_edges(context, state);
   }
-  note(std::format("below {}, above {}, NaN {}", compact(counted.below), compact(counted.above), compact(counted.nan)));
+  note(std::format("below {}, above {}, NaN {}", with_commas(counted.below), with_commas(counted.above),
+                   with_commas(counted.nan)));
   if (sample) note(story);
 }
 

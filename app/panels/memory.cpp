@@ -33,7 +33,8 @@ void draw_memory(Context& context) {
   std::vector<MemoryUse> watching{{"GL buffers", run.buffers.bytes()}};
   double total = 0;
   for (const MemoryUse& use : device.allocator().uses()) {
-    const bool is_viewers = use.label == std::string_view("rewind") || use.label == std::string_view("draw buffers");
+    constexpr std::array<std::string_view, 4> viewers_own{"rewind", "draw buffers", "cell fields", "summary"};
+    const bool is_viewers = std::ranges::count(viewers_own, use.label) > 0;
     (is_viewers ? watching : simulating).push_back(use);
     total += is_viewers ? 0 : static_cast<double>(use.bytes);
   }
@@ -49,7 +50,7 @@ void draw_memory(Context& context) {
   draw_bars(context, "Workspace high-water mark: " + as_bytes(static_cast<double>(workspace.high_water_mark())),
             {workspace.high_water_marks().begin(), workspace.high_water_marks().end()},
             {0, line * static_cast<float>(workspace.high_water_marks().size() + 1)});
-  draw_bars(context, "For the viewer", watching, {0, line * 4});
+  draw_bars(context, "For the viewer", watching, {0, line * static_cast<float>(watching.size() + 1)});
 }
 
 }  // namespace cellglass

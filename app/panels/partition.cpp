@@ -9,9 +9,9 @@ namespace {
 void draw_loads(Context& context, ImVec2 size) {
   const Snapshot& seen = context.session.snapshot();
   const bool balanced = context.session.simulation().partition()->split() == Split::balanced;
-  const Plot plot(
-      "##loads", size, {"rank (grey: the other split)", {-0.5, seen.ranks - 0.5}},
-      {"particles", height_for(std::max(std::ranges::max(seen.loads.even), std::ranges::max(seen.loads.balanced)))});
+  const Plot plot("##loads", size, counting_axis("rank (grey: the other split)", {-0.5, seen.ranks - 0.5}),
+                  counting_axis("particles", height_for(std::max(std::ranges::max(seen.loads.even),
+                                                                 std::ranges::max(seen.loads.balanced)))));
   for (int rank = 0; plot && rank < seen.ranks; ++rank) {
     plot_bar(rank - 0.45, rank + 0.15, (balanced ? seen.loads.balanced : seen.loads.even)[rank],
              packed(category_colour(rank)));
@@ -22,8 +22,9 @@ void draw_loads(Context& context, ImVec2 size) {
 
 void draw_matrix(const char* what, const std::vector<Index>& counts, int ranks, ImVec2 size) {
   const Index most = std::max(std::ranges::max(counts), 1U);
-  const Plot plot(std::format("##{}", what).c_str(), size, {std::format("{} to rank", what), {-0.5, ranks - 0.5}},
-                  {"from rank", {ranks - 0.5, -0.5}});
+  const Plot plot(std::format("##{}", what).c_str(), size,
+                  counting_axis(std::format("{} to rank", what), {-0.5, ranks - 0.5}),
+                  counting_axis("from rank", {ranks - 0.5, -0.5}));
   if (!plot) return;
   const ImVec2 box = ImPlot::GetPlotSize() / static_cast<float>(ranks);
   for (int from = 0; from < ranks; ++from) {

@@ -13,8 +13,8 @@ int format_tick(double value, char* buffer, int size, void* span) {
 }
 
 /// Two to six round values, since ImPlot's own choice leaves a small plot with one label or none.
-std::vector<double> ticks_in(Range range, float pixels) {
-  const double rough = (range.high - range.low) / std::clamp(pixels / em(3.2F), 2.4F, 6.0F);
+std::vector<double> ticks_in(Range range, float pixels, bool whole) {
+  const double rough = std::max((range.high - range.low) / std::clamp(pixels / em(3.2F), 2.4F, 6.0F), whole ? 1.0 : 0);
   const double decade = std::pow(10, std::floor(std::log10(rough)));
   const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : rough > decade ? 2 : 1);
   std::vector<double> ticks;
@@ -44,7 +44,7 @@ Plot::Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legen
     if (axis->logarithmic) ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
     ImPlot::SetupAxisLimits(which, range.low, range.high, ImPlotCond_Always);
     ImPlot::SetupAxisFormat(which, format_tick, &span);
-    const std::vector<double> ticks = axis->logarithmic ? std::vector<double>() : ticks_in(range, pixels);
+    const std::vector<double> ticks = axis->logarithmic ? std::vector<double>() : ticks_in(range, pixels, axis->whole);
     if (!ticks.empty()) ImPlot::SetupAxisTicks(which, ticks.data(), static_cast<int>(ticks.size()));
   }
   if (legend) ImPlot::SetupLegend(ImPlotLocation_NorthEast, ImPlotLegendFlags_NoButtons);
@@ -67,6 +67,13 @@ Range width_for(const Distribution& distribution) {
   return {distribution.edges.empty() ? 0 : distribution.edges.front(), distribution.top()};
 }
 
+Plot::Axis counting_axis(std::string label, Range range) { return {std::move(label), range, false, true}; }
+
+Distribution centred(Distribution distribution) {
+  for (double& edge : distribution.edges) edge -= 0.5;
+  return distribution;
+}
+
 void plot_bar(double left, double right, double height, ImU32 colour) {
   if (height <= 0) return;
   const ImVec2 top_left = ImPlot::PlotToPixels(left, height);
@@ -78,14 +85,18 @@ void plot_bar(double left, double right, double height, ImU32 colour) {
   ImPlot::PopPlotClipRect();
 }
 
-void plot_bars(const Distribution& distribution, const std::function<glm::vec4(double low)>& colour_of) {
+void plot_bars(const Distribution& distribution, const std::function<glm::vec4(double low)>& colour_of,
+               bool is_centred) {
   const std::vector<double>& edges = distribution.edges;
   for (std::size_t k = 0; k < distribution.counts.size(); ++k) {
     plot_bar(edges[k], edges[k + 1], distribution.counts[k], packed(colour_of(edges[k])));
     const double mouse = ImPlot::GetPlotMousePos().x;
-    if (ImPlot::IsPlotHovered() && mouse >= edges[k] && mouse < edges[k + 1]) {
-      ImGui::SetTooltip("%s in [%.4g, %.4g)", with_commas(distribution.counts[k]).c_str(), edges[k], edges[k + 1]);
-    }
+    if (!ImPlot::IsPlotHovered() || mouse < edges[k] || mouse >= edges[k + 1]) continue;
+    const std::string values = !is_centred ? std::format("in [{:.4g}, {:.4g})", edges[k], edges[k + 1])
+                               : edges[k + 1] - edges[k] == 1
+                                   ? std::format("with {:.0f}", edges[k] + 0.5)
+                                   : std::format("with {:.0f} to {:.0f}", edges[k] + 0.5, edges[k + 1] - 0.5);
+    ImGui::SetTooltip("%s %s", with_commas(distribution.counts[k]).c_str(), values.c_str());
   }
 }
 

@@ -11,6 +11,7 @@ class Plot {
     std::string label;
     Range range;  ///< from the left or the bottom, so it may run backwards
     bool logarithmic = false;
+    bool whole = false;  ///< it counts things, so no tick falls between two
   };
 
   /// Draw into it only if it converts to true.
@@ -29,10 +30,14 @@ class Plot {
 Range height_for(double tallest);
 Range height_for(const Distribution& distribution);
 Range width_for(const Distribution& distribution);
+Plot::Axis counting_axis(std::string label, Range range);
+/// A histogram of whole numbers, moved half a unit down so that each bar is centred on the values that it counts.
+Distribution centred(Distribution distribution);
 
 /// These draw into the open plot.
 void plot_bar(double left, double right, double height, ImU32 colour);
-void plot_bars(const Distribution& distribution, const std::function<glm::vec4(double low)>& colour_of);
+void plot_bars(const Distribution& distribution, const std::function<glm::vec4(double low)>& colour_of,
+               bool is_centred = false);
 void plot_line(const char* label, std::span<const double> x, std::span<const double> y, glm::vec4 colour);
 void plot_points(const char* label, std::span<const double> x, std::span<const double> y, glm::vec4 colour);
 void plot_marker(double x, glm::vec4 colour);

@@ -63,7 +63,9 @@ void label_particles(Context& context, const Projection& project) {
   const Hover& hover = context.view.hover;
   const Type bold(1, true);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  for (const Position& position : newest_positions(session)) {
+  const std::vector<Position>& positions = newest_positions(session);
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const Position& position = positions[i];
     const Vec3d point = decode(box, position);
     const ImVec2 centre = project(point);
     const float radius =
@@ -72,6 +74,8 @@ void label_particles(Context& context, const Projection& project) {
             .x -
         centre.x;
     const Hover own = hover_over(session, position);
+    if (own.cell != hover_over(session, session.inspection().current[i]).cell)
+      canvas.AddCircle(centre, radius + em(0.2F), packed(context.colours.reject), 0, em(0.14F));  // it has changed cell
     if (hover.particle ? hover.particle == own.particle : hover.cell == own.cell)
       canvas.AddCircle(centre, radius + 2, packed(context.colours.accent), 0, em(0.18F));
     const ImVec2 miss = ImGui::GetMousePos() - centre;

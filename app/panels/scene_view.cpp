@@ -55,13 +55,18 @@ void draw_selection_legend(Context& context, ImVec2 corner) {
   const Selection& selection = context.session.snapshot().summary.selection;
   if (selection.index == no_index) return;
   const Tally tally = selection.tally;
-  const bool from_list = context.session.simulation().search().as<Verlet>() != nullptr;
+  const Search& search = context.session.simulation().search();
+  const std::string visited = search.as<Verlet>() != nullptr ? "no cells visited: it reads its list"
+                              : search.as<Brute>() != nullptr
+                                  ? "no cells: it tests every particle"
+                                  : std::format("cells visited: {}", selection.cells_visited);
   const std::array<std::pair<glm::vec4, std::string>, 4> lines{
-      {{{1, 0.85, 0.3, 1}, std::format("particle {}, at index {}", selection.id, selection.index)},
-       {context.colours.accent, std::format("{} neighbours", tally.neighbours)},
-       {context.colours.reject, std::format("{} candidates rejected", tally.candidates - tally.neighbours)},
-       {context.colours.muted,
-        from_list ? "no cells visited: it reads its list" : std::format("{} cells visited", selection.cells_visited)}}};
+      {{{1, 0.85, 0.3, 1}, std::format("id {}, at index {} in memory", selection.id, selection.index)},
+       {context.colours.accent, std::format("neighbours: {}", with_commas(tally.neighbours))},
+       {context.colours.reject,
+        std::format("rejected: {} of {} candidates", with_commas(tally.candidates - tally.neighbours),
+                    with_commas(tally.candidates))},
+       {context.colours.muted, visited}}};
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   float width = 0;
   for (const auto& line : lines) width = std::max(width, ImGui::CalcTextSize(line.second.c_str()).x);
@@ -93,8 +98,7 @@ void draw_legends(Context& context, const Picture& picture, ImVec2 corner, ImVec
   const std::string colour = session.parameter("colour_by").choices[static_cast<std::size_t>(picture.colour)];
   if (picture.is_categorical()) {
     const Type small(small_type);
-    ImGui::GetWindowDrawList()->AddText({corner.x + em(0.6F), y + em(0.7F)}, ink,
-                                        ("one colour for each " + colour).c_str());
+    ImGui::GetWindowDrawList()->AddText({corner.x + em(0.6F), y + em(0.7F)}, ink, ("coloured by " + colour).c_str());
   } else {
     const std::string label = picture.colour == ColourBy::speed   ? with_unit(colour, speed)
                               : picture.colour == ColourBy::index ? "index in memory"

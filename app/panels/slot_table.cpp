@@ -32,7 +32,7 @@ void draw_table(Context& context, Index slots) {
       if (number_box(line + ImVec2(label.x + box.x * static_cast<float>(slot), 0), box, fits ? entry : "", fill,
                      packed(colours.ink))) {
         ImGui::SetTooltip("Cell %u, slot %u: %s", strip.first_key + r, slot,
-                          used ? ("particle " + entry).c_str() : "unused");
+                          used ? ("the particle at index " + entry).c_str() : "unused");
       }
     }
   }
@@ -46,7 +46,9 @@ void draw_slot_table(Context& context) {
   const SlotTable<>& table = session.simulation().search().as<Slots>()->table();
   parameter_control(context, "slot_layout", em(6.5F));
   ImGui::SameLine();
-  muted("a row for each cell; orange rows are full");
+  muted(table.slots() > Strip::entries_per_row
+            ? std::format("indices, in each cell's first {} slots; orange rows are full", Strip::entries_per_row)
+            : "indices, in a row for each cell; orange rows are full");
   {
     const Region facts("facts", {em(13.5F), 0});
     figures({{measure(session, "slots"), "slots a cell",
@@ -56,7 +58,7 @@ void draw_slot_table(Context& context) {
     const auto& recoveries = session.simulation().recoveries();
     for (const Simulation::Recovery& recovery : std::views::reverse(recoveries)) {
       if (!recovery.fault.overflowed(table.counts().data())) continue;
-      note(std::format("Step {}: a cell needed {} slots, so the table grew and the build ran again.",
+      note(std::format("After step {}, a cell needed {} slots, so the table grew and the build ran again.",
                        with_commas(recovery.step), recovery.fault.needed));
     }
   }

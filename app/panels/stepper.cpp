@@ -3,6 +3,7 @@
 
 #include "app/panels/scene_labels.hpp"
 #include "app/session/kernel_source.hpp"
+#include "app/session/stepping.hpp"
 
 namespace cellglass {
 namespace {
@@ -11,14 +12,14 @@ using Meaning = NamedArray::Meaning;
 
 void draw_stages(Context& context) {
   Session& session = context.session;
-  if (button("Next kernel", "Pause, and run one kernel (K).", true))
+  if (button("Next kernel", "Pause, and run one of the plain kernels (K).", true))
     session.post([&session] { session.step_kernel(); });
-  const Stages& stages = session.simulation().stages();
+  const std::vector<std::string_view> stages = stepped_labels(session.simulation());
   for (std::size_t k = 0; k < stages.size();) {
     // Launches in a row with one label are one chip.
-    const std::string name = stages[k].label.name;
+    const std::string name(stages[k]);
     const std::size_t first = k;
-    while (k < stages.size() && name == stages[k].label.name) ++k;
+    while (k < stages.size() && name == stages[k]) ++k;
     const bool just_ran = session.last_stage() >= first && session.last_stage() < k;
     const ImVec2 size(ImGui::CalcTextSize(name.c_str()).x + em(0.7F), ImGui::GetFrameHeight());
     flow(size.x);
@@ -41,7 +42,7 @@ Hover subject_of(const Session& session, const Inspection::Array& array, std::si
   return {};
 }
 
-void draw_array(Context& context, const Inspection::Array& array, const Inspection::Array* before, ImVec2 box) {
+void draw_array(Context& context, const Inspection::Array& array, const std::vector<bool>& written, ImVec2 box) {
   const Session& session = context.session;
   const Palette& colours = context.colours;
   const Hover& hover = context.view.hover;
@@ -54,13 +55,14 @@ void draw_array(Context& context, const Inspection::Array& array, const Inspecti
   for (std::size_t k = 0; k < array.values.size(); ++k) {
     const ImVec2 corner = start + ImVec2(box.x * static_cast<float>(k), 0);
     if (!ImGui::IsRectVisible(corner, corner + box)) continue;
-    const bool changed =
-        session.last_stage() && before != nullptr && k < before->values.size() && before->values[k] != array.values[k];
+    const bool changed = written[k];
     const Hover own = subject_of(session, array, k);
     if (number_box(corner, box, std::to_string(array.values[k]), packed(changed ? changed_colour : colours.field),
                    changed ? IM_COL32_BLACK : packed(colours.ink))) {
       context.view.next_hover = own;
-      ImGui::SetTooltip("%s[%zu] of %zu", array.name, k, array.size);
+      const bool is_index = array.value == Meaning::staged_particle || array.value == Meaning::current_particle;
+      ImGui::SetTooltip("%s[%zu] of %zu%s", array.name, k, array.size,
+                        is_index ? ": a particle's index, not its id" : "");
     }
     const bool linked =
         hover.particle && own.particle ? hover.particle == own.particle : hover.cell && hover.cell == own.cell;
@@ -68,9 +70,26 @@ void draw_array(Context& context, const Inspection::Array& array, const Inspecti
   }
 }
 
+/// Under an array of indices, the ids that they lead to, since those are what the picture shows. No kernel stores them.
+void draw_ids(Context& context, const Inspection::Array& array, ImVec2 box) {
+  const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.7F), 0);
+  ImGui::GetWindowDrawList()->AddText(ImGui::GetCursorScreenPos() + ImVec2(em(0.6F), 1), packed(context.colours.muted),
+                                      "their ids");
+  ImGui::Dummy({1, box.y - 1});
+  if (!indices_are_fresh(context.session)) return;
+  for (std::size_t k = 0; k < array.values.size(); ++k) {
+    const ImVec2 corner = start + ImVec2(box.x * static_cast<float>(k), 0);
+    if (!ImGui::IsRectVisible(corner, corner + box)) continue;
+    const Hover own = subject_of(context.session, array, k);
+    if (!own.particle || !number_box(corner, box, std::to_string(*own.particle), 0, packed(context.colours.accent)))
+      continue;
+    context.view.next_hover = own;
+    ImGui::SetTooltip("moved ids[%s[%zu]]. This row is not in memory.", array.name, k);
+  }
+}
+
 void draw_arrays(Context& context) {
   const auto& arrays = context.session.inspection().arrays;
-  const auto& before = context.session.earlier_inspection().arrays;
   std::uint64_t largest = 10;
   std::size_t longest = 0;
   for (const Inspection::Array& array : arrays) {
@@ -79,7 +98,7 @@ void draw_arrays(Context& context) {
   }
   const Type small(0.94F);
   const ImVec2 box(ImGui::CalcTextSize(std::string(std::to_string(largest).size(), '0').c_str()).x + em(0.32F),
-                   std::clamp((room().y - em(1.7F)) / static_cast<float>(arrays.size() + 1) - 2, em(1.0F), em(1.5F)));
+                   std::clamp((room().y - em(1.7F)) / static_cast<float>(arrays.size() + 2) - 2, em(1.0F), em(1.5F)));
   const ImVec2 ruler = ImGui::GetCursorScreenPos() + ImVec2(em(4.7F), 0);
   muted("index");
   for (std::size_t k = 0; k < longest; ++k) {
@@ -87,28 +106,30 @@ void draw_arrays(Context& context) {
     if (ImGui::IsRectVisible(corner, corner + box))
       number_box(corner, {box.x, em(0.95F)}, std::to_string(k), 0, packed(context.colours.muted));
   }
-  for (std::size_t k = 0; k < arrays.size(); ++k)
-    draw_array(context, arrays[k], before.size() == arrays.size() ? &before[k] : nullptr, box);
+  for (std::size_t k = 0; k < arrays.size(); ++k) {
+    draw_array(context, arrays[k], entries_written(context.session, k), box);
+    if (arrays[k].value == Meaning::staged_particle) draw_ids(context, arrays[k], box);
+  }
 }
 
 void draw_source(Context& context) {
   const Session& session = context.session;
-  const Simulation& simulation = session.simulation();
-  const char* label = simulation.stages()[session.last_stage().value_or(0)].label.name;
-  const KernelSource source = kernel_source(label, simulation);
+  const KernelSource source = kernel_source(session.last_stage().value_or(0), session.simulation());
   const Type small(small_type);
   // The kernel's body matters most, so the declarations above it are left out.
-  const std::size_t comment_end = source.text.find('\n', source.text.rfind("\n/// ") + 1);
-  const std::size_t body = source.text.rfind('\n', source.text.find("operator()"));
+  std::size_t comment_end = 0;
+  while (source.text.substr(comment_end).starts_with("///")) comment_end = source.text.find('\n', comment_end) + 1;
+  const std::size_t call = source.text.find("operator()");
+  const std::size_t body = call != std::string_view::npos ? source.text.rfind('\n', call) + 1 : comment_end;
   std::string comment(source.text.substr(0, comment_end));
   std::erase(comment, '\n');
   for (std::size_t at = comment.find("///"); at != std::string::npos; at = comment.find("///")) comment.erase(at, 3);
   ImGui::PushTextWrapPos(0);
   ImGui::PushStyleColor(ImGuiCol_Text, vec(context.colours.accent));
   text(std::format("{}: {}", source.file, trimmed(comment)));
+  if (is_idle(session)) text("This launch did nothing, since the list is still good.");
   ImGui::PopStyleColor();
-  if (!source.text.empty())
-    text(source.text.substr((source.text.find("operator()") != std::string_view::npos ? body : comment_end) + 1));
+  text(source.text.substr(body));
   ImGui::PopTextWrapPos();
 }
 

@@ -14,11 +14,12 @@ void draw_structure(Context& context) {
 
   ImGui::NewLine();
   Session& session = context.session;
-  figures({{measure(session, "cells"), "cells", "Each has one entry in the offsets."},
-           {measure(session, "candidates"), "candidates each", "Distances that one particle tests."},
+  figures({{measure(session, "cells"), "cells", "The box is cut into this many."},
+           {measure(session, "candidates"), "candidates each", "Distances that a particle tests, on average."},
            {measure(session, "neighbours"), "neighbours each", "Those that pass."}});
   note(search.as<Brute>() != nullptr
-           ? "Brute force builds nothing. Every particle tests every other, so twice the particles is four times the "
+           ? "Brute force builds nothing. Every particle tests every other, so twice the particles is about four times "
+             "the "
              "work."
            : "Counting builds two arrays. Each particle adds one to its cell's counter, a scan turns the counters into "
              "offsets, and each particle then takes a place in the content. Association counts shows both arrays, and "

@@ -18,8 +18,10 @@ void draw_verlet_view(Context& context) {
   }
   figures({{std::format("{:.3g} {}", skin, session.scene().length_unit), "skin",
             "How far beyond the cutoff the list reaches."},
-           {with_commas(seen.verlet.age), "steps old", "Steps since the list was built."},
-           {with_commas(seen.verlet.rebuilds), "rebuilds", "Each is marked by a triangle on the timing history."},
+           {with_commas(seen.verlet.age), "times reused",
+            "Searches since the list was built: one for each step, and one for each change of a parameter."},
+           {with_commas(seen.verlet.rebuilds), "builds",
+            "The first included. A triangle on the timing history marks a frame with one."},
            {measure(session, "candidates"), "listed each", "The mean length of a particle's row."},
            {measure(session, "hit_rate"), "hit rate", "The share of the list that is within the cutoff now."}});
 

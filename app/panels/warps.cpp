@@ -11,8 +11,9 @@ void draw_warps(Context& context) {
   if (checkbox("colour by warp", coloured, "Give each run of 32 particles in memory one colour."))
     session.display().set("colour_by", coloured ? "warp" : "speed");
   if (session.simulation().search().kernels() == Kernels::tuned) {
-    note("This tab replays the plain loop. The tuned one is running, which loads other candidates in another order, "
-         "so those figures would not describe it.");
+    note(
+        "This tab replays the plain loop. The tuned one is running, which loads other candidates in another order, "
+        "so those figures would not describe it.");
     if (button("Run the plain kernels", "Set kernels to plain, and show the replay."))
       session.post([&session] { session.set("kernels", static_cast<double>(Kernels::plain)); });
     return;
@@ -33,7 +34,8 @@ void draw_warps(Context& context) {
       counts.warps, with_commas((session.simulation().particles().size() + 31) / 32),
       counts.cut_short > 0 ? std::format(", up to {} trips each", with_commas(WarpCounts::most_loads)) : "",
       measure(session, "force_trips")));
-  if (!session.machine().is_gpu()) note("This CPU has no warps. The replay shows what a GPU would do with these particles.");
+  if (!session.machine().is_gpu())
+    note("This CPU has no warps. The replay shows what a GPU would do with these particles.");
 }
 
 }  // namespace cellglass

@@ -141,7 +141,9 @@ void SharedBuffers::copy_to_gl(Part part, std::size_t bytes) {
   glNamedBufferSubData(name(part), 0, static_cast<GLsizeiptr>(bytes), source);
 }
 
-std::size_t SharedBuffers::bytes() const { return std::reduce(sizes_.begin(), sizes_.end()); }
+std::size_t SharedBuffers::bytes() const {
+  return std::reduce(sizes_.begin(), sizes_.end()) - (device_.is_gpu() ? 0 : sizes_[pixels]);
+}
 
 const char* SharedBuffers::route() const {
   if (interop_) return "interop";

@@ -12,8 +12,8 @@ struct KernelSource {
   std::string_view text;  ///< empty if none was found
 };
 
-/// The definition whose comment starts with the kernel's label in quotes, from the simulation's model or structure
-/// if they have one of that name.
-KernelSource kernel_source(std::string_view label, const Simulation& simulation);
+/// What one of the simulation's plain stages runs: as a rule, the definition whose comment starts with its label in
+/// quotes, from the simulation's model or structure if they have one.
+KernelSource kernel_source(std::size_t stage, const Simulation& simulation);
 
 }  // namespace cellglass

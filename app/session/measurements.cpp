@@ -109,7 +109,9 @@ constexpr Measurement measurements[] = {
     {"sectors", [](Session& s) { return replayed(s, ratio(warps(s).position_sectors, warps(s).loads, 1)); }},
     {"index_sectors", [](Session& s) { return replayed(s, ratio(warps(s).index_sectors, warps(s).loads, 1)); }},
     {"sectors_per_warp",
-     [](Session& s) { return replayed(s, ratio(warps(s).position_sectors + warps(s).index_sectors, warps(s).warps, 0)); }},
+     [](Session& s) {
+       return replayed(s, ratio(warps(s).position_sectors + warps(s).index_sectors, warps(s).warps, 0));
+     }},
     {"lanes", [](Session& s) { return replayed(s, percent(warps(s).busy_lanes, 32 * warps(s).loads)); }},
     {"force_lanes", [](Session& s) { return replayed(s, percent(warps(s).branch_lanes, 32 * warps(s).branches)); }},
     {"force_trips", [](Session& s) { return replayed(s, percent(warps(s).branches, warps(s).loads)); }},

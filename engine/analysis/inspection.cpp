@@ -30,6 +30,10 @@ Inspection inspect_arrays(const Search& search) {
   add({"ordered ids", current_particle, number, particles.size()}, inspection.current, &Position::id);
   add({"neighbours", current_particle, number, particles.size()}, start_of(search.tallies(), particles.size()),
       &Tally::neighbours);
+  if (const auto* verlet = search.as<Verlet>())
+    inspection.rebuilding = read(particles.device(), verlet->state()).rebuild_now != 0;
+  if (const auto* sparse = search.as<Sparse>())
+    inspection.blocks = read(particles.device(), sparse->view().table.count);
   return inspection;
 }
 

@@ -18,6 +18,9 @@ struct Inspection {
   std::vector<Position> staged, current;
   /// The staged ids, the structure's arrays, the current ids and the neighbour counts.
   std::vector<Array> arrays;
+  /// False if a Verlet list is kept in this step, so that the launches which would rebuild it idle.
+  bool rebuilding = true;
+  Index blocks = 0;  ///< in `sparse`
 };
 
 /// Waits. It only copies, so it is safe in the middle of a step.

@@ -92,7 +92,8 @@ class BlockMap {
         blocks_(device, label != nullptr ? label : "block table", keys_.size()),
         block_keys_(device, label != nullptr ? label : "block table", size_.blocks),
         // One value more, so that a map of counts can be scanned into offsets where it lies.
-        values_(device, label != nullptr ? label : "block values", size_.blocks * cells_per_block * View::components + 1),
+        values_(device, label != nullptr ? label : "block values",
+                size_.blocks * cells_per_block * View::components + 1),
         masks_(device, label != nullptr ? label : "block masks", size_.blocks),
         pending_(device, label != nullptr ? label : "block inserts", size_.inserts + 1),
         tally_(device, "flags", 1) {}

@@ -25,6 +25,7 @@ dependencies:
   - libegl-devel=1.7
   - font-ttf-ibm-plex-sans=1.1
   - fontconfig=2
+  - freetype=2
   - fribidi=1
   # files
   - chemfiles-lib=0.10

@@ -1,7 +1,7 @@
 // LAMMPS's text dumps, in the styles atom and custom.
 #include <algorithm>
-#include <numeric>
 
+#include "engine/io/lammps_atoms.hpp"
 #include "engine/io/text_trajectory.hpp"
 
 namespace cellglass {
@@ -12,14 +12,12 @@ class LammpsDump final : public TextTrajectory {
   explicit LammpsDump(const Path& path) : TextTrajectory(path) {}
 
  private:
-  struct Cell {
-    Frame::Axes edges{};
-    Vec3d origin;
-    std::array<bool, 3> periodic{};
-    LineReader::Place stated;
-  };
+  using Cell = LammpsCell;
 
-  using Atom = std::pair<double, Vec3d>;
+  struct Column {
+    std::size_t index = 0;
+    bool scaled = false;
+  };
 
   bool read_next(Frame* frame) override {
     std::optional<std::size_t> count;
@@ -79,59 +77,55 @@ class LammpsDump final : public TextTrajectory {
     return cell;
   }
 
-  void read_atoms(std::string_view item, std::size_t count, Cell cell, Frame* frame) {
+  /// The columns of x, y and perhaps z: all of one kind if the dump has such a set, or else each of the first kind.
+  std::vector<Column> find_coordinates(const std::vector<std::string_view>& names, const Cell& cell) {
+    const auto find = [&](std::initializer_list<std::string_view> suffixes) {
+      std::vector<Column> columns;
+      for (const char axis : {'x', 'y', 'z'}) {
+        const auto place = [&](std::string_view suffix) { return std::ranges::find(names, axis + std::string(suffix)); };
+        const auto* suffix = std::ranges::find_if(suffixes, [&](auto s) { return place(s) != names.end(); });
+        if (suffix == suffixes.end()) break;
+        columns.push_back({static_cast<std::size_t>(place(*suffix) - names.begin()), suffix->starts_with('s')});
+      }
+      return columns;
+    };
+    for (const auto& columns : {find({""}), find({"u"}), find({"s"}), find({"su"}), find({"", "u"}), find({"s", "su"})}) {
+      if (columns.size() == 3) return columns;
+    }
+    std::vector<Column> columns = find({"", "u", "s", "su"});
+    if (columns.size() < 2) lines().fail("ATOMS has no coordinates: it needs x y z, xu yu zu, xs ys zs or xsu ysu zsu");
+    const bool mixed = std::ranges::count(columns, columns[0].scaled, &Column::scaled) < std::ssize(columns);
+    const auto [a, b, c] = cell.edges;
+    if (mixed && (a != Vec3d{a.x, 0, 0} || b != Vec3d{0, b.y, 0} || c != Vec3d{0, 0, c.z})) {
+      lines().fail("ATOMS mixes scaled coordinates with plain ones in a tilted box; dump x y z or xs ys zs");
+    }
+    return columns;
+  }
+
+  void read_atoms(std::string_view item, std::size_t count, const Cell& cell, Frame* frame) {
     std::vector<std::string_view> names;
     split_words(item.substr(5), names);
-    const auto column = [&](const std::string& name) { return std::ranges::find(names, name) - names.begin(); };
-    const auto has = [&](const std::string& name) { return column(name) < std::ssize(names); };
-    constexpr std::array<const char*, 4> suffixes{"", "u", "s", "su"};
-    const auto* found =
-        std::ranges::find_if(suffixes, [&](const std::string& s) { return has("x" + s) && has("y" + s); });
-    if (found == suffixes.end())
-      lines().fail("ATOMS has no coordinates: it needs x y z, xu yu zu, xs ys zs or xsu ysu zsu");
-    const std::string suffix = *found;
-    const int axes = has("z" + suffix) ? 3 : 2;
-    if (axes == 2 && std::ranges::any_of(suffixes, [&](const std::string& s) { return has("z" + s); })) {
-      lines().fail("ATOMS gives z in another style than x and y");
-    }
-    const std::array columns{column("x" + suffix), column("y" + suffix), column("z" + suffix)};
-    const auto id_column = column("id");
+    const std::vector<Column> columns = find_coordinates(names, cell);
+    const std::size_t id_column = std::ranges::find(names, "id") - names.begin();
+    const std::size_t last = names.size() - 1;
+    const bool uses_last = id_column == last || std::ranges::count(columns, last, &Column::index) > 0;
 
-    std::vector<Atom> atoms;
+    LammpsAtoms atoms(lines());
     if (frame != nullptr) reserve(atoms, count);
     for (std::size_t i = 0; i < count; ++i) {
       const auto& words = particle_line(i, count, names.size());
       if (words[0] == "ITEM:") lines().fail(std::format("the frame ends after {} of its {} particles", i, count));
       if (frame == nullptr) continue;
+      if (uses_last) atoms.check_whole(words[last]);
       Vec3d p;
-      for (int axis = 0; axis < axes; ++axis) p[axis] = coordinate(words[columns[axis]], i, axis);
-      if (suffix.starts_with('s')) p = cell.origin + cell.edges[0] * p.x + cell.edges[1] * p.y + cell.edges[2] * p.z;
-      atoms.emplace_back(id_column < std::ssize(names) ? lines().number(words[id_column], "the id") : 0, p);
+      for (int axis = 0; axis < std::ssize(columns); ++axis) p[axis] = coordinate(words[columns[axis].index], i, axis);
+      const Vec3d unscaled = cell.origin + cell.edges[0] * p.x + cell.edges[1] * p.y + cell.edges[2] * p.z;
+      for (int axis = 0; axis < std::ssize(columns); ++axis) p[axis] = columns[axis].scaled ? unscaled[axis] : p[axis];
+      atoms.add(id_column <= last ? lines().number(words[id_column], "the id") : 0, p);
     }
     if (frame == nullptr) return;
     check_nothing_is_left_over(count);
-
-    sort_by_id(atoms);
-    frame->points.reserve(count);
-    for (const auto& atom : atoms) frame->points.push_back(atom.second);
-    // A 2D run is dumped as one plane in a thin box that claims to be periodic in z.
-    const bool flat = axes == 2 || (count > 2 && frame->is_flat() && cell.edges[2].x == 0 && cell.edges[2].y == 0);
-    if (flat) {
-      cell.edges[2] = {};
-      cell.periodic[2] = false;
-    }
-    set_cell(*frame, cell.edges, cell.origin, cell.periodic, cell.stated);
-    if (flat) frame->box.dimensions = 2;
-  }
-
-  /// Processes write their atoms in any order, so ids are what keeps an atom the same from frame to frame.
-  void sort_by_id(std::vector<Atom>& atoms) {
-    std::size_t comparisons = 0;
-    const auto before = [&](const Atom& a, const Atom& b) {
-      if (++comparisons % (1 << 18) == 0) lines().bytes().report();
-      return a.first < b.first;
-    };
-    if (!std::ranges::is_sorted(atoms, before)) std::ranges::stable_sort(atoms, before);
+    atoms.fill(*frame, cell, columns.size() == 2);
   }
 
   void check_nothing_is_left_over(std::size_t count) {

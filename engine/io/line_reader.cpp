@@ -99,6 +99,11 @@ std::size_t LineReader::particle_count(std::string_view word) const {
   return static_cast<std::size_t>(*count);
 }
 
+void LineReader::fail_as_cut(std::string_view number) const {
+  fail(std::format("the file stops at '{:.40}', which may be cut short; if it is whole, add a line break at its end",
+                   number));
+}
+
 void LineReader::fail(std::string_view problem) const {
   throw InputError(line_ == 0 ? std::format("{}: {}", bytes_.path().string(), problem)
                               : std::format("{}, line {}: {}", bytes_.path().string(), line_, problem));

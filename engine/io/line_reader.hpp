@@ -31,6 +31,13 @@ class LineReader {
   /// What next_filled() will give, without judging it or moving on. It is empty at the end of the text.
   std::string peek_filled();
 
+  /// Whether the file stops straight after this part of the line just read, with no line ending. It may be cut short.
+  bool stops_after(std::string_view part) const {
+    return unfinished_ && part.data() + part.size() == window_.data() + window_.size();
+  }
+  /// Refuses a number after which the file stops, as digits may be missing from it.
+  [[noreturn]] void fail_as_cut(std::string_view number) const;
+
   Place place() const { return {start_ + static_cast<std::int64_t>(at_), line_}; }
   void go_to(Place place);
 

@@ -40,8 +40,8 @@ std::optional<std::vector<Vec3d>> points_of(Trajectory& trajectory, std::size_t 
 template <auto open>
 void fuzz_trajectory(std::string_view bytes) {
   const Path path = file_of(bytes);
-  const auto forwards = open(path);
-  const auto backwards = open(path);
+  const auto forwards = open(path, {});
+  const auto backwards = open(path, {});
   const std::size_t frames = std::min<std::size_t>(backwards->frames(), 4);
   std::vector<std::optional<std::vector<Vec3d>>> found(frames);
   for (std::size_t k = 0; k < frames; ++k) found[k] = points_of(*forwards, k);
@@ -75,7 +75,12 @@ void fuzz_lesson(std::string_view bytes) { parse_lesson(bytes, "lesson.toml"); }
 auto chosen_target() {
   const std::map<std::string, void (*)(std::string_view)> targets{{"xyz", fuzz_trajectory<open_xyz>},
                                                                   {"dump", fuzz_trajectory<open_lammps_dump>},
-                                                                  {"delimited", fuzz_trajectory<open_delimited>},
+{"data", fuzz_trajectory<open_lammps_data>},
+{"gro", fuzz_trajectory<open_gro>},
+{"pdb", fuzz_trajectory<open_pdb>},
+{"dcd", fuzz_trajectory<open_dcd>},
+{"xtc", fuzz_trajectory<open_xtc>},
+{"delimited", fuzz_trajectory<open_delimited>},
                                                                   {"npy", fuzz_trajectory<open_npy>},
                                                                   {"checkpoint", fuzz_checkpoint},
                                                                   {"scene", fuzz_scene},

@@ -1,0 +1,53 @@
+#include "engine/io/lammps_atoms.hpp"
+
+#include <algorithm>
+
+#include "engine/core/errors.hpp"
+#include "engine/io/unit_cell.hpp"
+
+namespace cellglass {
+
+void LammpsAtoms::check_whole(std::string_view word) {
+  const std::size_t decimals = word.size() - std::min(word.find('.'), word.size());
+  decimals_ = atoms_.empty() || decimals == decimals_ ? decimals : 0;
+  if (lines_.stops_after(word) && (decimals_ == 0 || atoms_.size() < 10)) lines_.fail_as_cut(word);
+}
+
+/// Processes write their atoms in any order, so ids are what keeps an atom the same from frame to frame.
+void LammpsAtoms::sort_by_id() {
+  std::size_t comparisons = 0;
+  const auto before = [&](const Atom& a, const Atom& b) {
+    if (++comparisons % (1 << 18) == 0) lines_.bytes().report();
+    return a.first < b.first;
+  };
+  if (!std::ranges::is_sorted(atoms_, before)) std::ranges::stable_sort(atoms_, before);
+}
+
+void LammpsAtoms::fill(Frame& frame, LammpsCell cell, bool lacks_z) {
+  sort_by_id();
+  frame.points.reserve(atoms_.size());
+  for (const Atom& atom : atoms_) {
+    frame.points.push_back(atom.second);
+    if (frame.points.size() % (1 << 18) == 0) lines_.bytes().report();
+  }
+
+  cell.edges = without_rounding_tilt(cell.edges, 1e-12);
+  const auto [a, b, c] = cell.edges;
+  const bool level = a.z == 0 && b.z == 0;
+  // A 2D run is written as one plane in a thin box that claims to be periodic in z.
+  const bool flat = lacks_z || (atoms_.size() > 2 && frame.is_flat() && level && c.x == 0 && c.y == 0);
+  if (flat) {
+    cell.edges[2] = {};
+    cell.periodic[2] = false;
+  }
+  try {
+    if (flat && !level) throw InputError("the box leans out of the plane of x and y, so the atoms need a z");
+    frame.set_cell(cell.edges, cell.origin, cell.periodic);
+  } catch (const InputError& error) {
+    lines_.go_to(cell.stated);
+    lines_.fail(error.what());
+  }
+  if (flat) frame.box.dimensions = 2;
+}
+
+}  // namespace cellglass

@@ -7,10 +7,15 @@
 
 namespace cellglass {
 
-void LammpsAtoms::check_whole(std::string_view word) {
+void LammpsAtoms::check_whole(std::string_view word, std::size_t enough_digits) {
   const std::size_t decimals = word.size() - std::min(word.find('.'), word.size());
-  decimals_ = atoms_.empty() || decimals == decimals_ ? decimals : 0;
-  if (lines_.stops_after(word) && (decimals_ == 0 || atoms_.size() < 10)) lines_.fail_as_cut(word);
+  most_decimals_ = std::max(most_decimals_, decimals);
+  has_exponents_ |= std::ranges::any_of(word, [](char letter) { return letter > '9'; });
+  if (!lines_.stops_after(word)) return;
+  const std::size_t zeros = std::min(word.find_first_not_of("+-0."), word.size());
+  const std::size_t digits = word.size() - zeros - (word.find('.', zeros) == std::string_view::npos ? 0 : 1);
+  const bool whole = decimals == most_decimals_ || (digits >= enough_digits && !has_exponents_);
+  if (!whole || decimals < 2 || atoms_.size() < 10) lines_.fail_as_cut(word);
 }
 
 /// Processes write their atoms in any order, so ids are what keeps an atom the same from frame to frame.

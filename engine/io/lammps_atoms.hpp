@@ -21,8 +21,8 @@ class LammpsAtoms {
   void add(double id, Vec3d point) { atoms_.emplace_back(id, point); }
 
   /// Takes the last word of each row. If the file stops straight after it, it is refused as cut short, unless it has
-  /// the number of decimals that ten or more rows above it all have.
-  void check_whole(std::string_view word);
+  /// as many decimals as the longest of ten or more rows above, or `enough_digits` in a column with no exponents.
+  void check_whole(std::string_view word, std::size_t enough_digits = SIZE_MAX);
 
   /// Gives the frame its points, in order of id, and its box. It is 2D if `lacks_z`, or if the atoms share one z.
   void fill(Frame& frame, LammpsCell cell, bool lacks_z = false);
@@ -34,7 +34,8 @@ class LammpsAtoms {
 
   LineReader& lines_;
   std::vector<Atom> atoms_;
-  std::size_t decimals_ = 0;  ///< of every last word so far, with its point and exponent; 0 if they differ
+  std::size_t most_decimals_ = 0;  ///< of the last words so far, counting the point and any exponent
+  bool has_exponents_ = false;
 };
 
 }  // namespace cellglass

@@ -14,6 +14,9 @@ class LammpsData final : public TextTrajectory {
   }
 
  private:
+  /// Data files are often made with no last line break. Digits past these could not move an atom in single precision.
+  static constexpr std::size_t enough_digits = 9;
+
   struct Header {
     std::optional<std::size_t> atoms;
     double types = HUGE_VAL;
@@ -37,12 +40,16 @@ class LammpsData final : public TextTrajectory {
     reserve(atoms, count);
     for (std::size_t i = 0; i < count; ++i) {
       read_row(i, count, width);
-      if (x_column + 3 == width) atoms.check_whole(row_.back());
+      if (x_column + 3 == width) atoms.check_whole(row_.back(), enough_digits);
       Vec3d point;
       for (int axis = 0; axis < 3; ++axis) point[axis] = coordinate(row_[x_column + axis], i, axis);
       atoms.add(lines().number(row_[0], "the id"), point);
     }
-    if (next_row() && starts_with_number()) lines().fail(std::format("the header has {} atoms, but more follow", count));
+    // LAMMPS passes over one spare row at the very end, and some of its examples keep an optional atom there.
+    if (next_row() && starts_with_number()) {
+      if (next_row()) lines().fail(std::format("the header has {} atoms, but more follow", count));
+      frame->warnings.push_back(std::format("the header has {} atoms, so the row after them is left out", count));
+    }
     // A gzipped file has its checksum at its end.
     while (lines().next()) continue;
 
@@ -84,6 +91,10 @@ class LammpsData final : public TextTrajectory {
     if (header.atoms == 0) lines().fail("it holds no atoms");
     if (header.has_bounds && header.has_vectors) lines().fail("the header has both bounds and edge vectors for its box");
     header.style = atom_style_in(comment_);
+    // LAMMPS skips the next line, so it may hold headings. A row of numbers there is meant as an atom.
+    const LineReader::Place after = lines().place();
+    split_words(lines().next().value_or(""), row_);
+    if (!row_.empty() && starts_with_number()) lines().go_to(after);
     return header;
   }
 

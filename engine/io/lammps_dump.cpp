@@ -46,14 +46,20 @@ class LammpsDump final : public TextTrajectory {
     split_words(item, flags);
     const bool tilted = std::ranges::count(flags, "xy") > 0;
     const bool general = std::ranges::count(flags, "abc") > 0;
-    const bool has_flags = flags.size() >= (tilted ? 8 : general ? 7 : 5);
+    // Some programs copy the manual's "xx yy zz", which stands for the flags and says nothing.
+    constexpr std::array others{"BOX", "BOUNDS", "xy", "xz", "yz", "abc", "origin", "xx", "yy", "zz"};
+    std::erase_if(flags, [&](std::string_view word) { return std::ranges::count(others, word) > 0; });
+    const auto is_flag = [](std::string_view word) { return word.find_first_not_of("pfsm") == std::string_view::npos; };
+    if (!flags.empty() && (flags.size() != 3 || !std::ranges::all_of(flags, is_flag))) {
+      lines().fail("BOX BOUNDS needs three boundary flags, such as pp pp fm, or none");
+    }
     const std::size_t columns = general ? 4 : tilted ? 3 : 2;
 
     Cell cell;
     std::array<std::array<double, 4>, 3> rows{};
     std::vector<std::string_view> words;
     for (int axis = 0; axis < 3; ++axis) {
-      cell.periodic[axis] = !has_flags || flags[flags.size() - 3 + axis] == "pp";
+      cell.periodic[axis] = flags.empty() || flags[axis] == "pp" || flags[axis] == "p";
       split_words(lines().expect("the box's bounds"), words);
       if (words.size() != columns) lines().fail(std::format("this line of the box needs {} numbers", columns));
       for (std::size_t k = 0; k < columns; ++k) rows[axis][k] = lines().number(words[k], "a bound of the box");

@@ -117,7 +117,7 @@ bool AtomStyleFinder::is_outside(Vec3d point) const {
   for (int axis = 0; axis < 3; ++axis) {
     const Vec3d normal = cross(edges[(axis + 1) % 3], edges[(axis + 2) % 3]);
     const double fraction = dot(point - cell_.origin, normal) / dot(edges[axis], normal);
-    if (cell_.periodic[axis] && std::abs(fraction - 0.5) > 0.501) return true;
+    if (cell_.periodic[axis] && std::abs(fraction - 0.5) > 0.55) return true;
   }
   return false;
 }

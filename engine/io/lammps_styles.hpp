@@ -45,7 +45,7 @@ class AtomStyleFinder {
   struct Reading {
     std::size_t x_column = 0;
     std::vector<const AtomStyle*> styles;
-    std::size_t outside = 0;                     ///< atoms outside the box
+    std::size_t outside = 0;                     ///< atoms over 5% outside the box
     std::set<std::array<double, 3>> places;      ///< of the first atoms
     std::array<bool, 3> has_decimal_point{};     ///< in any row
     Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL};     ///< of the coordinates

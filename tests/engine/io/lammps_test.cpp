@@ -145,12 +145,24 @@ TEST(LammpsData, OfATwoDimensionalRunIsTwoDimensional) {
   }
 }
 
+TEST(LammpsData, TakesWhatLammpsTakesHeadingsASpareRowAndNoLastLineBreak) {
+  const Frame frame = read_lammps("a.data", data_file(1, "Atoms\nid type x y z\n1 1 1 2 3\n2 1 4 5 6\n"));
+  EXPECT_THAT(frame.points, ElementsAre(Vec3d{1, 2, 3}));
+  EXPECT_THAT(frame.warnings, ElementsAre(testing::HasSubstr("the row after them is left out")));
+
+  const std::string rows = "Atoms\n" + rows_like("{0} 1 {1}");
+  EXPECT_EQ(read_lammps("a.data", data_file(41, rows + "999 1 1 2 3.12345678")).points.back().z, 3.12345678);
+  for (const std::string last : {"998 1 1 2 3\n999 1 1 2 0.0001234567", "998 1 1 2 3e+00\n999 1 1 2 3.12345678"}) {
+    EXPECT_THAT([&] { return read_lammps("a.data", data_file(42, rows + last)); }, refused_with("add a line break"));
+  }
+}
+
 TEST(LammpsData, FaultsAreNamedWithTheirLine) {
   const std::string row = "1 1 1 2 3\n";
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {data_file(2, "Atoms\n\n" + row), "the file ends after 1 of its 2 atoms"},
            {data_file(2, "Atoms\n\n" + row + "\nBonds\n"), "line 19: the Atoms section ends after 1 of its 2"},
-           {data_file(1, "Atoms\n\n" + row + row), "line 18: the header has 1 atoms, but more follow"},
+           {data_file(1, "Atoms\n\n" + row + row + row), "line 19: the header has 1 atoms, but more follow"},
            {data_file(2, "Atoms\n\n" + row + "2 1 1 2\n"), "line 18: atom 2 of 2 has 4 columns"},
            {data_file(2, "Atoms\n\n" + row + "2 1 1 nan 3\n"), "line 18: the y of particle 2 is 'nan'"},
            {data_file(1, "Atoms\n\n1 1 2 3\n"), "these 4 columns fit no atom style"},
@@ -177,11 +189,19 @@ TEST(LammpsDump, TakesItsCoordinatesFromWhicheverColumnsAreComplete) {
   }
 }
 
+TEST(LammpsDump, BoundaryFlagsAreUnderstoodOrRefused) {
+  const auto read = [](const char* flags) {
+    return read_lammps("a.dump", std::format("ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS {}\n0 9\n0 9\n0 9\nITEM: ATOMS x y z\n1 2 3\n", flags));
+  };
+  EXPECT_THAT(read("p fs pp").box.boundaries, ElementsAre(Boundary::periodic, Boundary::open, Boundary::periodic));
+  EXPECT_THAT(read("xx yy zz").box.boundaries, testing::Each(Boundary::periodic));
+  for (const char* flags : {"pp pp", "T T T"}) EXPECT_THAT([&] { return read(flags); }, refused_with("line 3: BOX BOUNDS"));
+}
+
 TEST(LammpsFiles, WithNoLastLineBreakAreReadOnlyIfTheLastNumberCannotBeCut) {
   std::string fixed;
   for (int k = 1; k <= 12; ++k) fixed += std::format("\n{} 1 1.000 2.000 {:.3f}", k, k - 0.875);
-  std::string free = rows_like("{0} 1 {1}", data_points(12));
-  free.pop_back();
+  const std::string shorter = fixed.substr(0, fixed.size() - 1);
   for (const std::string name : {"a.data", "a.dump"}) {
     const auto read = [&](const std::string& rows) {
       return read_lammps(name.c_str(), name == "a.data" ? data_file(12, "Atoms\n" + rows) : dump_file(12, "id type x y z", rows));
@@ -190,8 +210,7 @@ TEST(LammpsFiles, WithNoLastLineBreakAreReadOnlyIfTheLastNumberCannotBeCut) {
     for (std::size_t cut = 1; cut < 6; ++cut) {
       EXPECT_THAT([&] { return read(fixed.substr(0, fixed.size() - cut)); }, refused_with("may be cut short"));
     }
-    EXPECT_THAT([&] { return read(free); }, refused_with("add a line break"));
-    EXPECT_EQ(read(free + " ").points, data_points(12));
+    EXPECT_EQ(read(shorter + " ").points.back().z, 11.12);
   }
   EXPECT_EQ(read_lammps("a.dump", dump_file(1, "x y z vx", "1 2 3 0.5")).points.size(), 1);
 }

@@ -19,7 +19,8 @@ void BinaryFile::refill(std::size_t needed) {
 
 std::string BinaryFile::start(std::string_view format) const {
   std::string bytes = read_start(bytes_.path(), 12);
-  if (bytes.starts_with("\x1F\x8B")) throw InputError(std::format("a gzipped {} file cannot be read; unpack it", format));
+  if (bytes.starts_with("\x1F\x8B"))
+    throw InputError(std::format("a gzipped {} file cannot be read; unpack it", format));
   return bytes;
 }
 
@@ -27,7 +28,8 @@ std::size_t BinaryFile::atom_count(std::int64_t stated, int bits_each) const {
   if (stated < 0) throw InputError(std::format("it is damaged: the number of atoms is {}", stated));
   if (stated * bits_each / 8 > size_ - at_) throw InputError(std::format("the file ends before its {} atoms", stated));
   const auto count = static_cast<std::size_t>(stated);
-  if (count > most_particles) throw InputError("there are more particles than the limit of " + with_commas(most_particles));
+  if (count > most_particles)
+    throw InputError("there are more particles than the limit of " + with_commas(most_particles));
   return count;
 }
 

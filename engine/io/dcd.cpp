@@ -61,7 +61,8 @@ class Dcd final : public Trajectory {
     moving_.clear();
     if (!has_fixed_) return;
     const auto atoms = static_cast<std::int64_t>(atoms_);
-    if (fixed < 0 || fixed > atoms) throw InputError(std::format("it is damaged: {} of {} atoms are fixed", fixed, atoms));
+    if (fixed < 0 || fixed > atoms)
+      throw InputError(std::format("it is damaged: {} of {} atoms are fixed", fixed, atoms));
     record(4 * (atoms - fixed), [&] {
       while (std::ssize(moving_) < atoms - fixed) {
         const std::int32_t atom = file_.take<std::int32_t>();

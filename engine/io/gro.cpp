@@ -61,7 +61,8 @@ class Gro final : public TextTrajectory {
     }
 
     // The diagonal comes first.
-    constexpr std::array<std::pair<int, int>, 9> order{{{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}}};
+    constexpr std::array<std::pair<int, int>, 9> order{
+        {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}}};
     Frame::Axes edges{};
     for (std::size_t k = 0; k < words.size(); ++k) {
       edges[order[k].first][order[k].second] = to_angstroms * lines().number(words[k], "a part of the box");

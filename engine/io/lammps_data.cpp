@@ -10,7 +10,8 @@ namespace {
 class LammpsData final : public TextTrajectory {
  public:
   LammpsData(const Path& path, std::string_view style) : TextTrajectory(path), chosen_style_(atom_style_in(style)) {
-    if (!style.empty() && chosen_style_.empty()) throw InputError(unknown_name("atom style", style, atom_style_names()));
+    if (!style.empty() && chosen_style_.empty())
+      throw InputError(unknown_name("atom style", style, atom_style_names()));
   }
 
  private:
@@ -56,7 +57,8 @@ class LammpsData final : public TextTrajectory {
     atoms.fill(*frame, header.cell);
     for (int axis = 0; axis < frame->box.dimensions; ++axis) {
       if (header.cell.periodic[axis]) continue;
-      frame->warnings.push_back(std::format("the header gives the box no length in {}, so it is open there", "xyz"[axis]));
+      frame->warnings.push_back(
+          std::format("the header gives the box no length in {}, so it is open there", "xyz"[axis]));
     }
     return true;
   }
@@ -89,7 +91,8 @@ class LammpsData final : public TextTrajectory {
     }
     if (!header.atoms) lines().fail("the header has no line such as '500 atoms'");
     if (header.atoms == 0) lines().fail("it holds no atoms");
-    if (header.has_bounds && header.has_vectors) lines().fail("the header has both bounds and edge vectors for its box");
+    if (header.has_bounds && header.has_vectors)
+      lines().fail("the header has both bounds and edge vectors for its box");
     header.style = atom_style_in(comment_);
     // LAMMPS skips the next line, so it may hold headings. A row of numbers there is meant as an atom.
     const LineReader::Place after = lines().place();
@@ -102,7 +105,8 @@ class LammpsData final : public TextTrajectory {
     // A header line is its numbers, and then its keyword.
     const auto is = [&](std::size_t numbers, std::initializer_list<std::string_view> keyword) {
       const auto same = [](std::string_view word, std::string_view key) { return lower_case(word) == key; };
-      if (row_.size() <= keyword.size() || !std::equal(row_.end() - std::ssize(keyword), row_.end(), keyword.begin(), same))
+      if (row_.size() <= keyword.size() ||
+          !std::equal(row_.end() - std::ssize(keyword), row_.end(), keyword.begin(), same))
         return false;
       if (row_.size() == numbers + keyword.size()) return true;
       if (!starts_with_number() || numbers == 1) return false;
@@ -149,7 +153,8 @@ class LammpsData final : public TextTrajectory {
       lines().fail(std::format("the Atoms section ends after {} of its {} atoms", index, count));
     }
     if (width != 0 && row_.size() != width) {
-      lines().fail(std::format("atom {} of {} has {} columns, but the first has {}", index + 1, count, row_.size(), width));
+      lines().fail(
+          std::format("atom {} of {} has {} columns, but the first has {}", index + 1, count, row_.size(), width));
     }
   }
 
@@ -162,7 +167,8 @@ class LammpsData final : public TextTrajectory {
     if (count == 1 && lines().stops_after(row_.back())) lines().fail_as_cut(row_.back());
     if (const std::string name = chosen_style_.empty() ? header.style : chosen_style_; !name.empty()) {
       if (const AtomStyle* style = find_atom_style(name, width)) return {width, style->x_column()};
-      lines().fail(std::format("the atom style {} does not have {} columns; give the right one with --atom-style", name, width));
+      lines().fail(
+          std::format("the atom style {} does not have {} columns; give the right one with --atom-style", name, width));
     }
 
     const LineReader::Place first_row = lines().place();
@@ -174,7 +180,8 @@ class LammpsData final : public TextTrajectory {
     }
     if (const auto column = finder.x_column()) return {width, *column};
     if (finder.choices().empty()) {
-      lines().fail(std::format("these {} columns fit no atom style; check the ids and types, or give --atom-style", width));
+      lines().fail(
+          std::format("these {} columns fit no atom style; check the ids and types, or give --atom-style", width));
     }
     lines().go_to(first_row);
     lines().fail(std::format("the file names no atom style, and the coordinates could be {}; choose with --atom-style",

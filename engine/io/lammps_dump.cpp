@@ -88,14 +88,17 @@ class LammpsDump final : public TextTrajectory {
     const auto find = [&](std::initializer_list<std::string_view> suffixes) {
       std::vector<Column> columns;
       for (const char axis : {'x', 'y', 'z'}) {
-        const auto place = [&](std::string_view suffix) { return std::ranges::find(names, axis + std::string(suffix)); };
+        const auto place = [&](std::string_view suffix) {
+          return std::ranges::find(names, axis + std::string(suffix));
+        };
         const auto* suffix = std::ranges::find_if(suffixes, [&](auto s) { return place(s) != names.end(); });
         if (suffix == suffixes.end()) break;
         columns.push_back({static_cast<std::size_t>(place(*suffix) - names.begin()), suffix->starts_with('s')});
       }
       return columns;
     };
-    for (const auto& columns : {find({""}), find({"u"}), find({"s"}), find({"su"}), find({"", "u"}), find({"s", "su"})}) {
+    for (const auto& columns :
+         {find({""}), find({"u"}), find({"s"}), find({"su"}), find({"", "u"}), find({"s", "su"})}) {
       if (columns.size() == 3) return columns;
     }
     std::vector<Column> columns = find({"", "u", "s", "su"});

@@ -72,14 +72,14 @@ std::string atom_style_in(std::string_view text) {
 }
 
 const AtomStyle* find_atom_style(std::string_view name, std::size_t width) {
-  const auto* found =
-      std::ranges::find_if(atom_styles, [&](const AtomStyle& style) { return style.name == name && style.fits(width); });
+  const auto* found = std::ranges::find_if(
+      atom_styles, [&](const AtomStyle& style) { return style.name == name && style.fits(width); });
   return found == atom_styles.end() ? nullptr : found;
 }
 
 bool AtomStyleFinder::Reading::is_rare() const {
-  return std::ranges::all_of(styles,
-                             [](const AtomStyle* style) { return style->columns.ends_with('+') || style->name == "spin"; });
+  return std::ranges::all_of(
+      styles, [](const AtomStyle* style) { return style->columns.ends_with('+') || style->name == "spin"; });
 }
 
 AtomStyleFinder::AtomStyleFinder(std::size_t width, double types, const LammpsCell& cell)
@@ -161,7 +161,8 @@ std::optional<std::size_t> AtomStyleFinder::x_column() const {
     const auto is_ruled_out = [&](const Reading& rival) {
       return &rival == &reading || ((doubts(rival) & own) == own && doubts(rival) != own);
     };
-    const bool wins = reading.is_rare() ? readings_.size() == 1 && own == 0 : std::ranges::all_of(readings_, is_ruled_out);
+    const bool wins =
+        reading.is_rare() ? readings_.size() == 1 && own == 0 : std::ranges::all_of(readings_, is_ruled_out);
     if (wins) return reading.x_column;
   }
   return std::nullopt;
@@ -174,8 +175,8 @@ std::string AtomStyleFinder::choices() const {
     for (const AtomStyle* style : reading.styles) {
       if (std::ranges::count(names, style->name) == 0) names.emplace_back(style->name);
     }
-    text += std::format("{} {} to {} ({})", text.empty() ? "columns" : " or", reading.x_column + 1, reading.x_column + 3,
-                        joined(names));
+    text += std::format("{} {} to {} ({})", text.empty() ? "columns" : " or", reading.x_column + 1,
+                        reading.x_column + 3, joined(names));
   }
   return text;
 }

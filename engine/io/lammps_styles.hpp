@@ -45,10 +45,10 @@ class AtomStyleFinder {
   struct Reading {
     std::size_t x_column = 0;
     std::vector<const AtomStyle*> styles;
-    std::size_t outside = 0;                     ///< atoms over 5% outside the box
-    std::set<std::array<double, 3>> places;      ///< of the first atoms
-    std::array<bool, 3> has_decimal_point{};     ///< in any row
-    Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL};     ///< of the coordinates
+    std::size_t outside = 0;                  ///< atoms over 5% outside the box
+    std::set<std::array<double, 3>> places;   ///< of the first atoms
+    std::array<bool, 3> has_decimal_point{};  ///< in any row
+    Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL};  ///< of the coordinates
     Vec3d high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
 
     /// Hybrid fits nearly any rows, and spin any of its width, so neither may win on looks alone.

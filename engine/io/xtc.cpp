@@ -47,7 +47,8 @@ class XtcUnpacker {
         const Triple step = digits(step_bits_, {size, size, size});
         for (int axis = 0; axis < 3; ++axis) atom[axis] += step[axis] - size / 2;
         add(atom);
-        // The first two change places, since in water the oxygen is nearer to each hydrogen than they are to each other.
+        // The first two change places, since in water the oxygen is nearer to each hydrogen than they are to each
+        // other.
         if (k == 0) add(whole);
       }
       require(step_bits_ >= 0 && step_bits_ < 100);
@@ -160,7 +161,9 @@ class Xtc final : public Trajectory {
     constexpr std::int32_t usual_mark = 1995;
     constexpr std::int32_t large_mark = 2023;  // of frames whose size needs 64 bits
     constexpr std::size_t most_unpacked = 9;
-    const auto triple = [&] { return Vec3d{file_.take<float>(), file_.take<float>(), file_.take<float>()} * to_angstroms; };
+    const auto triple = [&] {
+      return Vec3d{file_.take<float>(), file_.take<float>(), file_.take<float>()} * to_angstroms;
+    };
 
     if (start == 0) file_.start("XTC");
     file_.go_to(start);

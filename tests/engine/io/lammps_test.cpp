@@ -81,7 +81,8 @@ TEST(LammpsData, EveryStyleGivesItsPointsInOrderOfIdWithOrWithoutItsNameAndImage
     for (const std::string flags : {"", " 0 -1 2 # a comment"}) {
       SCOPED_TRACE(style + flags);
       const std::string rows = rows_like(row + flags) + "\nVelocities\n\n1 0 0 0\n";
-      EXPECT_EQ(read_lammps("a.data", data_file(40, std::format("Atoms # {}\n\n{}", style, rows))).points, data_points());
+      EXPECT_EQ(read_lammps("a.data", data_file(40, std::format("Atoms # {}\n\n{}", style, rows))).points,
+                data_points());
       const std::string bare = data_file(40, "Atoms\n\n" + rows);
       EXPECT_EQ(read_lammps("a.data", bare, style).points, data_points());
       try {
@@ -123,9 +124,11 @@ TEST(LammpsFiles, AGeneralTriclinicBoxKeepsItsVolumeAndItsDistances) {
   // The second atom is the first, plus the edge a, less the edge c, plus (0.3, 0, 0.4).
   const std::string rows = "1 1 1 1 4\n2 1 7.3 -6 -3.6\n";
   const std::string dump =
-      "ITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS abc origin pp pp pp\n7 -5 1 -1\n5 8 0 2\n1 2 9 3\nITEM: ATOMS id type ";
+      "ITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS abc origin pp pp pp\n7 -5 1 -1\n5 8 0 2\n1 2 9 3\nITEM: ATOMS id "
+      "type ";
   for (const Frame& frame :
-       {read_lammps("a.data", data_file(2, "Atoms\n\n" + rows, "7 -5 1 avec\n5 8 0 bvec\n1 2 9 cvec\n-1 2 3 abc origin\n")),
+       {read_lammps("a.data",
+                    data_file(2, "Atoms\n\n" + rows, "7 -5 1 avec\n5 8 0 bvec\n1 2 9 cvec\n-1 2 3 abc origin\n")),
         read_lammps("a.dump", dump + "x y z\n" + rows)}) {
     EXPECT_NEAR(frame.box.volume(), 731, 1e-9);
     EXPECT_NEAR(image_distance(frame.box, frame.points[0], frame.points[1]), 0.5, 1e-9);
@@ -191,11 +194,14 @@ TEST(LammpsDump, TakesItsCoordinatesFromWhicheverColumnsAreComplete) {
 
 TEST(LammpsDump, BoundaryFlagsAreUnderstoodOrRefused) {
   const auto read = [](const char* flags) {
-    return read_lammps("a.dump", std::format("ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS {}\n0 9\n0 9\n0 9\nITEM: ATOMS x y z\n1 2 3\n", flags));
+    return read_lammps(
+        "a.dump",
+        std::format("ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS {}\n0 9\n0 9\n0 9\nITEM: ATOMS x y z\n1 2 3\n", flags));
   };
   EXPECT_THAT(read("p fs pp").box.boundaries, ElementsAre(Boundary::periodic, Boundary::open, Boundary::periodic));
   EXPECT_THAT(read("xx yy zz").box.boundaries, testing::Each(Boundary::periodic));
-  for (const char* flags : {"pp pp", "T T T"}) EXPECT_THAT([&] { return read(flags); }, refused_with("line 3: BOX BOUNDS"));
+  for (const char* flags : {"pp pp", "T T T"})
+    EXPECT_THAT([&] { return read(flags); }, refused_with("line 3: BOX BOUNDS"));
 }
 
 TEST(LammpsFiles, WithNoLastLineBreakAreReadOnlyIfTheLastNumberCannotBeCut) {
@@ -204,7 +210,8 @@ TEST(LammpsFiles, WithNoLastLineBreakAreReadOnlyIfTheLastNumberCannotBeCut) {
   const std::string shorter = fixed.substr(0, fixed.size() - 1);
   for (const std::string name : {"a.data", "a.dump"}) {
     const auto read = [&](const std::string& rows) {
-      return read_lammps(name.c_str(), name == "a.data" ? data_file(12, "Atoms\n" + rows) : dump_file(12, "id type x y z", rows));
+      return read_lammps(name.c_str(),
+                         name == "a.data" ? data_file(12, "Atoms\n" + rows) : dump_file(12, "id type x y z", rows));
     };
     EXPECT_EQ(read(fixed).points.back().z, 11.125);
     for (std::size_t cut = 1; cut < 6; ++cut) {

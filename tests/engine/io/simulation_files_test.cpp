@@ -231,7 +231,8 @@ TEST(SimulationFiles, GiveWhatChemfilesWroteWithRightAnglesAsATiltOfExactlyZero)
       SCOPED_TRACE(std::format("{} {}", name, beta));
       chemfiles::Frame source = waters(20, 1, 5);
       source.set_cell(chemfiles::UnitCell({20, 30, 40}, {90, beta, 90}));
-      const Frame frame = open_trajectory(written_by_chemfiles(scratch / std::format("{}{}", beta, name), source, 2))->read(1);
+      const Frame frame =
+          open_trajectory(written_by_chemfiles(scratch / std::format("{}{}", beta, name), source, 2))->read(1);
       EXPECT_EQ(frame.box.xy, 0);
       EXPECT_EQ(frame.box.yz, 0);
       EXPECT_NEAR(frame.box.xz, beta == 90 ? 0 : -20, beta == 90 ? 0 : 1e-3);
@@ -287,7 +288,8 @@ TEST(Gro, TakesAnyNumberOfDecimalsButNoBoxThatIsCutInsideANumber) {
   const Scratch scratch;
   for (const int decimals : {3, 4, 5, 8}) {
     const std::string text = std::format(
-        "title\n1\n    1HOH      O    1{0:{3}.{4}f}{1:{3}.{4}f}{2:{3}.{4}f}  0.1000  0.2000  0.3000\n   1.00000   2.00000  33.12500",
+        "title\n1\n    1HOH      O    1{0:{3}.{4}f}{1:{3}.{4}f}{2:{3}.{4}f}  0.1000  0.2000  0.3000\n   1.00000   "
+        "2.00000  33.12500",
         0.123456789, -100.5, 1000.25, decimals + 5, decimals);
     const Frame frame = open_trajectory(scratch.write("a.gro", text))->read(0);
     EXPECT_THAT(frame.points, testing::ElementsAre(is_near({1.23456789, -1005, 10002.5}, std::pow(10, 1 - decimals))));
@@ -308,7 +310,8 @@ TEST(SimulationFiles, ReportEveryBlockAndSurviveBeingCancelledAtAnyPoint) {
   const chemfiles::Frame small = waters(50, 1, 300);
   for (const Path& path :
        {written_by_chemfiles(scratch / "a.gro", small, 5), written_by_chemfiles(scratch / "a.pdb", small, 3),
-        written_by_chemfiles(scratch / "a.dcd", waters(50, 1, 5000)), written_by_chemfiles(scratch / "a.xtc", small, 60),
+        written_by_chemfiles(scratch / "a.dcd", waters(50, 1, 5000)),
+        written_by_chemfiles(scratch / "a.xtc", small, 60),
         scratch.write("a.data", "title\n1500 atoms\n#" + std::string(100'000, ' ') + "\nAtoms\n\n" + rows)}) {
     SCOPED_TRACE(path);
     const std::size_t last = open_trajectory(path)->frames() - 1;
@@ -336,7 +339,10 @@ TEST(SimulationFiles, MutatedAtRandomGiveFinitePointsOrAMessageThatNamesTheFile)
        {written_by_chemfiles(scratch / "a.gro", source, 2), written_by_chemfiles(scratch / "a.pdb", source, 2),
         written_by_chemfiles(scratch / "a.dcd", source, 2), written_by_chemfiles(scratch / "a.xtc", source, 2),
         scratch.write("a.data", "t\n2 atoms\n0 9 xlo xhi\n0 9 ylo yhi\n0 9 zlo zhi\n1 0 0 xy xz yz\nAtoms\n\n" + rows),
-        scratch.write("a.dump", "ITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS abc origin\n9 0 0 0\n1 9 0 0\n0 0 9 0\nITEM: ATOMS id type q x y z ix iy iz\n" + rows)}) {
+        scratch.write("a.dump",
+                      "ITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS abc origin\n9 0 0 0\n1 9 0 0\n0 0 9 0\nITEM: ATOMS "
+                      "id type q x y z ix iy iz\n" +
+                          rows)}) {
     const std::string good = read_file(path, 1 << 20);
     int refused = 0;
     constexpr int trials = 300;

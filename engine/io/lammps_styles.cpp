@@ -142,12 +142,21 @@ void AtomStyleFinder::add(const std::vector<std::string_view>& row) {
 
 unsigned AtomStyleFinder::doubts(const Reading& reading) const {
   const Vec3d span = reading.high - reading.low;
+  const std::size_t compared = std::min(rows_, places_compared);
   const auto [x_decimal, y_decimal, z_decimal] = reading.has_decimal_point;
+  const bool has_integers = !x_decimal || !y_decimal || (!z_decimal && span.z > 0);
+  const bool is_lattice = !x_decimal && !y_decimal && !z_decimal && rows_ > 1 && reading.places.size() == compared;
+  // A slab across x, followed by a charge, looks just like a charge followed by a slab across z.
+  const auto is_slab = [&](const Reading& other) {
+    const Vec3d size = other.high - other.low;
+    return &other != &reading && 4 * size.z <= std::min(size.x, size.y);
+  };
+  const bool is_thin = 4 * span.x <= std::min(span.y, span.z) && std::ranges::none_of(readings_, is_slab);
   const std::array signs{
-      10 * reading.outside > rows_,                                  // a tenth of the atoms miss the box
-      4 * reading.places.size() < std::min(rows_, places_compared),  // they stand on each other, as image flags do
-      !x_decimal || !y_decimal || (!z_decimal && span.z > 0),        // integers, as types and molecules are
-      reading.is_rare() && 4 * span.x <= std::min(span.y, span.z),   // x hardly varies, as with a charge
+      10 * reading.outside > rows_,          // a tenth of the atoms miss the box
+      4 * reading.places.size() < compared,  // they stand on each other, as image flags do
+      has_integers && !is_lattice,           // as types and molecules are
+      reading.is_rare() && is_thin,          // x hardly varies, as with a charge
   };
   unsigned bits = 0;
   for (const bool sign : signs) bits = 2 * bits + (sign ? 1 : 0);

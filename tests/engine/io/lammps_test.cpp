@@ -105,6 +105,23 @@ TEST(LammpsData, RowsThatReadTwoWaysAskForTheStyle) {
   EXPECT_THAT([&] { return read_lammps("a.data", file, "chrage"); }, refused_with("the nearest is 'charge'"));
 }
 
+TEST(LammpsData, SheetsAndLatticesWithNoStyleAreReadRightlyOrNotAtAll) {
+  std::vector<std::vector<Vec3d>> shapes(4, data_points());
+  for (int k = 0; k < 40; ++k) {
+    for (int axis = 0; axis < 3; ++axis) shapes[axis][k][axis] = 2.5;
+    shapes[3][k] = {k % 4 * 2.0, std::floor(k / 4.0) - 1, 3.0 + k % 3};
+  }
+  for (const auto& points : shapes) {
+    for (const char* row : {"{0} 1 {1} 2.5", "{0} 1 {1} 3.5 2.5", "{0} 1 2.5 {1}", "{0} 1 1.0 0.{0} 2.5 {1}"}) {
+      try {
+        EXPECT_EQ(read_lammps("a.data", data_file(40, "Atoms\n\n" + rows_like(row, points))).points, points) << row;
+      } catch (const InputError& error) {
+        EXPECT_THAT(error.what(), testing::HasSubstr("choose with --atom-style"));
+      }
+    }
+  }
+}
+
 TEST(LammpsData, TheChosenStyleOverrulesTheCommentAndAFreeCommentIsIgnored) {
   const std::string rows = rows_like("{0} Na 0.5 {1}");
   EXPECT_EQ(read_lammps("a.data", data_file(40, "Atoms # hybrid\n\n" + rows), "charge").points, data_points());
@@ -129,7 +146,7 @@ TEST(LammpsFiles, AGeneralTriclinicBoxKeepsItsVolumeAndItsDistances) {
   for (const Frame& frame :
        {read_lammps("a.data",
                     data_file(2, "Atoms\n\n" + rows, "7 -5 1 avec\n5 8 0 bvec\n1 2 9 cvec\n-1 2 3 abc origin\n")),
-        read_lammps("a.dump", dump + "x y z\n" + rows)}) {
+        read_lammps("a.dump", std::format("{}x y z\n{}", dump, rows))}) {
     EXPECT_NEAR(frame.box.volume(), 731, 1e-9);
     EXPECT_NEAR(image_distance(frame.box, frame.points[0], frame.points[1]), 0.5, 1e-9);
     EXPECT_NEAR(length(frame.points[0] - frame.box.origin), std::sqrt(6.0), 1e-9);
@@ -165,7 +182,7 @@ TEST(LammpsData, FaultsAreNamedWithTheirLine) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {data_file(2, "Atoms\n\n" + row), "the file ends after 1 of its 2 atoms"},
            {data_file(2, "Atoms\n\n" + row + "\nBonds\n"), "line 19: the Atoms section ends after 1 of its 2"},
-           {data_file(1, "Atoms\n\n" + row + row + row), "line 19: the header has 1 atoms, but more follow"},
+           {data_file(1, std::format("Atoms\n\n{0}{0}{0}", row)), "line 19: the header has 1 atoms, but more follow"},
            {data_file(2, "Atoms\n\n" + row + "2 1 1 2\n"), "line 18: atom 2 of 2 has 4 columns"},
            {data_file(2, "Atoms\n\n" + row + "2 1 1 nan 3\n"), "line 18: the y of particle 2 is 'nan'"},
            {data_file(1, "Atoms\n\n1 1 2 3\n"), "these 4 columns fit no atom style"},

@@ -332,7 +332,7 @@ TEST(SimulationFiles, ReportEveryBlockAndSurviveBeingCancelledAtAnyPoint) {
 
 TEST(SimulationFiles, MutatedAtRandomGiveFinitePointsOrAMessageThatNamesTheFile) {
   const Scratch scratch;
-  std::mt19937 random(11);
+  std::mt19937 random(11);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   const chemfiles::Frame source = waters(20, 1, 4);
   const std::string rows = "2 1 0.5 1.5 2.5 3.5 0 0 0\n1 2 0.5 4.5 6.5 7.5 0 1 0\n";
   for (const Path& path :

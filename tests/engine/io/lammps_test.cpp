@@ -106,6 +106,7 @@ TEST(LammpsData, RowsThatReadTwoWaysAskForTheStyle) {
 }
 
 TEST(LammpsData, SheetsAndLatticesWithNoStyleAreReadRightlyOrNotAtAll) {
+  constexpr std::string_view roomy = "-20 20 xlo xhi\n-20 20 ylo yhi\n-20 20 zlo zhi\n";  // it holds every reading
   std::vector<std::vector<Vec3d>> shapes(4, data_points());
   for (int k = 0; k < 40; ++k) {
     for (int axis = 0; axis < 3; ++axis) shapes[axis][k][axis] = 2.5;
@@ -114,7 +115,8 @@ TEST(LammpsData, SheetsAndLatticesWithNoStyleAreReadRightlyOrNotAtAll) {
   for (const auto& points : shapes) {
     for (const char* row : {"{0} 1 {1} 2.5", "{0} 1 {1} 3.5 2.5", "{0} 1 2.5 {1}", "{0} 1 1.0 0.{0} 2.5 {1}"}) {
       try {
-        EXPECT_EQ(read_lammps("a.data", data_file(40, "Atoms\n\n" + rows_like(row, points))).points, points) << row;
+        EXPECT_EQ(read_lammps("a.data", data_file(40, "Atoms\n\n" + rows_like(row, points), roomy)).points, points)
+            << row;
       } catch (const InputError& error) {
         EXPECT_THAT(error.what(), testing::HasSubstr("choose with --atom-style"));
       }

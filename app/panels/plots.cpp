@@ -43,17 +43,61 @@ void draw_speeds(Context& context, ImVec2 size, std::string& csv) {
   if (!expected.empty()) plot_line("Maxwell-Boltzmann", middles, expected, context.colours.reject);
 }
 
+void add_to_csv(std::string& csv, std::string_view plot, std::span<const double> x, std::span<const double> y) {
+  for (std::size_t k = 0; !csv.empty() && k < x.size(); ++k) csv += std::format("{},{},{}\n", plot, x[k], y[k]);
+}
+
+/// A few words for the plot's heading, and then the whole of what g(r) assumes.
+std::pair<std::string, std::string> describe_g(const Snapshot& seen, Index particles) {
+  std::vector<std::string> brief;
+  std::string whole = "A running mean over about 30 frames, of the distances from ";
+  if (seen.g_centres > 0 && seen.g_centres < particles) {
+    brief.push_back(std::format("sample of {}", with_commas(seen.g_centres)));
+    whole += std::format("{} particles, drawn afresh in each.", with_commas(seen.g_centres));
+  } else {
+    whole += "every particle.";
+  }
+  const auto sides = std::span(seen.box.boundaries).first(seen.box.dimensions);
+  const auto has = [&](Boundary boundary) { return std::ranges::count(sides, boundary) > 0; };
+  if (has(Boundary::wall) || has(Boundary::open)) {
+    brief.emplace_back("edge-corrected");
+    whole += std::format(" It is 1 for an ideal gas that fills {}, which loses neighbours at its edges too.",
+                         has(Boundary::open) ? "the least box that holds the particles" : "the box to its walls");
+    whole += " Particles that fill only part of that give more than 1.";
+  }
+  return {joined(brief), whole};
+}
+
 void draw_pair_distribution(Context& context, ImVec2 size, std::string& csv) {
   Session& session = context.session;
   const Snapshot& seen = session.snapshot();
+  const bool against_experiment = session.display().get<Reference>("reference") == Reference::yarnell;
   session.wishes.pair_distribution = true;
-  for (std::size_t k = 0; !csv.empty() && k < seen.r.size(); ++k) csv += std::format("g,{},{}\n", seen.r[k], seen.g[k]);
-  const Plot plot("##g", size, {with_unit("r", session.scene().length_unit), {0, seen.r.empty() ? 1 : seen.r.back()}},
-                  {"g(r)", height_for(seen.g.empty() ? 1 : std::max(std::ranges::max(seen.g), 1.0))}, true);
-  if (!plot) return;
-  plot_line("##measured", seen.r, seen.g, context.colours.accent);
-  if (session.display().get<Reference>("reference") == Reference::yarnell)
-    plot_points("Yarnell 1973", published::argon_r, published::argon_g, context.colours.reject);
+  add_to_csv(csv, "g", seen.r, seen.g);
+  if (against_experiment) add_to_csv(csv, "yarnell_1973", published::argon_r, published::argon_g);
+
+  const auto [brief, whole] = describe_g(seen, session.simulation().particles().size());
+  ImGui::BeginGroup();
+  if (!brief.empty()) {
+    const float top = ImGui::GetCursorPosY();
+    const Type small(small_type);
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + size.x);
+    muted(brief);
+    ImGui::PopTextWrapPos();
+    size.y -= ImGui::GetCursorPosY() - top;
+  }
+  const double tallest =
+      std::max(seen.g.empty() ? 1 : std::ranges::max(seen.g), against_experiment ? published::argon_g[0] : 1);
+  if (const Plot plot("##g", size,
+                      {with_unit("r", session.scene().length_unit), {0, seen.r.empty() ? 1 : seen.r.back()}},
+                      {"g(r)", height_for(tallest)}, true);
+      plot) {
+    plot_line("##measured", seen.r, seen.g, context.colours.accent);
+    if (against_experiment)
+      plot_points("Yarnell 1973, 85 K", published::argon_r, published::argon_g, context.colours.reject);
+  }
+  ImGui::EndGroup();
+  tooltip(whole);
 }
 
 Range range_of(const std::vector<double>& values) {
@@ -112,9 +156,13 @@ void draw_plots(Context& context) {
   for (const auto* series : readings) draw_reading(context, *series, next());
   ImGui::Dummy({0, 0});
   if (csv.empty()) return;
-  for (const ReadingHistory::Series& series : history.series) {
-    for (std::size_t k = 0; k < history.times.size(); ++k)
-      csv += std::format("{},{},{}\n", series.key, history.times[k], series.values[k]);
+  for (const ReadingHistory::Series& series : history.series) add_to_csv(csv, series.key, history.times, series.values);
+  const auto* front = history.find("front");
+  const auto* scaled_time = history.find("scaled_time");
+  if (front != nullptr && scaled_time != nullptr &&
+      session.display().get<Reference>("reference") == Reference::martin_moyce) {
+    add_to_csv(csv, "front_by_scaled_time", scaled_time->values, front->values);
+    add_to_csv(csv, "martin_moyce_1952", published::dam_time, published::dam_front);
   }
   export_csv(context, "cellglass-plots", std::move(csv));
 }

@@ -165,6 +165,7 @@ void Observer::post_summary(const Subject& subject, Delivery& delivery) {
   send(&mail.clock, subject.clock);
   if (const auto* verlet = subject.search.as<Verlet>()) send(&mail.verlet, verlet->state());
   if (const auto* sparse = subject.search.as<Sparse>()) send(&mail.blocks, sparse->view().table.count);
+  if (pair_distribution_) send(&mail.extent, pair_distribution_->extent());
   delivery.ranks = subject.partition != nullptr ? subject.partition->ranks() : 0;
   if (subject.partition != nullptr) {
     send(&mail.loads, subject.partition->loads());
@@ -223,7 +224,8 @@ void Observer::receive(Delivery& delivery) {
   s.r.clear();
   s.g.clear();
   if (pair_distribution_ && !delivery.distances.edges.empty()) {
-    pair_distribution_->add({delivery.distances.counters.data(), PairDistribution::bins}, 0.97);
+    pair_distribution_->add({delivery.distances.counters.data(), PairDistribution::bins}, 0.97, mail.extent);
+    s.g_centres = pair_distribution_->centres();
     for (Index bin = 0; bin < PairDistribution::bins; ++bin) {
       s.r.push_back(pair_distribution_->r(bin));
       s.g.push_back(pair_distribution_->g(bin));

@@ -27,6 +27,7 @@ class Observer {
     Summary summary;
     Verlet::State verlet;
     Index blocks;
+    TickRange extent;
     RankLoads loads;
     Index send_offsets[2 * most_ranks * most_ranks + 1];
   };

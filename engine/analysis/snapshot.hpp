@@ -59,6 +59,8 @@ struct Snapshot {
   RankLoads loads{};
   std::vector<Index> moved, halo;  ///< ranks x ranks, with a row for each sender
 
+  Index g_centres = 0;  ///< the particles that g(r) counts from in each frame; a sample, if that is not all of them
+
   Index fullest() const { return static_cast<Index>(summary.fullest >> 32); }
   double share_empty() const;
   std::uint64_t pairs() const { return summary.totals.neighbours / 2; }

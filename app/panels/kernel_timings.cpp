@@ -1,4 +1,4 @@
-// What each kernel costs: a stacked history, and a table of medians beside the device's copy bandwidth.
+// What each kernel costs: a stacked history, and a table of means beside the device's copy bandwidth.
 #include <algorithm>
 
 #include "app/panels/plot.hpp"
@@ -59,14 +59,46 @@ void cell(const std::string& words, bool is_heading = false) {
   is_heading ? muted(words) : text(words);
 }
 
-void draw_table(Context& context, const char* id, std::span<const Kernel* const> kernels, double total, float width) {
-  const auto& baseline = context.view.baseline;
-  if (!ImGui::BeginTable(id, 5, ImGuiTableFlags_SizingStretchSame, {width, 0})) return;
+/// Only what is exactly nothing or everything reads as 0% or 100%.
+std::string as_share(double share) {
+  return share > 0 && share < 0.005    ? "<1%"
+         : share >= 0.995 && share < 1 ? ">99%"
+                                       : std::format("{:.0f}%", 100 * share);
+}
+
+std::string describe(const Kernel& kernel) {
+  const KernelHistory::Cost& cost = kernel.recent;
+  const std::string spread = std::format(" Over frames, its median is {} and its 95th percentile {}.",
+                                         as_time(kernel.median), as_time(kernel.p95));
+  if (!kernel.in_step) return "Runs once a frame, for the picture and the panels." + spread;
+  if (cost.runs == cost.periods) return std::format("Ran in each of the last {:.0f} steps.", cost.periods) + spread;
+  if (cost.runs == 0) return std::format("Was launched in each of the last {:.0f} steps, and idled.", cost.periods);
+  return std::format(
+      "Ran in {:.0f} of the last {:.0f} steps, for {} each time. In the rest it was launched, and idled.", cost.runs,
+      cost.periods, as_time(cost.one_run()));
+}
+
+void draw_headings(bool pinned) {
   ImGui::TableSetupColumn("kernel", 0, 1.85F);
-  for (const float weight : {1.1F, 1.1F, 0.8F, 0.85F}) ImGui::TableSetupColumn("", 0, weight);
+  for (const float weight : {1.1F, 0.9F, 0.8F, 0.85F}) ImGui::TableSetupColumn("", 0, weight);
+  if (pinned) ImGui::TableSetupColumn("", 0, 1.15F);
   ImGui::TableNextColumn();
   muted("kernel");
-  for (const char* title : {"median", baseline.empty() ? "p95" : "vs pinned", "share", "GB/s"}) cell(title, true);
+  for (const auto& [title, help] :
+       {std::pair{"mean", "Its total time over the steps, or over the frames if it runs once a frame."},
+        {"ran", "The share of steps in which it did its work."},
+        {"share", "Of the total time of all these kernels, but for drawing."},
+        {"GB/s", "The least that it must read and write, over the time of the launches that did their work."}}) {
+    cell(title, true);
+    tooltip(help);
+  }
+  if (pinned) cell("vs pinned", true);
+}
+
+void draw_table(Context& context, const char* id, std::span<const Kernel* const> kernels, double total, float width) {
+  const auto& baseline = context.view.baseline;
+  if (!ImGui::BeginTable(id, baseline.empty() ? 5 : 6, ImGuiTableFlags_SizingStretchSame, {width, 0})) return;
+  draw_headings(!baseline.empty());
   for (const Kernel* kernel : kernels) {
     ImGui::TableNextColumn();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -74,15 +106,15 @@ void draw_table(Context& context, const char* id, std::span<const Kernel* const>
                                               packed(kernel_colour(kernel->name)), 2);
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(0.8F));
     text(kernel->name);
-    tooltip(kernel->in_step ? "Runs in every step; this is the time for one."
-                            : "Runs once a frame, for the picture and the panels.");
-    cell(as_time(kernel->median));
+    tooltip(describe(*kernel));
+    const KernelHistory::Cost& cost = kernel->recent;
+    cell(as_time(cost.mean()));
+    cell(kernel->in_step ? as_share(cost.share_run()) : "a frame");
+    cell(is_drawing(kernel) ? "–" : as_share(cost.microseconds / total));
+    cell(cost.bytes > 0 ? as_rate(cost.gigabytes_per_second()) : "–");
+    if (baseline.empty()) continue;
     const auto pinned = baseline.find(kernel->name);
-    cell(baseline.empty()           ? as_time(kernel->p95)
-         : pinned == baseline.end() ? "new"
-                                    : std::format("× {:.2f}", kernel->median / pinned->second));
-    cell(is_drawing(kernel) ? "–" : std::format("{:.0f}%", 100 * kernel->median / total));
-    cell(kernel->bytes > 0 ? as_rate(kernel->bytes / kernel->median / 1e3) : "–");
+    cell(pinned == baseline.end() ? "new" : std::format("× {:.2f}", cost.mean() / pinned->second));
   }
   ImGui::EndTable();
 }
@@ -91,7 +123,9 @@ void draw_table(Context& context, const char* id, std::span<const Kernel* const>
 std::string path_that_ran(const Context& context) {
   const Session& session = context.session;
   const auto method = static_cast<HistogramMethod>(session.parameter("method").value);
-  std::string path = std::format("{} kernels, {} histograms", measure(context.session, "kernels"),
+  std::string kernels = measure(context.session, "kernels");
+  if (kernels == "tuned" || kernels == "plain") kernels += " kernels";
+  std::string path = std::format("{}, {} histograms", kernels,
                                  method == HistogramMethod::tuned                               ? "tuned"
                                  : method == HistogramMethod::cub && session.machine().is_gpu() ? "CUB"
                                                                                                 : "plain");
@@ -110,26 +144,32 @@ void draw_title(Context& context) {
   const double step = session.timings().step_time();
   std::string line = std::format("{}   |   step {}", path_that_ran(context), as_time(step));
   if (baseline.contains("")) line += std::format(" (pinned {})", as_time(baseline[""]));
-  if (step > 0)
-    line += std::format(", {} particle-steps/s", compact(1e6 * session.simulation().particles().size() / step));
-  const std::string copy =
-      std::format("   |   {}: a copy runs at {} GB/s", machine.name, as_rate(machine.copy_bandwidth));
-  const std::string short_copy = std::format("   |   copy {} GB/s", as_rate(machine.copy_bandwidth));
-  line += ImGui::CalcTextSize((line + copy).c_str()).x < room().x - em(6) ? copy : short_copy;
-  muted(line);
-  tooltip(
-      "GB/s counts the least that a kernel must read and write. A triangle on the history marks a rebuilt list or a "
-      "grown buffer.");
+  const std::string rate =
+      step > 0 ? std::format(", {} particle-steps/s", compact(1e6 * session.simulation().particles().size() / step))
+               : "";
+  const std::string marker = std::format("   |   marker {:.2g} µs", machine.marker_cost);
+  const std::string copy = as_rate(machine.copy_bandwidth) + " GB/s";
+  const std::array endings{std::format("{}{}   |   {}: a copy runs at {}", rate, marker, machine.name, copy),
+                           std::format("{}{}   |   copy {}", rate, marker, copy),
+                           std::format("{}   |   copy {}", marker, copy), marker};
+  const auto fits = [&](const std::string& ending) {
+    return ImGui::CalcTextSize((line + ending).c_str()).x < room().x - em(6);
+  };
+  muted(line + *std::find_if(endings.begin(), endings.end() - 1, fits));
+  tooltip(std::format(
+      "Each launch is timed between two markers, and so includes the cost of one: {:.2g} µs, as measured here. The "
+      "history stacks one step and one frame's panels. A triangle marks a rebuilt list or a grown buffer.",
+      machine.marker_cost));
 
   ImGui::SameLine();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room().x - em(5.6F), 0.0F));
-  if (!button("Pin baseline", "Remember these medians, and show each kernel against them. Press again to forget.",
+  if (!button("Pin baseline", "Remember these means, and show each kernel against them. Press again to forget.",
               !baseline.empty()))
     return;
   if (!baseline.empty()) return baseline.clear();
   baseline[""] = step;
   for (const Kernel& kernel : session.timings().kernels()) {
-    if (kernel.median > 0) baseline[kernel.name] = kernel.median;
+    if (kernel.recent.mean() > 0) baseline[kernel.name] = kernel.recent.mean();
   }
 }
 
@@ -140,8 +180,8 @@ void draw_timings(Context& context) {
   std::vector<const Kernel*> kernels;
   double total = 0;
   for (const Kernel& kernel : context.session.timings().kernels()) {
-    if (kernel.median > 0) kernels.push_back(&kernel);
-    if (!is_drawing(&kernel)) total += kernel.median;
+    if (kernel.recent.mean() > 0) kernels.push_back(&kernel);
+    if (!is_drawing(&kernel)) total += kernel.recent.microseconds;
   }
   std::ranges::stable_partition(kernels, std::not_fn(is_drawing));
 
@@ -150,7 +190,8 @@ void draw_timings(Context& context) {
   const ImVec2 size = room();
   const auto rows = static_cast<std::size_t>(std::max(size.y / ImGui::GetTextLineHeight() - 1, 1.0F));
   const std::size_t tables = std::max<std::size_t>((kernels.size() + rows - 1) / rows, 1);
-  const float table_width = std::min(em(18.5F), size.x * 0.78F / static_cast<float>(tables));
+  const float table_width =
+      std::min(em(context.view.baseline.empty() ? 18.5F : 22), size.x * 0.78F / static_cast<float>(tables));
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const float plot_width = size.x - static_cast<float>(tables) * (table_width + em(0.8F));
   draw_history(context, {plot_width, size.y});

@@ -1,15 +1,24 @@
 #include "app/session/history.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace cellglass {
+
+KernelHistory::Cost& KernelHistory::Cost::operator+=(const Cost& other) {
+  periods += other.periods;
+  runs += other.runs;
+  microseconds += other.microseconds;
+  run_microseconds += other.run_microseconds;
+  bytes += other.bytes;
+  return *this;
+}
 
 void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, std::uint64_t steps, bool marked) {
   marks_.push_back(marked);
   fresh_frames_ = std::min(fresh_frames_ + 1, length);
   for (Kernel& kernel : kernels_) {
     kernel.microseconds.push_back(0);
+    kernel.costs.emplace_back();
     ++kernel.absent;
   }
 
@@ -18,35 +27,55 @@ void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, s
   for (const KernelTime& time : times) {
     auto found = std::ranges::find(kernels_, time.name, &Kernel::name);
     if (found == kernels_.end())
-      found = kernels_.insert(found, {.name = time.name, .microseconds = std::deque<float>(marks_.size())});
+      found = kernels_.insert(found, {.name = time.name,
+                                      .microseconds = std::deque<float>(marks_.size()),
+                                      .costs = std::deque<Cost>(marks_.size())});
     std::rotate(kernels_.begin() + place, found, found + 1);
     Kernel& kernel = kernels_[place++];
     kernel.in_step = std::ranges::any_of(step, [&](const Stage& stage) { return kernel.name == stage.label.name; });
-    const double share = kernel.in_step ? 1.0 / static_cast<double>(steps) : 1;
-    kernel.microseconds.back() = static_cast<float>(time.microseconds * share);
-    kernel.bytes = time.bytes * share;
+    const double periods = kernel.in_step ? static_cast<double>(steps) : 1;
+    const bool may_idle = time.conditional > 0;
+    kernel.costs.back() = {.periods = periods,
+                           .runs = may_idle ? periods * time.worked / time.conditional : periods,
+                           .microseconds = time.microseconds,
+                           .run_microseconds = may_idle ? time.worked_microseconds : time.microseconds,
+                           .bytes = time.bytes};
+    kernel.whole += kernel.costs.back();
+    kernel.microseconds.back() = static_cast<float>(kernel.costs.back().mean());
     kernel.absent = 0;
   }
 
   std::erase_if(kernels_, [](const Kernel& kernel) { return kernel.absent >= static_cast<int>(length); });
   if (marks_.size() > length) marks_.pop_front();
-  std::vector<double> step_times(fresh_frames_);
+  step_time_ = 0;
   for (Kernel& kernel : kernels_) {
-    if (kernel.microseconds.size() > length) kernel.microseconds.pop_front();
-    std::vector<float> recent(kernel.microseconds.end() - static_cast<std::ptrdiff_t>(fresh_frames_),
-                              kernel.microseconds.end());
-    std::erase(recent, 0.0F);
-    std::ranges::sort(recent);
-    const bool ran = kernel.absent == 0 && !recent.empty();
-    kernel.median = ran ? recent[recent.size() / 2] : 0;
-    kernel.p95 = ran ? recent[recent.size() * 95 / 100] : 0;
-    for (std::size_t ago = 0; kernel.in_step && ago < fresh_frames_; ++ago) {
-      step_times[ago] += kernel.microseconds[marks_.size() - 1 - ago];
+    if (kernel.costs.size() > length) {
+      kernel.microseconds.pop_front();
+      kernel.costs.pop_front();
     }
+    summarise(kernel);
+    if (kernel.in_step) step_time_ += kernel.recent.mean();
   }
-  std::ranges::sort(step_times);
-  step_times.resize(fresh_frames_ - fresh_frames_ / 50);
-  step_time_ = std::reduce(step_times.begin(), step_times.end()) / static_cast<double>(step_times.size());
+}
+
+void KernelHistory::summarise(Kernel& kernel) const {
+  kernel.recent = {};
+  kernel.median = kernel.p95 = 0;
+  if (kernel.absent != 0) return;
+  std::vector<double> means;
+  for (std::size_t frame = kernel.costs.size() - fresh_frames_; frame < kernel.costs.size(); ++frame) {
+    const Cost& cost = kernel.costs[frame];
+    kernel.recent += cost;
+    if (cost.periods > 0) means.push_back(cost.mean());
+  }
+  std::ranges::sort(means);
+  kernel.median = means[means.size() / 2];
+  kernel.p95 = means[means.size() * 95 / 100];
+}
+
+KernelHistory::Cost KernelHistory::recent_of(std::string_view name) const {
+  const auto found = std::ranges::find(kernels_, name, &Kernel::name);
+  return found == kernels_.end() ? Cost() : found->recent;
 }
 
 double KernelHistory::median_of(std::string_view name) const {

@@ -27,6 +27,7 @@ Machine::Machine(const DeviceOptions& wanted) {
   name = device.backend().name();
   fallback_reason = device.fallback_reason();
   copy_bandwidth = measure_copy_bandwidth(options);
+  marker_cost = measure_marker_cost(device);
 }
 
 void size_to_machine(Scene& scene, const Machine& machine) {

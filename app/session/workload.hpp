@@ -11,6 +11,7 @@ struct Machine {
   std::string name;
   std::string fallback_reason;
   double copy_bandwidth = 0;  ///< GB/s
+  double marker_cost = 0;     ///< microseconds
 
   explicit Machine(const DeviceOptions& wanted);
   bool is_gpu() const { return options.backend == BackendChoice::cuda; }

@@ -52,7 +52,7 @@ class Device {
   template <class Work>
   void submit(Label label, Work work) {
     const Gate gate = next_gate();
-    if (condition_ != nullptr) label.bytes = 0;  // it may idle
+    label.condition = condition_;
     if (shared_label_ != nullptr) label.name = shared_label_;
     if (recording_ != nullptr) {
       recording_->push_back({label, [work, gate] { work(gate); }});

@@ -3,12 +3,37 @@
 #include <algorithm>
 #include <string_view>
 
+#include "engine/core/errors.hpp"
+#include "engine/device/buffer.hpp"
+
 namespace cellglass {
 
 void Timings::begin(Label label, bool follows) {
   if (!enabled_) return;
-  if (!follows || open_.markers_used == 0) place_marker();
-  open_.intervals.push_back({label, open_.markers_used - 1});
+  follows = follows && !open_.intervals.empty();
+  const std::uint32_t* flag = nullptr;
+  if (label.condition != nullptr && follows && open_.intervals.back().label.condition == label.condition) {
+    flag = open_.intervals.back().flag;
+  } else if (label.condition != nullptr) {
+    flag = copy_flag(label.condition);
+    follows = false;  // so that the copy is in no launch's time
+  }
+  if (!follows) place_marker();
+  open_.intervals.push_back({label, open_.markers_used - 1, flag});
+}
+
+const std::uint32_t* Timings::copy_flag(const std::uint32_t* condition) {
+  using Page = Flags::element_type;
+  constexpr std::size_t per_page = std::tuple_size_v<Page>;
+  if (open_.flags_used == per_page * open_.flags.size()) {
+    auto* page = static_cast<Page*>(backend_.allocate(sizeof(Page), Memory::pinned));
+    if (page == nullptr) throw CapacityError("there is no pinned memory left for timing kernels");
+    open_.flags.emplace_back(page, [&backend = backend_](Page* p) { backend.release(p, sizeof *p, Memory::pinned); });
+  }
+  std::uint32_t* flag = &(*open_.flags[open_.flags_used / per_page])[open_.flags_used % per_page];
+  ++open_.flags_used;
+  backend_.copy(flag, condition, sizeof *flag);
+  return flag;
 }
 
 void Timings::end() {
@@ -26,17 +51,42 @@ std::span<const KernelTime> Timings::end_frame() {
   if (older.markers_used > 0) older.markers[older.markers_used - 1]->wait();
 
   times_.clear();
-  for (const auto& [label, start] : older.intervals) {
+  for (const auto& [label, start, flag] : older.intervals) {
     if (start + 1 == older.markers_used) break;  // its launch threw
     auto time = std::ranges::find(times_, std::string_view(label.name), &KernelTime::name);
     if (time == times_.end()) time = times_.insert(time, {label.name, 0, 0, 0});
-    time->microseconds += older.markers[start + 1]->microseconds_since(*older.markers[start]);
-    time->bytes += static_cast<double>(label.bytes);
+    const double microseconds = older.markers[start + 1]->microseconds_since(*older.markers[start]);
+    time->microseconds += microseconds;
     ++time->launches;
+    if (flag == nullptr || *flag != 0) time->bytes += static_cast<double>(label.bytes);
+    if (flag == nullptr) continue;
+    ++time->conditional;
+    if (*flag == 0) continue;
+    ++time->worked;
+    time->worked_microseconds += microseconds;
   }
   older.intervals.clear();
+  older.flags_used = 0;
   older.markers_used = 0;
   return times_;
+}
+
+double measure_marker_cost(Device& device) {
+  Backend& backend = device.backend();
+  std::array<std::unique_ptr<Marker>, 33> markers;
+  for (auto& marker : markers) marker = backend.make_marker();
+  // Copies keep a GPU busy while the markers are queued, or it would be the host's pace that was measured.
+  const std::size_t half = device.is_gpu() ? std::size_t{1} << 24 : 1;
+  const Buffer<std::byte> ballast(device, "ballast", 2 * half);
+  std::array<double, 5> costs{};
+  for (double& cost : costs) {
+    for (int k = 0; k < 48; ++k) backend.copy(ballast.data() + half, ballast.data(), half);
+    for (const auto& marker : markers) marker->place();
+    markers.back()->wait();
+    cost = markers.back()->microseconds_since(*markers.front()) / (markers.size() - 1.0);
+  }
+  std::ranges::sort(costs);
+  return costs[costs.size() / 2];
 }
 
 }  // namespace cellglass

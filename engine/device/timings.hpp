@@ -10,17 +10,23 @@
 
 namespace cellglass {
 
+class Device;
+
 struct Label {
   const char* name;       ///< plain prose, as the timing panel shows it; must outlive the device
   std::size_t bytes = 0;  ///< the least that the launch reads and writes, for its bandwidth; 0 if unknown
+  const std::uint32_t* condition = nullptr;  ///< set by Device::only_if: the launch idles while this is zero
 };
 
 /// What all the launches with one label cost in one frame.
 struct KernelTime {
   const char* name;
   double microseconds;
-  double bytes;
+  double bytes;  ///< of the launches that did not idle
   int launches;
+  int conditional = 0;             ///< the launches that had a condition,
+  int worked = 0;                  ///< those of them that found it true,
+  double worked_microseconds = 0;  ///< and their time
 };
 
 class Timings {
@@ -41,20 +47,29 @@ class Timings {
  private:
   struct Interval {
     Label label;
-    std::size_t start;  ///< the next marker ends it
+    std::size_t start;          ///< the next marker ends it
+    const std::uint32_t* flag;  ///< a copy of its condition as it started; null if it has none
   };
+  /// A page of pinned memory, which the device copies conditions into.
+  using Flags = std::shared_ptr<std::array<std::uint32_t, 1024>>;
   struct Frame {
     std::vector<std::unique_ptr<Marker>> markers;
     std::size_t markers_used = 0;
     std::vector<Interval> intervals;
+    std::vector<Flags> flags;
+    std::size_t flags_used = 0;
   };
 
   void place_marker();
+  const std::uint32_t* copy_flag(const std::uint32_t* condition);
 
   Backend& backend_;
   bool enabled_ = false;
   Frame open_, closed_;
   std::vector<KernelTime> times_;
 };
+
+/// Waits. The time from one marker to the next with nothing between, in microseconds. Every launch's time includes it.
+double measure_marker_cost(Device& device);
 
 }  // namespace cellglass

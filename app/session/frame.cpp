@@ -79,8 +79,9 @@ void Session::observe(bool wait) {
   const Subject subject = simulation.subject();
   if (wishes.inspection || last_stage_) inspection_ = inspect_arrays(simulation.search());
   if (simulation.next_stage() != 0) {
-    run_->buffers.write(0, [&](const Canvas& canvas) {
+    run_->buffers.write(shown.slice.size(), [&](const Canvas& canvas) {
       draw_spheres(subject.search, shown.colour, subject.radii, canvas, is_before_reorder());
+      shade_cells(subject.search, shown.slice, canvas, is_before_reorder());
     });
     return;
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/analysis/rounding.hpp"
+
 namespace cellglass {
 
 Oracle::Oracle(std::span<const Vec3d> points, const Box& box, double cutoff, std::uint64_t most_tests) {
@@ -10,7 +12,7 @@ Oracle::Oracle(std::span<const Vec3d> points, const Box& box, double cutoff, std
   stride_ = static_cast<Index>(std::max<std::uint64_t>((count + affordable - 1) / affordable, 1));
   checked_ = (count + stride_ - 1) / stride_;
 
-  const double doubt = 1e-5 * cutoff + 2 * resolution(box);
+  const double doubt = borderline * cutoff;
   std::vector<Vec3d> fractions(count);
   std::ranges::transform(points, fractions.begin(), [&](Vec3d point) { return box.fractions(point); });
   const Vec3d periodic = Vector3<bool>{box.is_periodic(0), box.is_periodic(1), box.is_periodic(2)}.as<double>();
@@ -22,8 +24,9 @@ Oracle::Oracle(std::span<const Vec3d> points, const Box& box, double cutoff, std
     std::vector<std::pair<Index, double>> near;
     for (Index j = 0; j < count; ++j) {
       const Vec3d f = fractions[i] - fractions[j];
-      const Vec3d image{f.x - periodic.x * whole(f.x), f.y - periodic.y * whole(f.y), f.z - periodic.z * whole(f.z)};
-      const Vec3d separation = box.along_edges(image);
+      const Vec3d images{periodic.x * whole(f.x), periodic.y * whole(f.y), periodic.z * whole(f.z)};
+      Vec3d separation = points[i] - points[j] - box.along_edges(images);
+      if (box.dimensions == 2) separation.z = 0;
       const double squared = dot(separation, separation);
       if (squared < (cutoff + doubt) * (cutoff + doubt) && j != i) near.emplace_back(j, std::sqrt(squared));
     }

@@ -11,7 +11,7 @@ class Oracle {
   Oracle(std::span<const Vec3d> points, const Box& box, double cutoff, std::uint64_t most_tests = 400'000'000);
 
   /// Whether the search finds every pair that is clearly within the cutoff, none that is clearly beyond, and none
-  /// twice. "Clearly" allows 1e-5 of the cutoff and the resolution of the positions.
+  /// twice. "Clearly" allows 1e-5 of the cutoff, however coarse the positions are.
   bool agrees_with(const Search& search) const;
 
   Index particles_checked() const { return checked_; }

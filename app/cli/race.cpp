@@ -26,7 +26,50 @@ Json as_json(const RaceRow& row) {
           {"pairs", if_it_ran(row.pairs)},
           {"candidates_per_pair", if_it_ran(row.candidates_per_pair)},
           {"verified", row.verified},
-          {"reason", row.excuse.empty() ? Json() : Json(row.excuse)}};
+          {"reason", row.excuse.empty() ? Json() : Json(row.excuse)},
+          {"kernels", if_it_ran(kernels_of(row))},
+          {"cell_width", row.cell_width > 0 ? Json(row.cell_width) : Json()},
+          {"widened", row.widened}};
+}
+
+Json as_json(const std::vector<RaceRow>& rows) {
+  Json all = Json::array();
+  for (const RaceRow& row : rows) all.push_back(as_json(row));
+  return all;
+}
+
+Json as_json(const RaceResult& result, const Course& course) {
+  const RaceRow& best = result.rows.front();
+  const auto tied_in = [](const std::vector<RaceRow>& rows) {
+    Json names = Json::array();
+    for (const RaceRow& row : rows) {
+      if (row.tied) names.push_back(row.structure);
+    }
+    return names;
+  };
+  return {{"device", result.device},
+          {"particles", course.points.size()},
+          {"cutoff", course.search.cutoff},
+          {"step", result.step ? Json(*result.step) : Json()},
+          {"winner", best.verified && !best.tied ? Json(best.structure) : Json()},
+          {"tied", tied_in(result.rows)},
+          {"recommended", best.verified ? Json(best.structure) : Json()},
+          {"recommended_cell_size", best.cell_size},
+          {"verlet_break_even", result.verlet_break_even ? Json(*result.verlet_break_even) : Json()},
+          {"particles_checked", result.particles_checked},
+          {"rounding", result.rounding.empty() ? Json() : Json(result.rounding)},
+          {"rows", as_json(result.rows)},
+          {"plain_tied", tied_in(result.plain_rows)},
+          {"plain_rows", as_json(result.plain_rows)}};
+}
+
+void warm_up(Simulation& simulation, std::uint64_t steps) {
+  constexpr std::uint64_t batch = 20;
+  ProgressLine line;
+  for (std::uint64_t done = 0; done < steps; done += batch) {
+    line.show(std::format("warming up: step {} of {}", done, steps));
+    simulation.advance(std::min(batch, steps - done));
+  }
 }
 
 }  // namespace
@@ -44,7 +87,13 @@ void race_structures(const Arguments& arguments) {
     Simulation simulation(scene.recipe, arguments.device);
     resume_if_saved(simulation, scene);
     tell_of_fallback(simulation.device().fallback_reason());
-    points = scene.recipe.points ? *scene.recipe.points : simulation.particles().points();
+    if (arguments.cutoff) simulation.particles().box().check_cutoff(*arguments.cutoff);
+    if (!scene.is_still()) {
+      // A checkpoint or a file has no starting lattice to leave.
+      warm_up(simulation, arguments.warm_up.value_or(scene.state || scene.recipe.points ? 0 : usual_warm_up));
+      course.step = simulation.clock().step;
+    }
+    points = scene.is_still() ? *scene.recipe.points : simulation.particles().points();
     course.box = simulation.particles().box();
     course.search = simulation.search().options();
   }
@@ -59,23 +108,15 @@ void race_structures(const Arguments& arguments) {
       line.show(std::format("{:.0f}%: {}", 100 * share, next));
     });
   }();
-  const RaceRow& best = result.rows.front();
   if (arguments.json) {
-    Json rows = Json::array();
-    for (const RaceRow& row : result.rows) rows.push_back(as_json(row));
-    print_result(arguments, {{"device", result.device},
-                             {"particles", points.size()},
-                             {"cutoff", course.search.cutoff},
-                             {"recommended", best.verified ? Json(best.structure) : Json()},
-                             {"recommended_cell_size", best.cell_size},
-                             {"verlet_break_even", result.verlet_break_even ? Json(*result.verlet_break_even) : Json()},
-                             {"particles_checked", result.particles_checked},
-                             {"rows", rows}});
+    print_result(arguments, as_json(result, course));
   } else {
     print_table(race_table(result));
     std::cout << '\n' << race_verdict(result) << '\n';
   }
-  if (std::ranges::any_of(result.rows, [](const RaceRow& row) { return row.excuse.empty() && !row.verified; }))
+  if (!result.rounding.empty()) throw InputError(result.rounding);
+  const auto is_wrong = [](const RaceRow& row) { return row.excuse.empty() && !row.verified; };
+  if (std::ranges::any_of(result.rows, is_wrong) || std::ranges::any_of(result.plain_rows, is_wrong))
     throw Error("a structure's pairs were wrong");
 }
 

@@ -47,6 +47,7 @@ void draw_history(Context& context, ImVec2 size) {
 }
 
 std::string as_rate(double gigabytes_per_second) {
+  if (gigabytes_per_second < 0.005) return "<0.01";
   return std::format("{:.{}f}", gigabytes_per_second,
                      gigabytes_per_second < 1     ? 2
                      : gigabytes_per_second < 100 ? 1

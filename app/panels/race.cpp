@@ -1,5 +1,6 @@
 // The Race tab: every structure timed on the present particles, and sweeps of one setting.
 #include <algorithm>
+#include <ranges>
 
 #include "app/panels/plot.hpp"
 #include "app/session/race_report.hpp"
@@ -17,14 +18,15 @@ struct Entry {
     simulation.finish();
     const Particles& particles = simulation.particles();
     course = {.box = particles.box(), .search = simulation.search().options(), .device = session.machine().options};
-    if (const auto& original = simulation.recipe().points) {
-      points = *original;
+    if (session.scene().is_still()) {
+      points = *simulation.recipe().points;
       return;
     }
+    course.step = simulation.clock().step;
     for (const Position& p : download(simulation.device(), particles.positions().current, particles.size()))
       points.push_back(decode(course.box, p));
   }
-  Course with_points() const { return {points, course.box, course.search, course.device}; }
+  Course with_points() const { return {points, course.box, course.search, course.device, course.step}; }
 };
 
 template <class Result>
@@ -95,7 +97,7 @@ void draw_sweep(Context& context) {
   std::vector<double> x;
   std::vector<double> builds;
   std::vector<double> queries;
-  for (const auto& [value, row] : state.points) {
+  for (const auto& [value, row, step] : state.points) {
     if (!row.excuse.empty()) continue;
     x.push_back(value);
     builds.push_back(row.sorted_build.median / 1000);
@@ -105,15 +107,23 @@ void draw_sweep(Context& context) {
   const bool by_count = state.points_over == static_cast<int>(SweepOver::particles);
   const double slowest = std::max(std::ranges::max(builds), std::ranges::max(queries));
   const double fastest = std::min(std::ranges::min(builds), std::ranges::min(queries));
-  constexpr std::array labels{"cell size (cutoffs)", "skin (cutoffs)", "particles"};
+  constexpr std::array labels{"cell width (cutoffs)", "skin (cutoffs)", "particles"};
+  // A Verlet table that grows too wasteful gives way to the plain list, so the kernels can change along the way.
+  const SweepPoint& last = *std::ranges::find(state.points | std::views::reverse, "",
+                                              [](const SweepPoint& point) { return point.row.excuse; });
+  const bool alike = std::ranges::all_of(state.points, [&](const SweepPoint& point) {
+    return !point.row.excuse.empty() || kernels_of(point.row) == kernels_of(last.row);
+  });
   const Plot plot("##sweep", room(),
-                  {std::format("{}, with {}", labels[state.points_over], state.points.back().row.structure),
+                  {std::format("{}, with {} ({}){}", labels[state.points_over], last.row.structure,
+                               alike ? kernels_of(last.row) : "some tuned, some plain",
+                               last.step ? ", at step " + with_commas(*last.step) : ""),
                    {x.front(), x.back()},
                    by_count},
                   {"time (ms)", by_count ? Range{fastest / 2, slowest * 2} : height_for(slowest), by_count}, true);
   if (!plot) return;
   for (const auto& [name, times, colour] :
-       {std::tuple{"build", &builds, kernel_colour("fill")}, {"query", &queries, kernel_colour("interact")}}) {
+       {std::tuple{"build, sorted", &builds, kernel_colour("fill")}, {"query", &queries, kernel_colour("interact")}}) {
     plot_line(name, x, *times, colour);
     plot_points(name, x, *times, colour);
   }
@@ -127,14 +137,14 @@ void draw_race(Context& context) {
   if (state.sweep) return draw_progress(*state.sweep);
   draw_buttons(context);
   if (state.result) {
-    draw_table(*state.result);
-    return note(race_verdict(*state.result));
+    note(race_verdict(*state.result));
+    return draw_table(*state.result);
   }
   if (!state.points.empty()) return draw_sweep(context);
   note(
       "Each structure is built and queried at three cell sizes, from the order that the particles are in now and from "
-      "its own. "
-      "Its pairs are checked against brute force in float64.");
+      "its own. One with tuned kernels races with its plain ones too. Its pairs are checked against brute force in "
+      "float64.");
 }
 
 }  // namespace cellglass

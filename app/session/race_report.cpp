@@ -13,33 +13,85 @@ std::string with_spread(const Lap& lap) {
   return std::format("{} ±{:.0f}%", as_time(lap.median), lap.median > 0 ? 50 * (lap.high - lap.low) / lap.median : 0);
 }
 
+/// Of rows in rising order of cost: which wins and by how much, or which are tied.
+std::string standing(const std::vector<RaceRow>& rows, double queries_per_build) {
+  std::vector<std::string> tied;
+  for (const RaceRow& row : rows) {
+    if (row.tied) tied.push_back(row.structure);
+  }
+  if (!tied.empty()) {
+    return std::format("{} and {} are tied, within the noise", joined(std::span(tied).first(tied.size() - 1)),
+                       tied.back());
+  }
+  if (rows.size() < 2 || !rows[1].verified) return rows[0].structure + " is the only choice";
+  const auto named = [](const RaceRow& row) {
+    return row.query_kernels == Kernels::tuned ? row.structure + " (tuned)" : row.structure;
+  };
+  return std::format("{} wins, {:.2f} times as fast as {}", named(rows[0]),
+                     rows[1].cost(queries_per_build) / rows[0].cost(queries_per_build), named(rows[1]));
+}
+
+std::string recommendation(const RaceResult& result) {
+  const RaceRow& best = result.rows.front();
+  std::string words = std::format("For a build and {:g} {} ({}), {}", result.queries_per_build,
+                                  result.queries_per_build == 1 ? "query" : "queries", result.device,
+                                  standing(result.rows, result.queries_per_build));
+  if (!best.tied && best.cell_width > 0) {
+    words += best.widened ? std::format(", with cells widened to {:.3g} cutoffs", best.cell_width)
+                          : std::format(", with cell_size = {}", best.cell_size);
+  }
+  words += ".\n";
+  if (!result.plain_rows.empty() && result.plain_rows.front().verified) {
+    words += std::format("Like for like, with plain kernels for all, {}.\n",
+                         standing(result.plain_rows, result.queries_per_build));
+  }
+  const auto verlet = std::ranges::find(result.rows, Verlet::name, &RaceRow::structure);
+  if (result.verlet_break_even) {
+    words +=
+        std::format("A Verlet list is the cheapest from about {:.1f} queries a build. ", *result.verlet_break_even);
+  } else if (verlet != result.rows.end() && verlet->verified) {
+    words += "More queries would not give a Verlet list the lead: its own is not clearly the fastest. ";
+  }
+  return words;
+}
+
 }  // namespace
+
+std::string kernels_of(const RaceRow& row) {
+  if (row.query_kernels == Kernels::plain) return "plain";
+  return row.build_kernels == Kernels::tuned ? "tuned" : "plain build, tuned query";
+}
 
 std::vector<std::vector<std::string>> race_table(const RaceResult& result) {
   std::vector<std::vector<std::string>> table{
-      {"structure", "cell", "build", "build, sorted", "query", "memory", "tests/pair", "pairs"}};
-  for (const RaceRow& row : result.rows) {
-    if (!row.excuse.empty()) continue;
-    table.push_back({row.structure, std::format("{}", row.cell_size), with_spread(row.build),
-                     with_spread(row.sorted_build), with_spread(row.query), as_bytes(static_cast<double>(row.bytes)),
-                     compact(row.candidates_per_pair), row.verified ? "verified" : "WRONG"});
+      {"structure", "kernels", "cell width", "build", "build, sorted", "query", "memory", "tests/pair", "pairs"}};
+  const auto add = [&](const RaceRow& row) {
+    if (!row.excuse.empty()) return;
+    const std::string cell =
+        row.cell_width > 0 ? std::format("{:.3g}{}", row.cell_width, row.widened ? " (widened)" : "") : "–";
+    table.push_back({row.structure, kernels_of(row), cell, with_spread(row.build), with_spread(row.sorted_build),
+                     with_spread(row.query), as_bytes(static_cast<double>(row.bytes)), compact(row.candidates_per_pair),
+                     row.verified              ? "verified"
+                     : result.rounding.empty() ? "WRONG"
+                                               : "ROUNDED"});
+  };
+  for (const RaceRow& row : result.rows) add(row);
+  for (const RaceRow& row : result.plain_rows) {
+    if (std::ranges::find(result.rows, row.structure, &RaceRow::structure)->query_kernels == Kernels::tuned) add(row);
   }
   return table;
 }
 
 std::string race_verdict(const RaceResult& result) {
-  const RaceRow& best = result.rows.front();
-  std::string verdict = best.verified ? std::format("Use {} with cells of {} cutoffs ({}). ", best.structure,
-                                                    best.cell_size, result.device)
-                                      : "No structure could be recommended. ";
-  const auto verlet = std::ranges::find(result.rows, Verlet::name, &RaceRow::structure);
-  if (result.verlet_break_even) {
-    verdict += std::format("A Verlet list wins from {:.1f} queries a build. ", *result.verlet_break_even);
-  } else if (verlet->verified) {
-    verdict += "A Verlet list never wins here, since its query is not the fastest. ";
-  }
+  std::string verdict = result.rows.front().verified ? recommendation(result)
+                        : result.rounding.empty()    ? "No structure could be recommended. "
+                                                     : "No structure could be recommended: " + result.rounding + ".\n";
   verdict +=
       std::format("The neighbours of {} particles were checked in float64.", with_commas(result.particles_checked));
+  if (result.step) {
+    verdict += std::format(" They were raced as they stood at step {}{}.", with_commas(*result.step),
+                           *result.step < usual_warm_up ? ", perhaps still near their starting lattice" : "");
+  }
   for (const RaceRow& row : result.rows) {
     if (!row.excuse.empty()) verdict += std::format("\n{} did not run: {}.", row.structure, row.excuse);
   }

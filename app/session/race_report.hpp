@@ -5,9 +5,14 @@
 
 namespace cellglass {
 
-/// A row of headings, and then one for each structure that ran.
+/// The steps that a scene takes before `cellglass race`, unless it is told otherwise.
+inline constexpr std::uint64_t usual_warm_up = 500;
+
+/// "tuned", "plain", or "plain build, tuned query".
+std::string kernels_of(const RaceRow& row);
+/// A row of headings, one for each structure that ran, and then the plain twin of each that ran tuned kernels.
 std::vector<std::vector<std::string>> race_table(const RaceResult& result);
-/// The recommendation, Verlet's break-even, and why any structure did not run.
+/// The winner or the tie, the same like for like, Verlet's break-even, what was checked, and why any did not run.
 std::string race_verdict(const RaceResult& result);
 
 }  // namespace cellglass

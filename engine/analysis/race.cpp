@@ -4,6 +4,7 @@
 #include <format>
 
 #include "engine/analysis/oracle.hpp"
+#include "engine/analysis/rounding.hpp"
 #include "engine/physics/totals.hpp"
 
 namespace cellglass {
@@ -27,6 +28,29 @@ Lap time_laps(Device& device, const std::function<void()>& prepare, const std::f
   return {times[times.size() / 2], times.front(), times.back()};
 }
 
+/// The kernels, cells and skin that the search really has, which need not be those that it was asked for.
+void note_what_ran(const Search& search, RaceRow& row) {
+  const SearchOptions& options = search.options();
+  const Box& box = search.particles().box();
+  row.query_kernels = search.kernels();
+  row.build_kernels = search.particles().device().options().deterministic ? Kernels::plain : search.kernels();
+  if (search.as<Brute>() != nullptr) return;
+
+  const auto* verlet = search.as<Verlet>();
+  row.skin = verlet != nullptr ? verlet->skin() / options.cutoff : 0;
+  const bool is_sliced = options.cell_slices > 1 && (verlet != nullptr || search.as<Counting>() != nullptr);
+  const Cell shape = search.grid().shape();
+  double widest = 0;
+  for (int axis = is_sliced ? 1 : 0; axis < box.dimensions; ++axis) {
+    const double width = box.widths()[axis] / options.cutoff;
+    row.widened |= width / (shape[axis] + 1) > options.cell_size * (1 + row.skin) * (1 + 1e-9);
+    if (shape[axis] > 1) row.cell_width = std::max(row.cell_width, width / shape[axis]);
+    widest = std::max(widest, width);
+  }
+  if (row.cell_width == 0) row.cell_width = widest;
+  if (row.widened) row.cell_size = row.cell_width / (1 + row.skin);
+}
+
 void measure(const Course& course, const SearchOptions& options, const Oracle* oracle, RaceRow& row) {
   Device device(course.device);
   Particles particles(device, course.box, course.points);
@@ -35,6 +59,7 @@ void measure(const Course& course, const SearchOptions& options, const Oracle* o
   Search search(particles, options);
   row.structure = search.structure_name();
   search.build();
+  note_what_ran(search, row);
   const Buffer<Position> in_order(device, "race", particles.size());
   device.copy_now(in_order.data(), particles.positions().current, in_order.bytes());
 
@@ -69,7 +94,7 @@ std::optional<double> break_even(const std::vector<RaceRow>& rows) {
   double queries = 0;
   for (const RaceRow& rival : rows) {
     if (&rival == &*verlet || !rival.verified) continue;
-    if (rival.query.median <= verlet->query.median) return std::nullopt;
+    if (rival.query.low <= 1.05 * verlet->query.median) return std::nullopt;
     queries =
         std::max(queries, (verlet->build.median - rival.build.median) / (rival.query.median - verlet->query.median));
   }
@@ -90,41 +115,88 @@ std::vector<Vec3d> corner_of(const Course& course, std::size_t count) {
   return points;
 }
 
+std::string rounding_in(const Course& course) {
+  if (worst_rounding(course.box) <= borderline * course.search.cutoff) return "";
+  Device device(course.device);
+  Particles particles(device, course.box, course.points);
+  Search search(particles, {.cutoff = course.search.cutoff});
+  search.build();
+  return rounding_warning(search, course.points).value_or("");
+}
+
+auto rank_by(double queries_per_build) {
+  return
+      [=](const RaceRow& row) { return std::tuple(!row.excuse.empty(), !row.verified, row.cost(queries_per_build)); };
+}
+
+/// The usual cell size stands unless another beats it beyond the noise.
+RaceRow at_best_cell_size(const Course& course, SearchOptions options, const Oracle& oracle, double queries_per_build,
+                          const std::function<void()>& report) {
+  std::vector<RaceRow> tries;
+  for (const double cell_size : {1.0, 0.5, 1.5}) {
+    report();
+    options.cell_size = cell_size;
+    if (options.structure != Brute::name || tries.empty()) tries.push_back(run_one(course, options, &oracle));
+  }
+  RaceRow best = std::ranges::min(tries, {}, rank_by(queries_per_build));
+  const RaceRow& usual = tries.front();
+  const bool as_good =
+      usual.excuse.empty() && usual.verified == best.verified && within_noise(best, usual, queries_per_build);
+  return as_good ? usual : best;
+}
+
+void put_in_order(std::vector<RaceRow>& rows, const RaceResult& result) {
+  for (RaceRow& row : rows) row.verified &= result.rounding.empty();
+  std::ranges::stable_sort(rows, {}, rank_by(result.queries_per_build));
+  // The sample vouches for the first; every other must find the same number of pairs as well.
+  for (RaceRow& row : rows) row.verified &= row.pairs == rows[0].pairs;
+  for (RaceRow& row : std::span(rows).subspan(1)) {
+    row.tied = row.verified && within_noise(rows[0], row, result.queries_per_build);
+    rows[0].tied |= row.tied;
+  }
+}
+
 }  // namespace
+
+bool within_noise(const RaceRow& faster, const RaceRow& slower, double queries_per_build) {
+  return slower.build.low + queries_per_build * slower.query.low <=
+             faster.build.high + queries_per_build * faster.query.high ||
+         slower.cost(queries_per_build) <= 1.05 * faster.cost(queries_per_build);
+}
 
 RaceResult race(const Course& course, double queries_per_build, const Progress& progress) {
   course.box.check_cutoff(course.search.cutoff);
   Device device(course.device);
   progress(0, "brute force in float64");
   const Oracle oracle(course.points, course.box, course.search.cutoff);
-  RaceResult result{.particles_checked = oracle.particles_checked(), .device = device.backend().name()};
+  RaceResult result{.particles_checked = oracle.particles_checked(),
+                    .device = device.backend().name(),
+                    .rounding = rounding_in(course),
+                    .queries_per_build = queries_per_build,
+                    .step = course.step};
 
-  const auto rank = [&](const RaceRow& row) {
-    return std::tuple(!row.excuse.empty(), !row.verified, row.cost(queries_per_build));
-  };
   const std::vector<std::string> names = structure_names();
-  constexpr std::array cell_sizes{1.0, 0.5, 1.5};
   const std::size_t brute_limit = device.is_gpu() ? Brute::most_particles : 20'000;
-  double done = 0;
+  bool any_tuned = false;
   for (const std::string& name : names) {
-    std::vector<RaceRow> tries;
-    for (const double cell_size : cell_sizes) {
-      progress(++done / static_cast<double>(names.size() * cell_sizes.size() + 1), name);
-      SearchOptions options = course.search;
-      options.structure = name;
-      options.cell_size = cell_size;
-      if (name == Brute::name && course.points.size() > brute_limit) {
-        tries.push_back(
-            {.structure = name, .excuse = std::format("brute force races up to {} particles here", brute_limit)});
-      } else if (name != Brute::name || tries.empty()) {
-        tries.push_back(run_one(course, options, &oracle));
-      }
+    const auto report = [&, share = static_cast<double>(result.rows.size() + 1) /
+                                    static_cast<double>(names.size() + 1)] { progress(share, name); };
+    SearchOptions options = course.search;
+    options.structure = name;
+    RaceRow row{.structure = name, .excuse = std::format("brute force races up to {} particles here", brute_limit)};
+    if (name != Brute::name || course.points.size() <= brute_limit)
+      row = at_best_cell_size(course, options, oracle, queries_per_build, report);
+    result.rows.push_back(row);
+    if (row.query_kernels == Kernels::tuned) {
+      any_tuned = true;
+      options.kernels = Kernels::plain;
+      row = at_best_cell_size(course, options, oracle, queries_per_build, report);
     }
-    result.rows.push_back(std::ranges::min(tries, {}, rank));
+    result.plain_rows.push_back(row);
   }
-  std::ranges::stable_sort(result.rows, {}, rank);
-  // The sample vouches for the first; every other must find the same number of pairs as well.
-  for (RaceRow& row : result.rows) row.verified &= row.pairs == result.rows[0].pairs;
+  put_in_order(result.rows, result);
+  put_in_order(result.plain_rows, result);
+  if (!any_tuned) result.plain_rows.clear();
   result.verlet_break_even = break_even(result.rows);
   return result;
 }
@@ -153,8 +225,13 @@ std::vector<SweepPoint> sweep(const Course& course, SweepOver variable, const Pr
       varied.points = corner;
       varied.box = Box::open(course.box.dimensions).enclosing(corner, course.search.cutoff / 4);
     }
-    points.push_back({value, run_one(varied, varied.search, nullptr)});
+    const RaceRow row = run_one(varied, varied.search, nullptr);
+    double used = value;
+    if (variable == SweepOver::cell_size && row.cell_width > 0) used = row.cell_width;
+    if (variable == SweepOver::skin && row.excuse.empty()) used = row.skin;
+    points.push_back({used, row, course.step});
   }
+  std::ranges::stable_sort(points, {}, &SweepPoint::value);
   return points;
 }
 

@@ -14,6 +14,7 @@ struct Course {
   Box box;                        ///< fitted to the points
   SearchOptions search;           ///< the cutoff, and the choices that the race does not vary
   DeviceOptions device;
+  std::optional<std::uint64_t> step;  ///< of the simulation that the points were taken from, if they were
 };
 
 /// The median of several runs after a warm-up, with the fastest and slowest.
@@ -23,7 +24,7 @@ struct Lap {
 
 struct RaceRow {
   std::string structure;
-  double cell_size = 1;
+  double cell_size = 1;   ///< as it was asked for or, if the cells were widened, as it would have to be
   std::string excuse;     ///< why it could not run; empty if it did
   Lap build;              ///< from the given order
   Lap sorted_build;       ///< from the order that its last build left
@@ -31,26 +32,42 @@ struct RaceRow {
   std::size_t bytes = 0;  ///< the structure and its scratch, without the particles
   std::uint64_t pairs = 0;
   double candidates_per_pair = 0;
-  bool verified = false;
+  bool verified = false;  ///< its pairs are those of the points as given, in float64, but for borderline ones
+
+  Kernels build_kernels = Kernels::plain, query_kernels = Kernels::plain;  ///< those that ran
+  double cell_width = 0;  ///< of the cells that it really had, in cutoffs; 0 for brute force
+  bool widened = false;   ///< by more than it takes to fit a whole number of cells in the box
+  double skin = 0;        ///< that it really had, in cutoffs
+  bool tied = false;      ///< noise could account for its gap to the first row, or it is the first and another is tied
 
   double cost(double queries_per_build) const { return build.median + queries_per_build * query.median; }
 };
 
 struct RaceResult {
   std::vector<RaceRow> rows;  ///< each structure at its best cell size, cheapest first; the first is recommended
-  /// The queries per build above which `verlet` is the cheapest, if there is such a number.
+  /// The queries per build above which `verlet` is the cheapest, if its query is the fastest beyond the noise.
   std::optional<double> verlet_break_even;
   Index particles_checked = 0;
   std::string device;
+
+  /// Like for like: the same ranking with the plain kernels throughout. Empty if no row ran tuned ones.
+  std::vector<RaceRow> plain_rows;
+  std::string rounding;  ///< if positions are so coarse that every structure's pairs are wrong, the cause
+  double queries_per_build = 1;
+  std::optional<std::uint64_t> step;
 };
+
+/// Whether the slower row's fastest runs match the faster one's slowest, or its median is within 5%.
+bool within_noise(const RaceRow& faster, const RaceRow& slower, double queries_per_build);
 
 RaceResult race(const Course& course, double queries_per_build, const Progress& progress);
 
 enum class SweepOver : std::uint8_t { cell_size, skin, particles };
 
 struct SweepPoint {
-  double value;
+  double value;  ///< that was really used: the width of the cells or the skin, in cutoffs, or the particles
   RaceRow row;
+  std::optional<std::uint64_t> step;
 };
 
 /// Times the course's own structure, or `verlet` for the skin. Fewer particles are a corner of the box, equally dense.

@@ -21,7 +21,9 @@ Recording::Recording(RecordingOptions options) : options_(std::move(options)), f
   encoder_ = make_encoder(options_.path, options_.size, options_.overwrite);
   if (options_.csv.empty()) return;
   csv_.open(options_.csv, options_.overwrite);
-  write_csv("frame,step,particles,pairs,candidates,fullest_cell,kernel,per,microseconds,device,deterministic\n");
+  write_csv(
+      "frame,step,particles,pairs,candidates,fullest_cell,kernel,per,microseconds,device,deterministic,"
+      "ran,gigabytes_per_second,marker_microseconds\n");
 }
 
 void Recording::add(const Target& picture, const Session& session) {
@@ -37,17 +39,22 @@ void Recording::add(const Target& picture, const Session& session) {
 
 void Recording::skip(const Session& session) {
   const Snapshot& seen = session.snapshot();
-  const auto write_row = [&](std::string_view kernel, std::string_view per, const std::string& microseconds) {
-    write_csv(std::format("{},{},{},{},{},{},{},{},{},{},{}\n", frames_, seen.clock.step,
+  const auto write_row = [&](std::string_view kernel, std::string_view per, const std::string& microseconds,
+                             const std::string& cost) {
+    write_csv(std::format("{},{},{},{},{},{},{},{},{},{},{},{}\n", frames_, seen.clock.step,
                           session.simulation().particles().size(), seen.pairs(), seen.summary.totals.candidates,
                           seen.fullest(), kernel, per, microseconds, csv_text(session.machine().name),
-                          session.machine().options.deterministic));
+                          session.machine().options.deterministic, cost));
   };
   if (csv_.is_open()) {
-    if (session.steps_in_last_frame() == 0) write_row("", "", "");
+    if (session.steps_in_last_frame() == 0) write_row("", "", "", ",,");
     for (const KernelHistory::Kernel& kernel : session.timings().kernels()) {
       if (kernel.absent != 0 || session.steps_in_last_frame() == 0) continue;
-      write_row(kernel.name, kernel.in_step ? "step" : "frame", std::format("{:.2f}", kernel.microseconds.back()));
+      const KernelHistory::Cost& cost = kernel.costs.back();
+      const std::string rate =
+          cost.gigabytes_per_second() > 0 ? std::format("{:.3g}", cost.gigabytes_per_second()) : "";
+      write_row(kernel.name, kernel.in_step ? "step" : "frame", std::format("{:.2f}", kernel.microseconds.back()),
+                std::format("{:.3g},{},{:.3g}", cost.share_run(), rate, session.machine().marker_cost));
     }
   }
   ++frames_;

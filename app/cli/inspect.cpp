@@ -1,5 +1,8 @@
 // cellglass inspect: neighbour statistics of a particle file.
+#include <iostream>
+
 #include "app/cli/output.hpp"
+#include "engine/analysis/rounding.hpp"
 #include "engine/io/export.hpp"
 #include "engine/io/outputs.hpp"
 #include "engine/physics/lennard_jones.hpp"
@@ -8,9 +11,10 @@
 namespace cellglass {
 namespace {
 
-void write_asked_pairs(const Arguments& arguments, const Search& search) {
+void write_asked_pairs(const Arguments& arguments, const Search& search, const Rounding& rounding) {
   if (arguments.pairs.empty()) return;
-  write_pairs(open_output(arguments.pairs, arguments), search.pairs(), ProgressLine().of("writing"));
+  write_pairs(open_output(arguments.pairs, arguments), rounding.corrected(search.pairs()),
+              ProgressLine().of("writing"));
 }
 
 void write_asked_particles(const Arguments& arguments, const Simulation& simulation) {
@@ -28,9 +32,16 @@ void inspect(const Arguments& arguments) {
   const Search& search = simulation.search();
   const Index count = simulation.particles().size();
   tell_of_fallback(simulation.device().fallback_reason());
-  tell_of_resolution(simulation.particles().box(), search.options().cutoff);
+  const Rounding rounding(search, *simulation.recipe().points);
+  if (arguments.lennard_jones || !arguments.exported.empty()) rounding.check();
+  if (rounding.changes_pairs()) {
+    std::cerr << "warning: " << rounding.cause() << "; they were put right in float64\n";
+  } else {
+    tell_of_resolution(simulation.particles().box(), search.options().cutoff);
+  }
 
-  const Totals totals = arguments.lennard_jones ? lennard_jones_totals(search) : simulation.totals();
+  const Totals totals =
+      rounding.corrected(arguments.lennard_jones ? lennard_jones_totals(search) : simulation.totals());
   Json result{{"particles", count},
               {"pairs", totals.neighbours / 2},
               {"neighbours",
@@ -44,7 +55,8 @@ void inspect(const Arguments& arguments) {
       throw InputError("the Lennard-Jones energy is infinite: two particles are in the same place, or nearly");
     result["lj"] = {{"energy", totals.potential}, {"virial", totals.virial}};
   }
-  attempt_each({[&] { write_asked_pairs(arguments, search); }, [&] { write_asked_particles(arguments, simulation); }});
+  attempt_each(
+      {[&] { write_asked_pairs(arguments, search, rounding); }, [&] { write_asked_particles(arguments, simulation); }});
   print_result(arguments, result);
 }
 

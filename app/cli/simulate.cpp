@@ -4,8 +4,8 @@
 
 #include "app/cli/output.hpp"
 #include "app/cli/run_files.hpp"
-#include "app/session/history.hpp"
 #include "app/session/start.hpp"
+#include "app/session/timed_steps.hpp"
 #include "app/window/interrupt.hpp"
 
 namespace cellglass {
@@ -98,21 +98,6 @@ class FileFrames {
   std::size_t frames_;
 };
 
-/// In batches of ten, each read while the next is running, as the viewer reads its frames.
-void advance_timed(Simulation& simulation, std::uint64_t steps, KernelHistory& history) {
-  Timings& timings = simulation.device().timings();
-  for (std::uint64_t earlier = 0; steps > 0 || earlier > 0;) {
-    const std::uint64_t batch = std::min(steps, steps_between_samples);
-    timings.enable(true);
-    simulation.queue(batch);
-    timings.enable(false);
-    const auto times = timings.end_frame();
-    if (earlier > 0) history.add(times, simulation.stages(), earlier, false);
-    steps -= earlier = batch;
-  }
-  simulation.finish();
-}
-
 }  // namespace
 
 void simulate(const Arguments& arguments) {
@@ -168,7 +153,7 @@ void simulate(const Arguments& arguments) {
               {"steps_per_second", done > 0 ? static_cast<double>(done) / stepping.count() : 0.0},
               {"state_hash", std::format("{:016x}", simulation.state_hash())}};
   log.add_means_to(result);
-  for (const KernelHistory::Kernel& kernel : timings.kernels()) result["kernel_us"][kernel.name] = kernel.median;
+  if (arguments.time_kernels) result.update(timings_as_json(timings, simulation.device()));
   print_result(arguments, result);
 }
 

@@ -55,8 +55,9 @@ TEST(Capture, ATransparentStillIsClearAtTheCornerAndSolidInTheMiddle) {
   for (std::size_t at = 3; at < image.pixels.size(); at += 4)
     ++alphas[image.pixels[at] == 0 ? 0 : image.pixels[at] < 255 ? 1 : 2];
   EXPECT_THAT(alphas, testing::Each(testing::Gt(500)));
-  EXPECT_THAT(read_file(scratch / "a.csv", 1 << 20),
-              testing::ContainsRegex("\n1,8,256,[0-9]+,[0-9]+,[0-9]+,interact,step,[0-9.]+,\".+\",true\n"));
+  EXPECT_THAT(
+      read_file(scratch / "a.csv", 1 << 20),
+      testing::ContainsRegex("\n1,8,256,[0-9]+,[0-9]+,[0-9]+,interact,step,[0-9.]+,\".+\",true,1,[^,]*,[^,]+\n"));
 }
 
 TEST(Capture, OverwritesNothingUnlessForced) {

@@ -28,7 +28,6 @@ dependencies:
   - freetype=2
   - fribidi=1
   # files
-  - chemfiles-lib=0.10
   - tomlplusplus=3.3
   - nlohmann_json=3.12
   - cli11=2.7
@@ -39,5 +38,6 @@ dependencies:
   # CPU
   - libhwy=1.4
   # tests
+  - chemfiles-lib=0.10
   - gtest=1.17
   - rapidcheck=2023.4.13

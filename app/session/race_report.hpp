@@ -5,8 +5,8 @@
 
 namespace cellglass {
 
-/// The steps that a scene takes before `cellglass race`, unless it is told otherwise.
-inline constexpr std::uint64_t usual_warm_up = 500;
+/// The steps that a scene takes before `cellglass race`, unless it is told otherwise. The melt needs over 1,000.
+inline constexpr std::uint64_t usual_warm_up = 1500;
 
 /// "tuned", "plain", or "plain build, tuned query".
 std::string kernels_of(const RaceRow& row);

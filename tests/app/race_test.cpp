@@ -37,11 +37,11 @@ TEST(RaceVerdicts, GiveTheLeadLikeForLikeAndNameNoWinnerOfATie) {
 }
 
 TEST_P(RaceReports, AreOfAMeltThatHasLeftItsLattice) {
-  const auto result = json_from(Words{"race", "melt", "--set", "particles=256", "--deterministic"} + on(GetParam()));
+  const auto result = json_from(Words{"race", "melt", "--set", "particles=108", "--deterministic"} + on(GetParam()));
   EXPECT_EQ(result["step"], usual_warm_up);
   EXPECT_EQ(result["winner"].is_null(), !result["tied"].empty());
   for (const auto& row : result["rows"]) {
-    EXPECT_NE(row["pairs"], 256 * 27) << "the lattice has 54 neighbours within 2.5";
+    EXPECT_NE(row["pairs"], 108 * 27) << "the lattice has 54 neighbours within 2.5";
     const bool has_tuned = row["structure"] == "counting" || row["structure"] == "verlet";
     EXPECT_EQ(row["kernels"], has_tuned ? "plain build, tuned query" : "plain");
   }

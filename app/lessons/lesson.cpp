@@ -127,9 +127,17 @@ bool is_lesson(const std::string& name_or_path) {
 }
 
 Lesson load_lesson(const std::string& name_or_path) {
-  const EmbeddedFile* built_in = find_built_in(name_or_path);
-  return built_in != nullptr ? parse_lesson(built_in->bytes, built_in->name)
-                             : parse_lesson(read_file(name_or_path, largest_lesson), name_or_path);
+  if (const EmbeddedFile* built_in = find_built_in(name_or_path)) return parse_lesson(built_in->bytes, built_in->name);
+  Lesson lesson = parse_lesson(read_file(name_or_path, largest_lesson), name_or_path);
+  // Each scene knows all that the lesson reads, so that no step overwrites what another needs.
+  std::vector<Path> inputs{absolute(Path(name_or_path))};
+  for (const LessonStep& step : lesson.steps) {
+    if (step.scene) std::ranges::copy(step.scene->inputs(), std::back_inserter(inputs));
+  }
+  for (LessonStep& step : lesson.steps) {
+    if (step.scene) step.scene->sources = inputs;
+  }
+  return lesson;
 }
 
 void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel) {

@@ -1,0 +1,167 @@
+#include "app/session/stepping.hpp"
+
+#include <cxxabi.h>
+
+#include <set>
+
+#include "app/session/kernel_source.hpp"
+#include "app/session/measurements.hpp"
+#include "tests/app/census.hpp"
+#include "tests/app/support.hpp"
+
+namespace cellglass {
+namespace {
+
+/// The C++ type of what a stage queues, which names the body that it was launched with.
+std::string launched_by(const Stage& stage) {
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(stage.enqueue.target_type().name(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : "";
+}
+
+/// The struct or function that a piece of source defines.
+std::string defined_by(std::string_view source) {
+  const std::string text = "\n" + std::string(source);
+  const std::size_t name = text.find(' ', std::min(text.find("\nstruct "), text.find("\nvoid "))) + 1;
+  return text.substr(name, text.find_first_of(" (", name) - name);
+}
+
+std::vector<Recipe> a_recipe_for_each_model(const Changes& changes) {
+  std::vector<Recipe> recipes;
+  for (const char* scene : {"melt", "grains", "dam-break", "flock"})
+    recipes.push_back(scene_with(small(scene, {{"particles", "256"}}), changes).recipe);
+  const Scratch scratch;
+  recipes.push_back(scene_with(load_scene(scratch.write("cloud.csv", lattice_cloud(4)).string()), changes).recipe);
+  return recipes;
+}
+
+TEST_ON_BOTH_BACKENDS(Stepping);
+
+TEST_P(Stepping, ShowsTheSourceOfTheBodyThatEachStageLaunches) {
+  for (const std::string& structure : structure_names()) {
+    for (const Recipe& recipe : a_recipe_for_each_model({{"structure", structure}, {"ranks", "2"}, {"kernels", "plain"}})) {
+      const Simulation simulation(recipe, options(true));
+      for (std::size_t k = 0; k < simulation.stages().size(); ++k) {
+        const std::string_view source = kernel_source(k, simulation).text;
+        const Stage& stage = simulation.stages()[k];
+        SCOPED_TRACE(recipe.model + ", " + structure + ", " + stage.label.name);
+        ASSERT_TRUE(source.ends_with("\n}") || source.ends_with("\n};"));
+        EXPECT_THAT(launched_by(stage), testing::ContainsRegex("::" + defined_by(source) + "[<>, ]"));
+      }
+    }
+  }
+}
+
+TEST_P(Stepping, ListsBeforeItStartsTheStagesThatItThenRuns) {
+  for (const bool deterministic : {false, true}) {
+    for (const char* structure : {"counting", "verlet", "slots"}) {
+      for (const Recipe& recipe : a_recipe_for_each_model({{"structure", structure}, {"ranks", "2"}})) {
+        Simulation simulation(recipe, options(deterministic));
+        const std::vector<std::string_view> listed = stepped_labels(simulation);
+        simulation.advance_stage();
+        std::vector<std::string_view> run;
+        for (const Stage& stage : simulation.stages()) run.emplace_back(stage.label.name);
+        EXPECT_EQ(listed, run) << recipe.model << ", " << structure;
+      }
+    }
+  }
+}
+
+/// Runs the next stage with one of its outputs overwritten, and returns which entries it put something else in.
+std::vector<bool> stored_by_next_stage(Simulation& simulation, const NamedArray& array) {
+  auto* data = const_cast<std::byte*>(static_cast<const std::byte*>(array.data));
+  std::vector<std::byte> values = download(simulation.device(), data, array.size * array.width);
+  const std::vector<std::byte> marked(values.size(), std::byte{0xEE});
+  simulation.device().copy_now(data, marked.data(), marked.size());
+  simulation.advance_stage();
+  const std::vector<std::byte> after = download(simulation.device(), data, values.size());
+  std::vector<bool> stored(array.size);
+  for (std::size_t k = 0; k < array.size; ++k) {
+    stored[k] = after[k * array.width] != marked[0];
+    if (stored[k]) std::memcpy(&values[k * array.width], &after[k * array.width], array.width);
+  }
+  simulation.device().copy_now(data, values.data(), values.size());
+  return stored;
+}
+
+TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
+  NEEDS_GL();
+  const HeadlessContext context;
+  const std::map<std::string, std::set<std::string>> outputs{
+      {"zero", {"offsets", "counts", "bounds"}}, {"fill", {"content"}}, {"insert", {"slots"}}, {"keys", {"keys"}},
+      {"sort", {"content"}}, {"bounds", {"bounds"}}, {"count list", {"list offsets"}}, {"fill list", {"list"}},
+      {"clear blocks", {"offsets"}}, {"claim blocks", {"block keys"}}};
+  int compared = 0;
+  for (const auto& [structure, layout] : {std::pair{"counting", "cell-major"}, {"slots", "cell-major"}, {"slots", "slot-major"},
+                                          {"sorted", "cell-major"}, {"sparse", "cell-major"}, {"verlet", "cell-major"}}) {
+    const Scene scene = scene_with(load_scene("bins-2d"), {{"structure", structure}, {"slot_layout", layout}, {"skin", "0"}, {"kernels", "plain"}});
+    Session session(scene, Machine(options(true)));
+    Simulation twin(scene.recipe, options(true));
+    do {
+      const std::string label = twin.stages()[twin.next_stage()].label.name;
+      session.step_kernel();
+      session.update(Pace::exact);
+      const std::vector<NamedArray> arrays = twin.search().arrays();
+      const auto output = std::ranges::find_if(arrays, [&](const NamedArray& array) {
+        return outputs.contains(label) && outputs.at(label).contains(array.name);
+      });
+      if (label == "move" || label == "interact") {
+        EXPECT_THAT(entries_written(session, label == "move" ? 0 : arrays.size() + 2), testing::Each(true));
+      }
+      if (output == arrays.end()) {
+        twin.advance_stage();
+        continue;
+      }
+      EXPECT_EQ(entries_written(session, output - arrays.begin() + 1), stored_by_next_stage(twin, *output))
+          << structure << ", " << label;
+      ++compared;
+    } while (twin.next_stage() != 0);
+  }
+  EXPECT_EQ(compared, 17);
+}
+
+TEST_P(Stepping, LightsNothingForALaunchThatIdles) {
+  NEEDS_GL();
+  const HeadlessContext context;
+  Session session(scene_with(load_scene("bins-2d"), {{"structure", "verlet"}, {"kernels", "plain"}}), Machine(options()));
+  int idle = 0;
+  do {
+    session.step_kernel();
+    session.update(Pace::exact);
+    idle += is_idle(session) ? 1 : 0;
+    for (std::size_t array = 1; array <= 4; ++array) EXPECT_THAT(entries_written(session, array), testing::Each(false));
+  } while (session.simulation().next_stage() != 0);
+  EXPECT_EQ(idle, 7);
+}
+
+TEST_P(Stepping, ShadesTheCellsByWhereTheParticlesAreDrawn) {
+  NEEDS_GL();
+  const HeadlessContext context;
+  Session session(scene_with(load_scene("bins-2d"), {{"seed", "23"}, {"timestep", "0.25"}}), Machine(options()));
+  do {
+    session.step_kernel();
+    session.update(Pace::exact);
+    std::vector<float> expected;
+    for (const auto& members : Census(session.simulation().search(), true).members)
+      expected.push_back(static_cast<float>(members.size()));
+    std::vector<float> shades(18);
+    glGetNamedBufferSubData(session.run().buffers.name(SharedBuffers::occupancy), 0, 18 * sizeof(float), shades.data());
+    EXPECT_EQ(shades, expected) << "before stage " << session.simulation().next_stage();
+  } while (session.simulation().next_stage() != 0);
+}
+
+TEST_P(Stepping, TheKernelsAreNamedAsTheyRun) {
+  NEEDS_GL();
+  const HeadlessContext context;
+  for (const char* structure : {"counting", "verlet"}) {
+    Session free(small("melt", {{"structure", structure}}), Machine(options()));
+    EXPECT_EQ(measure(free, "kernels"), "tuned");
+    free.step_kernel();
+    EXPECT_EQ(measure(free, "kernels"), "plain");
+    Session repeatable(small("melt", {{"structure", structure}}), Machine(options(true)));
+    EXPECT_EQ(measure(repeatable, "kernels"), "plain build + tuned loop");
+  }
+}
+
+}  // namespace
+}  // namespace cellglass

@@ -136,7 +136,7 @@ void check_measurement_name(std::string_view name) {
 
 std::string measure(Session& session, std::string_view name) {
   check_measurement_name(name);
-  if (name.starts_with(time_prefix)) return as_time(session.timings().median_of(name.substr(time_prefix.size())));
+  if (name.starts_with(time_prefix)) return as_time(session.timings().mean_of(name.substr(time_prefix.size())));
   return std::ranges::find(measurements, name, &Measurement::name)->text(session);
 }
 

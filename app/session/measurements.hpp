@@ -6,7 +6,7 @@
 namespace cellglass {
 
 std::vector<std::string> measurement_names();
-/// "time:KERNEL" is a kernel's median. A figure that does not apply now is a dash. Throws InputError for an unknown
+/// "time:KERNEL" is a kernel's mean. A figure that does not apply now is a dash. Throws InputError for an unknown
 /// name.
 std::string measure(Session& session, std::string_view name);
 void check_measurement_name(std::string_view name);

@@ -32,7 +32,8 @@ TEST_P(Captions, OfWhyNotAllPairsHold) {
   lesson.expect_selection_counted();
   EXPECT_EQ(lesson.most(&Census::cells_visited), 27);
   lesson.next("five short kernels: zero, count, scan, fill and reorder");
-  EXPECT_THAT(lesson.stages(), testing::ElementsAre("move", "zero", "count", "scan", "fill", "reorder", "interact", "tick"));
+  EXPECT_THAT(lesson.stages(),
+              testing::ElementsAre("move", "zero", "count", "scan", "fill", "reorder", "interact", "tick"));
   lesson.next("only {hit_rate} of the tests are hits");
   EXPECT_LT(lesson["hit_rate"], 16);
 }
@@ -74,7 +75,8 @@ TEST_P(Captions, OfCountScanFillHold) {
   EXPECT_EQ(counts[1], 2) << "the exercise follows cell 1's two indices";
   const std::vector<std::uint64_t> content = lesson.array("content");
   for (Index cell = 0; cell < 18; ++cell) {
-    EXPECT_THAT(std::span(content).subspan(offsets[cell], counts[cell]), testing::UnorderedElementsAreArray(moved.members[cell]));
+    EXPECT_THAT(std::span(content).subspan(offsets[cell], counts[cell]),
+                testing::UnorderedElementsAreArray(moved.members[cell]));
   }
   lesson.next("copied into that order");
   for (Index k = 0; k < 24; ++k) EXPECT_EQ(lesson.array("ordered ids")[k], moved.ids[content[k]]);
@@ -122,7 +124,8 @@ TEST_P(Captions, OfSlotsAndOverflowHold) {
   lesson.next("just cell times slots");
   EXPECT_EQ(lesson.search().as<Slots>()->view().cell_stride, lesson["slots"]);
   lesson.next("Once the counts are zeroed, one kernel, insert");
-  EXPECT_THAT(std::span<const std::string>(lesson.stages()).last(4), testing::ElementsAre("zero", "insert", "interact", "tick"));
+  EXPECT_THAT(std::span<const std::string>(lesson.stages()).last(4),
+              testing::ElementsAre("zero", "insert", "interact", "tick"));
   lesson.next("as long as the fullest cell has needed");
   EXPECT_GE(lesson["slots"], lesson.census().fullest());
   const double wasted_in_liquid = lesson["wasted"];
@@ -189,7 +192,8 @@ TEST_P(Captions, OfSparseBlocksHold) {
   lesson.next("Birds use little of the sky");
   EXPECT_GT(lesson.census().share_empty(), 0.9);
   lesson.next("Their offsets take {dense_memory}");
-  EXPECT_EQ(measure(lesson.session, "dense_memory"), as_bytes(4.0 * static_cast<double>(lesson.search().arrays()[0].size)));
+  EXPECT_EQ(measure(lesson.session, "dense_memory"),
+            as_bytes(4.0 * static_cast<double>(lesson.search().arrays()[0].size)));
   lesson.next("blocks of 4 × 4 × 4");
   EXPECT_EQ(lesson.search().as<Sparse>()->view().table.edge(), 4);
   lesson.next("a flush claims blocks, opens cells and combines");

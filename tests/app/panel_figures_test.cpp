@@ -30,7 +30,8 @@ TEST_P(PanelFigures, OfBinsCountsAndTheLegendMatchACensus) {
   const HeadlessContext context;
   for (const char* structure : {"counting", "slots", "sorted", "sparse", "brute"}) {
     SCOPED_TRACE(structure);
-    Session session(small("droplets", {{"particles", "256"}, {"structure", structure}, {"selected", "77"}}), Machine(options(true)));
+    Session session(small("droplets", {{"particles", "256"}, {"structure", structure}, {"selected", "77"}}),
+                    Machine(options(true)));
     run_for(session, 3);
     const Census census(session.simulation().search());
     std::vector<double> hits, tests, occupancies;
@@ -49,10 +50,15 @@ TEST_P(PanelFigures, OfBinsCountsAndTheLegendMatchACensus) {
     const double all_hits = std::reduce(hits.begin(), hits.end());
     const double all_tests = std::reduce(tests.begin(), tests.end());
     const Index own = census.index_of(77);
-    for (const auto& [name, value] : std::map<std::string, double>{
-             {"particles", 256}, {"hits", all_hits}, {"tests", all_tests}, {"pairs", all_hits / 2},
-             {"cells", census.members.size()}, {"fullest", census.fullest()}, {"selected_neighbours", hits[own]},
-             {"selected_candidates", tests[own]}, {"selected_cells", census.cells_visited(own)}}) {
+    for (const auto& [name, value] : std::map<std::string, double>{{"particles", 256},
+                                                                   {"hits", all_hits},
+                                                                   {"tests", all_tests},
+                                                                   {"pairs", all_hits / 2},
+                                                                   {"cells", census.members.size()},
+                                                                   {"fullest", census.fullest()},
+                                                                   {"selected_neighbours", hits[own]},
+                                                                   {"selected_candidates", tests[own]},
+                                                                   {"selected_cells", census.cells_visited(own)}}) {
       EXPECT_EQ(measure(session, name), compact(value)) << name;
     }
     EXPECT_NEAR(std::stod(measure(session, "neighbours")), all_hits / 256, 0.0501);
@@ -73,7 +79,8 @@ TEST_P(PanelFigures, OfTheSlotTableMatchItsCellsAndItsMemory) {
   const Census census(session.simulation().search());
   const Strip& strip = session.snapshot().summary.strip;
   for (Index r = 0; r < Strip::rows; ++r) {
-    EXPECT_THAT(std::span(strip.row[r].entries, strip.row[r].count), testing::UnorderedElementsAreArray(census.members[5 + r]));
+    EXPECT_THAT(std::span(strip.row[r].entries, strip.row[r].count),
+                testing::UnorderedElementsAreArray(census.members[5 + r]));
   }
   const double entries = std::stod(measure(session, "slots")) * static_cast<double>(census.members.size());
   EXPECT_EQ(4 * entries, session.simulation().search().as<Slots>()->table().entries().bytes());
@@ -84,7 +91,8 @@ TEST_P(PanelFigures, ACurveKeyIsWhatItsNoteSays) {
   NEEDS_GL();
   const HeadlessContext context;
   for (const std::string curve : {"row-major", "morton"}) {
-    Session session(small("droplets", {{"structure", "sorted"}, {"curve", curve}, {"selected", "555"}}), Machine(options()));
+    Session session(small("droplets", {{"structure", "sorted"}, {"curve", curve}, {"selected", "555"}}),
+                    Machine(options()));
     run_for(session, 1);
     const Census census(session.simulation().search());
     const Cell cell = census.cell_of(census.index_of(555));
@@ -123,7 +131,9 @@ TEST_P(PanelFigures, OfBlocksAreTheMemoryThatEachStructureReallyTakes) {
 TEST_P(PanelFigures, OfAVerletListFollowItsBuilds) {
   NEEDS_GL();
   const HeadlessContext context;
-  Session session(small("melt", {{"particles", "500"}, {"structure", "verlet"}, {"selected", "9"}, {"steps_per_frame", "1"}}), Machine(options()));
+  Session session(
+      small("melt", {{"particles", "500"}, {"structure", "verlet"}, {"selected", "9"}, {"steps_per_frame", "1"}}),
+      Machine(options()));
   const Particles& particles = session.simulation().particles();
   std::vector<Vec3d> anchors = particles.points();
   const std::uint32_t first_builds = session.snapshot().verlet.rebuilds;
@@ -148,7 +158,8 @@ TEST_P(PanelFigures, OfAPartitionMatchTheOwnersOfTheParticles) {
   NEEDS_GL();
   const HeadlessContext context;
   for (const std::string split : {"even", "balanced"}) {
-    Session session(small("dam-break-2d", {{"particles", "288"}, {"ranks", "5"}, {"split", split}}), Machine(options(true)));
+    Session session(small("dam-break-2d", {{"particles", "288"}, {"ranks", "5"}, {"split", split}}),
+                    Machine(options(true)));
     run_for(session, 6);
     const Particles& particles = session.simulation().particles();
     const auto before = particles.values_by_id<std::uint8_t>("rank");
@@ -176,8 +187,14 @@ TEST_P(PanelFigures, OfAPartitionMatchTheOwnersOfTheParticles) {
 
 TEST_P(PanelFigures, OfChosenHistogramsCountTheParticlesOwnValues) {
   NEEDS_GL();
-  Viewer viewer(small("melt", {{"particles", "256"}, {"quantity_1", "speed"}, {"edges_1", "log"}, {"quantity_2", "y"},
-                               {"quantity_3", "none"}, {"quantity_4", "none"}, {"selected", "3"}}), options());
+  Viewer viewer(small("melt", {{"particles", "256"},
+                               {"quantity_1", "speed"},
+                               {"edges_1", "log"},
+                               {"quantity_2", "y"},
+                               {"quantity_3", "none"},
+                               {"quantity_4", "none"},
+                               {"selected", "3"}}),
+                options());
   viewer.shot = {.size = {680, 383}, .scale = 0.5};
   viewer.view.tab = "histograms";
   viewer.frames(4);

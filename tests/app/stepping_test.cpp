@@ -39,7 +39,8 @@ TEST_ON_BOTH_BACKENDS(Stepping);
 
 TEST_P(Stepping, ShowsTheSourceOfTheBodyThatEachStageLaunches) {
   for (const std::string& structure : structure_names()) {
-    for (const Recipe& recipe : a_recipe_for_each_model({{"structure", structure}, {"ranks", "2"}, {"kernels", "plain"}})) {
+    for (const Recipe& recipe :
+         a_recipe_for_each_model({{"structure", structure}, {"ranks", "2"}, {"kernels", "plain"}})) {
       const Simulation simulation(recipe, options(true));
       for (std::size_t k = 0; k < simulation.stages().size(); ++k) {
         const std::string_view source = kernel_source(k, simulation).text;
@@ -87,14 +88,26 @@ std::vector<bool> stored_by_next_stage(Simulation& simulation, const NamedArray&
 TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
   NEEDS_GL();
   const HeadlessContext context;
-  const std::map<std::string, std::set<std::string>> outputs{
-      {"zero", {"offsets", "counts", "bounds"}}, {"fill", {"content"}}, {"insert", {"slots"}}, {"keys", {"keys"}},
-      {"sort", {"content"}}, {"bounds", {"bounds"}}, {"count list", {"list offsets"}}, {"fill list", {"list"}},
-      {"clear blocks", {"offsets"}}, {"claim blocks", {"block keys"}}};
+  const std::map<std::string, std::set<std::string>> outputs{{"zero", {"offsets", "counts", "bounds"}},
+                                                             {"fill", {"content"}},
+                                                             {"insert", {"slots"}},
+                                                             {"keys", {"keys"}},
+                                                             {"sort", {"content"}},
+                                                             {"bounds", {"bounds"}},
+                                                             {"count list", {"list offsets"}},
+                                                             {"fill list", {"list"}},
+                                                             {"clear blocks", {"offsets"}},
+                                                             {"claim blocks", {"block keys"}}};
   int compared = 0;
-  for (const auto& [structure, layout] : {std::pair{"counting", "cell-major"}, {"slots", "cell-major"}, {"slots", "slot-major"},
-                                          {"sorted", "cell-major"}, {"sparse", "cell-major"}, {"verlet", "cell-major"}}) {
-    const Scene scene = scene_with(load_scene("bins-2d"), {{"structure", structure}, {"slot_layout", layout}, {"skin", "0"}, {"kernels", "plain"}});
+  for (const auto& [structure, layout] : {std::pair{"counting", "cell-major"},
+                                          {"slots", "cell-major"},
+                                          {"slots", "slot-major"},
+                                          {"sorted", "cell-major"},
+                                          {"sparse", "cell-major"},
+                                          {"verlet", "cell-major"}}) {
+    const Scene scene =
+        scene_with(load_scene("bins-2d"),
+                   {{"structure", structure}, {"slot_layout", layout}, {"skin", "0"}, {"kernels", "plain"}});
     Session session(scene, Machine(options(true)));
     Simulation twin(scene.recipe, options(true));
     do {
@@ -123,7 +136,8 @@ TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
 TEST_P(Stepping, LightsNothingForALaunchThatIdles) {
   NEEDS_GL();
   const HeadlessContext context;
-  Session session(scene_with(load_scene("bins-2d"), {{"structure", "verlet"}, {"kernels", "plain"}}), Machine(options()));
+  Session session(scene_with(load_scene("bins-2d"), {{"structure", "verlet"}, {"kernels", "plain"}}),
+                  Machine(options()));
   int idle = 0;
   do {
     session.step_kernel();

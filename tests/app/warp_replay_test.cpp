@@ -98,7 +98,8 @@ TEST_P(WarpReplays, MatchAnIndependentReplayOfEachStructuresLoops) {
                                  {{"structure", "slots"}},
                                  {{"structure", "slots"}, {"slot_layout", "slot-major"}},
                                  {{"structure", "verlet"}, {"particles", "500"}, {"skin", "0"}}}) {
-    const Scene scene = scene_with(small("melt", {{"kernels", "plain"}, {"particles", "1372"}, {"cutoff", "1.9"}}), changes);
+    const Scene scene =
+        scene_with(small("melt", {{"kernels", "plain"}, {"particles", "1372"}, {"cutoff", "1.9"}}), changes);
     Simulation simulation(scene.recipe, options(true));
     simulation.advance(20);
     Observer observer(simulation.device());
@@ -107,9 +108,9 @@ TEST_P(WarpReplays, MatchAnIndependentReplayOfEachStructuresLoops) {
     const WarpCounts shown = observer.snapshot().summary.warps;
     const WarpCounts expected = replayed_on_the_host(simulation.search());
     SCOPED_TRACE(testing::PrintToString(changes));
-    for (const auto figure : {&WarpCounts::warps, &WarpCounts::loads, &WarpCounts::busy_lanes,
-                              &WarpCounts::position_sectors, &WarpCounts::index_sectors, &WarpCounts::branches,
-                              &WarpCounts::branch_lanes}) {
+    for (const auto figure :
+         {&WarpCounts::warps, &WarpCounts::loads, &WarpCounts::busy_lanes, &WarpCounts::position_sectors,
+          &WarpCounts::index_sectors, &WarpCounts::branches, &WarpCounts::branch_lanes}) {
       // A pair within rounding of the cutoff may fall either way.
       const auto value = static_cast<double>(expected.*figure);
       EXPECT_NEAR(static_cast<double>(shown.*figure), value, 1e-3 * value);

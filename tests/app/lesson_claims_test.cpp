@@ -9,9 +9,9 @@
 namespace cellglass {
 namespace {
 
-TEST_ON_BOTH_BACKENDS(Captions);
+TEST_ON_BOTH_BACKENDS(LessonClaims);
 
-TEST_P(Captions, OfWhyNotAllPairsHold) {
+TEST_P(LessonClaims, OfWhyNotAllPairsHold) {
   NEEDS_GL();
   LessonReader lesson("why-not-all-pairs", options());
   lesson.next("These {particles} atoms");
@@ -38,7 +38,7 @@ TEST_P(Captions, OfWhyNotAllPairsHold) {
   EXPECT_LT(lesson["hit_rate"], 16);
 }
 
-TEST_P(Captions, OfCountScanFillHold) {
+TEST_P(LessonClaims, OfCountScanFillHold) {
   NEEDS_GL();
   LessonReader lesson("count-scan-fill", options());
   lesson.next("Twenty-four atoms, each marked with its id, in 18 numbered cells");
@@ -86,7 +86,7 @@ TEST_P(Captions, OfCountScanFillHold) {
   EXPECT_GT(lesson["step_time"], 0);
 }
 
-TEST_P(Captions, OfChoosingTheCellSizeHold) {
+TEST_P(LessonClaims, OfChoosingTheCellSizeHold) {
   NEEDS_GL();
   LessonReader lesson("choosing-the-cell-size", options());
   lesson.next("searches up to nine. Their area is nearly three times its circle's");
@@ -118,7 +118,7 @@ TEST_P(Captions, OfChoosingTheCellSizeHold) {
   lesson.next("measure it");
 }
 
-TEST_P(Captions, OfSlotsAndOverflowHold) {
+TEST_P(LessonClaims, OfSlotsAndOverflowHold) {
   NEEDS_GL();
   LessonReader lesson("slots-and-overflow", options());
   lesson.next("just cell times slots");
@@ -152,7 +152,7 @@ std::vector<int> strides_through_memory(const Census& census) {
   return strides;
 }
 
-TEST_P(Captions, OfCurvesAndMemoryOrderHold) {
+TEST_P(LessonClaims, OfCurvesAndMemoryOrderHold) {
   NEEDS_GL();
   LessonReader lesson("curves-and-memory-order", options());
   lesson.next("the cell above is a whole row away");
@@ -186,7 +186,7 @@ TEST_P(Captions, OfCurvesAndMemoryOrderHold) {
   EXPECT_TRUE(lesson.search().options().reorder);
 }
 
-TEST_P(Captions, OfSparseBlocksHold) {
+TEST_P(LessonClaims, OfSparseBlocksHold) {
   NEEDS_GL();
   LessonReader lesson("sparse-blocks", options());
   lesson.next("Birds use little of the sky");
@@ -212,7 +212,7 @@ TEST_P(Captions, OfSparseBlocksHold) {
   EXPECT_EQ(CellFields::Map::View::components, 13);
 }
 
-TEST_P(Captions, OfHistogramEdgesAndAtomicsHold) {
+TEST_P(LessonClaims, OfHistogramEdgesAndAtomicsHold) {
   NEEDS_GL();
   const Lesson lesson = load_lesson("histogram-edges-and-atomics");
   Viewer viewer(lesson.first_scene(), options());
@@ -243,7 +243,7 @@ TEST_P(Captions, OfHistogramEdgesAndAtomicsHold) {
   EXPECT_EQ(lesson.steps.size(), 7);
 }
 
-TEST_P(Captions, OfSharingWorkBetweenRanksHold) {
+TEST_P(LessonClaims, OfSharingWorkBetweenRanksHold) {
   NEEDS_GL();
   LessonReader lesson("sharing-work-between-ranks", options());
   const Snapshot* seen = &lesson.session.snapshot();
@@ -276,7 +276,7 @@ TEST_P(Captions, OfSharingWorkBetweenRanksHold) {
   EXPECT_LT(lesson["imbalance_balanced"], 1.02);
 }
 
-TEST_P(Captions, OfPlainAndTunedKernelsHold) {
+TEST_P(LessonClaims, OfPlainAndTunedKernelsHold) {
   NEEDS_GL();
   LessonReader lesson("plain-and-tuned-kernels", options());
   lesson.next("These are the plain kernels");

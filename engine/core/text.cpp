@@ -25,15 +25,29 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-}  // namespace
-
-std::optional<double> parse_number(std::string_view text) {
+std::optional<double> parse_plain_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const char* end = std::to_address(text.end());
   const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
   if (error != std::errc{} || stop != end) return std::nullopt;
   return value;
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text) {
+  if (const auto value = parse_plain_number(text)) return value;
+  // Typeset text has a minus sign of its own, and Fortran writes the exponent of a double with a D.
+  constexpr std::string_view minus = "\u2212";
+  if (text.size() > 100 || text.find_first_of("dD\xE2") == std::string_view::npos) return std::nullopt;
+  std::string plain(text);
+  for (std::size_t at = plain.find(minus); at != std::string::npos; at = plain.find(minus))
+    plain.replace(at, minus.size(), "-");
+  // Without a point or a sign, 3D1 is more likely a name.
+  if (plain.find_first_of(".+-") != std::string::npos)
+    std::ranges::replace_if(plain, [](char letter) { return letter == 'd' || letter == 'D'; }, 'e');
+  return parse_plain_number(plain);
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -19,11 +19,12 @@ struct Spacing {
 };
 
 /// Medians over a few particles, each compared with all the others.
-Spacing typical_spacing(const std::vector<Vec3d>& points) {
+Spacing typical_spacing(const std::vector<Vec3d>& points, const Progress& progress = {}) {
   constexpr std::size_t shell_size = 20;
   std::vector<double> nearest;
   std::vector<double> shell;
   for (ParticleId sample = 0; sample < 31 && !points.empty(); ++sample) {
+    if (progress) progress(1, "measuring the spacing");
     const Vec3d centre = points[Random(0, sample).bits() % points.size()];
     std::vector<double> closest;
     for (const Vec3d& point : points) {
@@ -88,7 +89,7 @@ Scene scene_of_file(const FileSource& source, const Progress& progress) {
               .file = source,
               .warnings = frame.warnings};
 
-  const Spacing spacing = typical_spacing(frame.points);
+  const Spacing spacing = typical_spacing(frame.points, progress);
   const auto propose = [&](const char* name, double value, double most) {
     Parameter& parameter = scene.recipe.settings.at(name);
     parameter.value =

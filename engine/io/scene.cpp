@@ -54,7 +54,8 @@ Scene load_scene(const std::string& name_or_path, const Progress& progress) {
   }
   if (!is_particle_file(path)) {
     throw InputError(path.string() +
-                     ": it is not a scene (.toml), a whole checkpoint, or a particle file of a known extension");
+                     ": it is not a scene (.toml), a whole checkpoint, or a particle file of a known extension; "
+                     "--format reads a particle file of any name");
   }
   return scene_of_file({.path = path}, progress);
 }

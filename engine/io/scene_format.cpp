@@ -2,6 +2,7 @@
 #include <format>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
 #include "engine/io/display.hpp"
 #include "engine/io/scene.hpp"
 #include "engine/io/toml_table.hpp"
@@ -64,6 +65,8 @@ FileSource read_source(const TomlTable& document, const std::optional<TomlTable>
   }
   FileSource source{.path = origin.parent_path() / document.text("file"),
                     .frame = static_cast<std::size_t>(document.number("frame", {0, 1e12}, 0))};
+  source.reading = {.format = document.text("format", ""), .atom_style = document.text("atom_style", "")};
+  if (document.has("columns")) source.reading.columns = document.texts("columns");
   if (box) source.box = read_box(*box, true);
   return source;
 }
@@ -104,7 +107,11 @@ Scene read_scene(std::string_view toml, const Path& origin, const auto& make_sce
   const toml::table parsed = parse_versioned_toml(toml, origin, scene_version);
   const TomlTable document(parsed, origin,
                            {"version", "title", "description", "model", "file", "frame", "scale", "parameters", "box",
-                            "region", "obstacle", "display"});
+                            "region", "obstacle", "display", "format", "columns", "atom_style"});
+  for (const char* key : {"format", "columns", "atom_style"}) {
+    if (document.has(key) && !document.has("file"))
+      document.fail(key, std::format("{} needs a 'file' to apply to", key));
+  }
   if (document.has("scale") && !(document.has("file") && document.has("model")))
     document.fail("scale", "only a scene with both a file and a model has a scale");
   Scene scene = make_scene(document, document.table("box", {"size", "boundaries", "tilt"}));
@@ -128,6 +135,16 @@ std::string format_box(const Box& box) {
   }
   const Vec3d tilt{box.xy, box.xz, box.yz};
   return text + "]\n" + (tilt == Vec3d{} ? "" : std::format("tilt = {}\n", list(tilt, 3)));
+}
+
+std::string format_reading(const ReadOptions& reading) {
+  std::vector<std::string> columns = reading.columns;
+  for (std::string& column : columns) column = toml_string(column);
+  std::string text;
+  if (!reading.format.empty()) text += std::format("format = {}\n", toml_string(reading.format));
+  if (!columns.empty()) text += std::format("columns = [{}]\n", joined(columns));
+  if (!reading.atom_style.empty()) text += std::format("atom_style = {}\n", toml_string(reading.atom_style));
+  return text;
 }
 
 std::string format_shapes(std::string_view key, const std::vector<Shape>& shapes, int dimensions) {
@@ -169,6 +186,7 @@ std::string format_scene(const Scene& scene) {
                                  toml_string(scene.title), toml_string(scene.description));
   if (scene.file) {
     text += std::format("file = {}\nframe = {}\n", toml_string(absolute(scene.file->path).string()), scene.file->frame);
+    text += format_reading(scene.file->reading);
     if (!scene.is_still())
       text += std::format("model = {}\nscale = {}\n", toml_string(recipe.model), scene.file->scale);
     if (scene.file->box) text += format_box(*scene.file->box);

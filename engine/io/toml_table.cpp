@@ -76,6 +76,17 @@ std::vector<double> TomlTable::numbers(std::string_view key, Range allowed, std:
   return values;
 }
 
+std::vector<std::string> TomlTable::texts(std::string_view key) const {
+  const auto is_word = [](const toml::node& node) { return node.is_string() || node.is_integer(); };
+  const toml::array* list = required(key).as_array();
+  if (list == nullptr || !std::all_of(list->begin(), list->end(), is_word))
+    fail(key, std::format("{} must be a list of words in quotes, or of whole numbers", key));
+  std::vector<std::string> words;
+  for (const toml::node& node : *list)
+    words.push_back(node.is_string() ? node.as_string()->get() : std::to_string(node.as_integer()->get()));
+  return words;
+}
+
 std::size_t TomlTable::choice(std::string_view key, const std::vector<std::string>& choices) const {
   return choice_in(required(key), key, choices);
 }

@@ -29,6 +29,8 @@ class TomlTable {
   bool flag(std::string_view key, bool fallback) const;
   double number(std::string_view key, Range allowed, std::optional<double> fallback = {}) const;
   std::vector<double> numbers(std::string_view key, Range allowed, std::size_t fewest, std::size_t most) const;
+  /// A list of words, among which a whole number stands for its digits.
+  std::vector<std::string> texts(std::string_view key) const;
   /// The place of a word among `choices`.
   std::size_t choice(std::string_view key, const std::vector<std::string>& choices) const;
   /// The same for a list of `count` words, or one word that stands for them all.

@@ -4,29 +4,9 @@
 #include <format>
 
 #include "engine/core/errors.hpp"
-#include "engine/core/text.hpp"
 
 namespace cellglass {
 namespace {
-
-struct Format {
-  std::string_view extension;
-  std::unique_ptr<Trajectory> (*open)(const Path&, const ReadOptions&);
-};
-
-constexpr std::array formats{
-    Format{".xyz", open_xyz},          Format{".extxyz", open_xyz},    Format{".lammpstrj", open_lammps_dump},
-    Format{".dump", open_lammps_dump}, Format{".csv", open_delimited}, Format{".tsv", open_delimited},
-    Format{".txt", open_delimited},    Format{".dat", open_delimited}, Format{".npy", open_npy},
-    Format{".gro", open_gro},          Format{".pdb", open_pdb},       Format{".lmp", open_lammps_data},
-    Format{".data", open_lammps_data}, Format{".dcd", open_dcd},       Format{".xtc", open_xtc}};
-
-const Format* format_of(const Path& path) {
-  Path name = lower_case(path.filename().string());
-  if (name.extension() == ".gz") name = name.stem();
-  const auto* found = std::ranges::find(formats, name.extension().string(), &Format::extension);
-  return found == formats.end() ? nullptr : found;
-}
 
 Vec3d unit(Vec3d v) { return v / length(v); }
 
@@ -63,10 +43,12 @@ void Frame::set_cell(Axes edges, Vec3d origin, std::array<bool, 3> periodic) {
   axes = {unit(a), cross(up, unit(a)), volume > 0 ? up : -up};
   const auto turned = [&](Vec3d v) { return Vec3d{dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])}; };
   for (Vec3d& point : points) point = turned(point);
+  // A right angle that went through a cosine leaves a tilt of rounding error, which would rule out the tuned kernels.
+  const auto tilt = [](double part, Vec3d edge) { return std::abs(part) < 1e-12 * length(edge) ? 0 : part; };
   box = {.lengths = {turned(a).x, turned(b).y, turned(c).z},
-         .xy = turned(b).x,
-         .xz = turned(c).x,
-         .yz = turned(c).y,
+         .xy = tilt(turned(b).x, b),
+         .xz = tilt(turned(c).x, c),
+         .yz = tilt(turned(c).y, c),
          .origin = turned(origin)};
   for (int axis = 0; axis < 3; ++axis) box.boundaries[axis] = periodic[axis] ? Boundary::periodic : Boundary::open;
   box.check();
@@ -98,20 +80,6 @@ Frame Trajectory::read(std::size_t frame, const Progress& progress) {
     throw InputError(std::format("{}, frame {}: {}", path_.string(), frame, error.what()));
   }
   return std::move(*found);
-}
-
-bool is_particle_file(const Path& path) { return format_of(path) != nullptr; }
-
-std::unique_ptr<Trajectory> open_trajectory(const Path& path, const ReadOptions& options) {
-  check_readable(path);
-  const Format* format = format_of(path);
-  if (format == nullptr) {
-    std::vector<std::string> known(formats.size());
-    std::ranges::transform(formats, known.begin(), [](const Format& f) { return std::string(f.extension); });
-    throw InputError(
-        std::format("{}: its extension is not that of a particle file ({})", path.string(), joined(known)));
-  }
-  return format->open(path, options);
 }
 
 }  // namespace cellglass

@@ -60,11 +60,12 @@ class Trajectory {
   Path path_;
 };
 
-/// Chooses the format by the extension, which may be followed by .gz. It reads no more than the first lines.
+/// Unless the options name a format, the file's name does. It reads no more than the first lines.
+/// Throws InputError if an option does not apply to the format.
 std::unique_ptr<Trajectory> open_trajectory(const Path& path, const ReadOptions& options = {});
 bool is_particle_file(const Path& path);
 
-/// The formats. The last five go through chemfiles.
+/// The formats, which formats.cpp lists.
 std::unique_ptr<Trajectory> open_xyz(const Path& path, const ReadOptions& options = {});
 std::unique_ptr<Trajectory> open_lammps_dump(const Path& path, const ReadOptions& options = {});
 std::unique_ptr<Trajectory> open_delimited(const Path& path, const ReadOptions& options = {});

@@ -3,10 +3,27 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "app/cli/numbers.hpp"
 #include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/columns.hpp"
+#include "engine/io/formats.hpp"
 
 namespace cellglass {
 namespace {
+
+constexpr double most_steps = 1e15;
+
+/// CLI11's own conversions drop commas and take 010 as octal, so numbers come to us as text.
+template <class T>
+CLI::Option* add_number(CLI::App& command, const char* name, T& target, std::optional<Range> allowed,
+                        const char* help) {
+  using Number = typename decltype(std::optional(target))::value_type;
+  const auto take = [name, &target, allowed](const std::string& text) {
+    target = static_cast<Number>(typed_number(name, text, std::is_integral_v<Number>, allowed));
+  };
+  return command.add_option_function<std::string>(name, take, help)->type_name("N");
+}
 
 class Parser {
  public:
@@ -49,8 +66,7 @@ class Parser {
     };
     command.add_option_function<std::string>("--backend", choose, "Where to run")
         ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
-    command.add_option("--threads", a_.device.threads, "CPU threads; one for each core by default")
-        ->check(CLI::Range(1, 1024));
+    add_number(command, "--threads", a_.device.threads, Range{1, 1024}, "CPU threads; one for each core by default");
     command.add_flag("--deterministic", a_.device.deterministic,
                      "Make every run of a scene and seed the same on one device");
   }
@@ -65,24 +81,29 @@ class Parser {
   }
 
   CLI::Option* add_file_options(CLI::App& command) {
-    command.add_option("--frame", a_.frame, "Which frame of a particle file, from 0")
-        ->check(CLI::Range(0LL, 1LL << 40))
-        ->type_name("K");
+    add_number(command, "--frame", a_.frame, Range{0, 1e12}, "Which frame of a particle file, from 0")->type_name("K");
     command.add_option("--box", a_.box, "Make a particle file periodic; two lengths mean 2D")
         ->type_name("LX,LY,LZ[,XY,XZ,YZ]");
+    command.add_option("--format", a_.reading.format, "Read the file as this: " + joined(format_names()))
+        ->type_name("NAME");
+    const auto take_columns = [this](const std::string& text) {
+      a_.reading.columns = split_column_choices(text);
+      check_column_choices(a_.reading.columns);
+    };
+    command.add_option_function<std::string>("--columns", take_columns, "The coordinates: headings, or numbers from 1")
+        ->type_name("X,Y[,Z]");
     command.add_option("--atom-style", a_.reading.atom_style, "Of a LAMMPS data file that does not name its own")
         ->type_name("STYLE");
-    return command.add_option("--cutoff", a_.cutoff, "Particles closer than this are neighbours")->type_name("R");
+    return add_number(command, "--cutoff", a_.cutoff, std::nullopt, "Particles closer than this are neighbours")
+        ->type_name("R");
   }
 
   void add_model_options(CLI::App& command) {
     CLI::Option* model =
         command.add_option("--model", a_.model, "Start lennard-jones, grains, sph or flock from a particle file")
             ->type_name("NAME");
-    command
-        .add_option("--scale", a_.scale,
-                    "The length in the file that the model takes as 1; judged from the spacing by default")
-        ->check(CLI::Range(1e-30, 1e30))
+    add_number(command, "--scale", a_.scale, Range{1e-30, 1e30},
+               "The length in the file that the model takes as 1; judged from the spacing by default")
         ->needs(model)
         ->type_name("L");
   }
@@ -115,24 +136,25 @@ class Parser {
 
   void add_simulate() {
     CLI::App& command = add("simulate", "Run a scene without a window", simulate);
-    const CLI::Range steps(0LL, 1LL << 50);
     command
         .add_option("SCENE", a_.subject, "A built-in scene, a TOML file, a checkpoint, or a particle file with --model")
         ->required();
-    command.add_option("--steps", a_.steps, "How many steps to take")->required()->check(steps)->type_name("N");
-    command.add_option("--average-from", a_.average_from, "Report means from this step of the run on")
-        ->check(steps)
+    add_number(command, "--steps", a_.steps, Range{0, most_steps}, "How many steps to take")
+        ->required()
+        ->type_name("N");
+    add_number(command, "--average-from", a_.average_from, Range{0, most_steps},
+               "Report means from this step of the run on")
         ->type_name("K");
     command.add_option("--csv", a_.csv, "Write the readings every 10 steps, as .csv or .csv.gz; - is standard output")
         ->type_name("PATH");
     CLI::Option* save = command.add_option("--save", a_.save, "Write a checkpoint at the end")->type_name("PATH");
-    command.add_option("--save-every", a_.save_every, "Also write that checkpoint every so many steps")
-        ->check(CLI::Range(1LL, 1LL << 50))
+    add_number(command, "--save-every", a_.save_every, Range{1, most_steps},
+               "Also write that checkpoint every so many steps")
         ->needs(save)
         ->type_name("K");
     CLI::Option* exported = add_export_option(command);
-    command.add_option("--every", a_.export_every, "Export a trajectory, with a frame every so many steps")
-        ->check(CLI::Range(1LL, 1LL << 50))
+    add_number(command, "--every", a_.export_every, Range{1, most_steps},
+               "Export a trajectory, with a frame every so many steps")
         ->needs(exported)
         ->type_name("K");
     add_file_options(command);
@@ -147,8 +169,8 @@ class Parser {
     CLI::App& command = add("record", "Render a scene or a lesson without a display", record);
     command.add_option("SCENE", a_.subject, "A scene, a lesson or a particle file")->required();
     command.add_option("--out", a_.out, ".mp4, .gif, .png (the last frame) or a folder")->required()->type_name("PATH");
-    command.add_option("--frames", a_.frames, "150 by default; 30 for a PNG; the whole of a lesson or a trajectory")
-        ->check(CLI::Range(1, 99'999))
+    add_number(command, "--frames", a_.frames, Range{1, 99'999},
+               "150 by default; 30 for a PNG; the whole of a lesson or a trajectory")
         ->type_name("N");
     command.add_option("--size", a_.size, "In pixels")->capture_default_str()->type_name("WxH");
     CLI::Option* bare = command.add_flag("--no-panels", a_.no_panels, "The scene alone");
@@ -174,11 +196,11 @@ class Parser {
   void add_race() {
     CLI::App& command = add("race", "Time every structure on the same particles", race_structures);
     command.add_option("SCENE", a_.subject, "A scene or a particle file")->required();
-    command.add_option("--queries-per-build", a_.queries_per_build, "Searches before the structure is built again")
-        ->check(CLI::Range(0.0, 1e9))
+    add_number(command, "--queries-per-build", a_.queries_per_build, Range{0, 1e9},
+               "Searches before the structure is built again")
         ->type_name("K");
-    command.add_option("--warm-up", a_.warm_up, "Steps that a scene takes first, to leave its starting lattice")
-        ->check(CLI::Range(0LL, 1LL << 50))
+    add_number(command, "--warm-up", a_.warm_up, Range{0, most_steps},
+               "Steps that a scene takes first, to leave its starting lattice")
         ->type_name("N");
     add_file_options(command);
     add_engine_options(command);
@@ -187,8 +209,7 @@ class Parser {
   void add_bench() {
     CLI::App& command = add("bench", "Time the tuned kernels against their baselines", bench);
     command.add_option("SUITE", a_.suite, "cells, histogram, step, scale, frame or cpu; or the start of a row's name");
-    command.add_option("--shrink", a_.shrink, "Divide every size and number of steps by this")
-        ->check(CLI::Range(1, 1 << 20))
+    add_number(command, "--shrink", a_.shrink, Range{1, 1 << 20}, "Divide every size and number of steps by this")
         ->type_name("K");
     add_device_options(command);
   }

@@ -1,9 +1,10 @@
 // From the command line's subject and options to a scene.
+#include <algorithm>
 #include <format>
 #include <iostream>
-#include <ranges>
 
 #include "app/cli/arguments.hpp"
+#include "app/cli/numbers.hpp"
 #include "app/panels/errands.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/trajectory.hpp"
@@ -26,18 +27,14 @@ Box parse_box(const std::string& text) {
   return box;
 }
 
-}  // namespace
-
-std::vector<double> parse_numbers(std::string_view option, std::string_view text, char separator) {
-  std::vector<double> numbers;
-  for (const auto part : std::views::split(text, separator)) {
-    const std::optional<double> number = parse_number(trimmed({part.begin(), part.end()}));
-    if (!number || !std::isfinite(*number))
-      throw InputError(std::format("{} takes numbers with '{}' between them, not '{}'", option, separator, text));
-    numbers.push_back(*number);
-  }
-  return numbers;
+void set_as_typed(Settings& settings, std::string_view name, std::string_view text) {
+  const Parameter::Kind kind = settings.at(name).kind;
+  const bool is_whole = kind == Parameter::Kind::integer;
+  if (!is_whole && kind != Parameter::Kind::real) return settings.set(name, text);
+  settings.set(name, typed_number(name, text, is_whole));
 }
+
+}  // namespace
 
 void apply_settings(const Arguments& arguments, Scene& scene) {
   const Settings before = scene.recipe.settings;
@@ -47,7 +44,7 @@ void apply_settings(const Arguments& arguments, Scene& scene) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) throw InputError("--set takes KEY=VALUE, not '" + setting + "'");
     const std::string_view name = trimmed(std::string_view(setting).substr(0, equals));
-    scene.settings_with(name).set(name, setting.substr(equals + 1));
+    set_as_typed(scene.settings_with(name), name, setting.substr(equals + 1));
     if (name == "particles") scene.pin_size();
   }
   if (!scene.state) return;
@@ -64,6 +61,8 @@ void apply_settings(const Arguments& arguments, Scene& scene) {
 
 std::optional<Lesson> lesson_from(const Arguments& arguments) {
   if (!is_lesson(arguments.subject)) return std::nullopt;
+  if (arguments.reading != ReadOptions{})
+    throw InputError("--format, --columns and --atom-style apply to a particle file, and not to a lesson");
   Lesson lesson = load_lesson(arguments.subject);
   for (LessonStep& step : lesson.steps) {
     if (step.scene) apply_settings(arguments, *step.scene);
@@ -73,6 +72,9 @@ std::optional<Lesson> lesson_from(const Arguments& arguments) {
 
 Scene scene_from(const Arguments& arguments, const Progress& progress) {
   Scene scene;
+  if (arguments.reading != ReadOptions{} && std::ranges::count(built_in_scenes(), arguments.subject) > 0 &&
+      !exists(Path(arguments.subject)))
+    throw InputError("--format, --columns and --atom-style apply to a particle file, and not to a scene");
   if (arguments.command == inspect || arguments.frame || !arguments.box.empty() || arguments.reading != ReadOptions{}) {
     FileSource source{.path = arguments.subject, .frame = arguments.frame.value_or(0), .reading = arguments.reading};
     if (!arguments.box.empty()) source.box = parse_box(arguments.box);

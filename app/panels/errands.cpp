@@ -1,20 +1,34 @@
 #include "app/panels/errands.hpp"
 
+#include <algorithm>
 #include <format>
 
+#include "app/panels/open_as.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {
 namespace {
 
+bool is_path(const std::string& name_or_path) { return name_or_path.find_first_of("./") != std::string::npos; }
+
+/// A reader names the option that would mend its refusal. A scene's file is chosen in the scene, and not here.
+bool wants_a_choice(const Path& path, std::string_view refusal) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".toml" || extension == ".png" || extension == ".state") return false;
+  return std::ranges::any_of(std::array{"--format", "--columns", "--atom-style"},
+                             [&](const char* option) { return refusal.find(option) != std::string_view::npos; });
+}
+
 void start_afresh(const std::string& name_or_path, ViewState& view) {
   view.channels = {};
+  view.open_as.reset();
   view.strip_follows = true;
-  if (Path(name_or_path).has_extension()) view.preferences.note_recent(name_or_path);
+  if (is_path(name_or_path)) view.preferences.note_recent(name_or_path);
 }
 
 void show_scene(Scene scene, const std::string& name_or_path, Session& session, ViewState& view) {
   size_to_machine(scene, session.machine());
+  if (scene.file && scene.sources.empty()) view.read_before[absolute(scene.file->path)] = scene.file->reading;
   session.open(std::move(scene));
   session.playing = true;
   view.lesson.reset();
@@ -52,17 +66,33 @@ Scene load_scene_or_png(const std::string& name_or_path, const Progress& progres
 }
 
 Errand errand_to_open(const Path& path, std::function<Scene(const Progress&)> load) {
-  return {"Reading " + path.filename().string(), false,
-          std::make_shared<Job<Errand::Sequel>>([path, load = std::move(load)](const Progress& progress) {
-            return [path, scene = load(progress)](Session& session, ViewState& view) {
-              show_scene(scene, path.string(), session, view);
-            };
-          })};
+  const auto read = [path, load = std::move(load)](const Progress& progress) -> Errand::Sequel {
+    try {
+      return [path, scene = load(progress)](Session& session, ViewState& view) {
+        show_scene(scene, path.string(), session, view);
+      };
+    } catch (const InputError& error) {
+      if (!wants_a_choice(path, error.what())) throw;
+      return [path](Session& session, ViewState& view) {
+        ask_how_to_open(path, view);
+        session.notify(path.filename().string() + " is not open yet: choose below how to read it.");
+      };
+    }
+  };
+  return {"Reading " + path.filename().string(), false, std::make_shared<Job<Errand::Sequel>>(read)};
+}
+
+void open_particle_file(const Path& path, const ReadOptions& options, ViewState& view) {
+  check_nothing_is_being_written(view);
+  view.errand = errand_to_open(
+      path, [=](const Progress& progress) { return scene_of_file({.path = path, .reading = options}, progress); });
 }
 
 void open_anything(const std::string& name_or_path, Session& session, ViewState& view) {
   const bool lesson = is_lesson(name_or_path);
-  if (!lesson && Path(name_or_path).has_extension()) {
+  if (!lesson && is_path(name_or_path)) {
+    if (const auto before = view.read_before.find(absolute(Path(name_or_path))); before != view.read_before.end())
+      return open_particle_file(name_or_path, before->second, view);
     check_nothing_is_being_written(view);
     view.errand = errand_to_open(name_or_path,
                                  [=](const Progress& progress) { return load_scene_or_png(name_or_path, progress); });

@@ -8,7 +8,10 @@ namespace cellglass {
 /// Opens a lesson, a scene, a checkpoint, a particle file or a PNG that carries a scene. A file is read in the
 /// background, in place of any that is still being read, and the running scene goes on until it is ready.
 void open_anything(const std::string& name_or_path, Session& session, ViewState& view);
-/// The errand of reading a scene from a file and then opening it.
+/// The same for a particle file, read in a chosen way.
+void open_particle_file(const Path& path, const ReadOptions& options, ViewState& view);
+/// The errand of reading a scene from a file and then opening it. If the file is refused for want of a format, columns
+/// or an atom style, the Files tab asks for them.
 Errand errand_to_open(const Path& path, std::function<Scene(const Progress&)> load);
 /// Any of those but a lesson.
 Scene load_scene_or_png(const std::string& name_or_path, const Progress& progress = {});

@@ -1,6 +1,7 @@
 // The Files tab: recent files, a browser, saving the scene or a checkpoint, and exporting.
 #include <algorithm>
 
+#include "app/panels/open_as.hpp"
 #include "app/panels/widgets.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/outputs.hpp"
@@ -21,8 +22,9 @@ bool entry(const std::string& name, const std::string& help) {
 }
 
 void open(Context& context, const Path& path) {
-  context.session.post(
-      [&session = context.session, &view = context.view, path] { open_anything(path.string(), session, view); });
+  context.session.post([&session = context.session, &view = context.view, path] {
+    view.asks_how_to_open ? ask_how_to_open(path, view) : open_anything(path.string(), session, view);
+  });
 }
 
 void draw_browser(Context& context) {
@@ -35,16 +37,21 @@ void draw_browser(Context& context) {
        at.increment(unreadable)) {
     const Path& path = at->path();
     const bool is_folder = at->is_directory(unreadable);
-    const bool can_open = is_particle_file(path) || path.extension() == ".toml" || path.extension() == ".png" ||
-                          path.extension() == ".state";
+    const bool can_open = context.view.asks_how_to_open || is_particle_file(path) || path.extension() == ".toml" ||
+                          path.extension() == ".png" || path.extension() == ".state";
     if ((is_folder || can_open) && !path.filename().string().starts_with('.')) entries.emplace_back(!is_folder, path);
   }
   std::ranges::sort(entries);
   entries.insert(entries.begin(), {false, folder / ".."});
+  checkbox("open as...", context.view.asks_how_to_open, "List every file, and choose its format and columns.");
+  remember_place(context, "open as");
+  ImGui::SameLine();
   heading(folder.filename().string() + "/");
   const Region list("list", {0, 0});
   for (const auto& [is_file, path] : entries) {
-    if (!entry(path.filename().string() + (is_file ? "" : "/"), path.string())) continue;
+    const bool clicked = entry(path.filename().string() + (is_file ? "" : "/"), path.string());
+    if (is_file && ImGui::IsItemVisible()) remember_place(context, "file " + path.filename().string());
+    if (!clicked) continue;
     if (is_file) {
       open(context, path);
     } else {
@@ -91,6 +98,7 @@ void save_button(Context& context, const char* label, const char* help, const ch
 void draw_files(Context& context) {
   Session& session = context.session;
   ViewState& view = context.view;
+  if (view.open_as) return draw_open_as(context);
   ImGui::SetNextItemWidth(em(9));
   text_field("##name", view.save_path, "name", "Saved in the folder below, with an ending to suit.");
   ImGui::SameLine();

@@ -89,7 +89,9 @@ void draw_middle(Context& context, ImVec2 corner, ImVec2 size) {
   const float strip = view.show_controls ? tab_strip(context, corner, size.x, false) + gap() : 0;
   const float caption = caption_height(context, size.x);
   const float shared = corner.y + size.y - top - strip - (caption > 0 ? caption + gap() : 0);
-  const float tab = open_tab.empty() ? 0 : std::round(shared * view.preferences.settings.get<float>("tabs"));
+  // The form for opening a file needs room for its preview, and takes the scene's.
+  const float share = open_tab == "files" && view.open_as ? 1 : view.preferences.settings.get<float>("tabs");
+  const float tab = open_tab.empty() ? 0 : std::round(shared * share);
 
   const float scene = shared - (tab > 0 ? tab + gap() : 0);
   place(context, "scene", {corner.x, top}, {size.x, scene});

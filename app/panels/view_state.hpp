@@ -67,6 +67,8 @@ struct Errand {
   std::shared_ptr<Job<Sequel>> job;
 };
 
+struct OpenAs;
+
 struct ViewState {
   struct Place {
     ImVec2 corner, size;
@@ -92,6 +94,9 @@ struct ViewState {
   Path folder = ".";
   std::string save_path = "my-scene";
   bool replace_saved = false;
+  bool asks_how_to_open = false;            ///< the browser lists every file, and a click leads to the form
+  std::shared_ptr<OpenAs> open_as;          ///< that form, while it is on show
+  std::map<Path, ReadOptions> read_before;  ///< the choices with which each file was last opened
   std::optional<Errand> errand;
   std::unique_ptr<ParticleWriter> trajectory;  ///< being exported
   std::uint64_t moment_exported = 0;           ///< the step, or the frame of a file, that it ends with

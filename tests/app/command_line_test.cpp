@@ -64,7 +64,8 @@ TEST_P(Commands, SimulateExitsWith1WhenItBlowsUp) {
 }
 
 TEST_P(Commands, RaceRecommendsAVerifiedStructure) {
-  const auto result = json_from(Words{"race", "melt", "--set", "particles=864", "--cutoff", "1.5"} + on(GetParam()));
+  const auto result =
+      json_from(Words{"race", "melt", "--set", "particles=864", "--cutoff", "1.5", "--warm-up", "0"} + on(GetParam()));
   EXPECT_EQ(result["recommended"], result["rows"][0]["structure"]);
   EXPECT_EQ(result["rows"].size(), 6);
   for (const auto& row : result["rows"]) {
@@ -91,7 +92,7 @@ TEST(CommandLine, BadInputExitsWith2AndNamesTheCause) {
            {{"simulate", "melt", "--steps", "1", "--set", "density"}, "KEY=VALUE"},
            {{"simulate", "melt", "--steps", "1", "--set", "particles=1e12"}, "particles must be from"},
            {{"simulate", "melt", "--steps", "1", "--structure", "octree"}, "unknown structure"},
-           {{"simulate", "melt", "--steps", "1", "--save", file}, "--force"},
+           {{"simulate", "melt", "--steps", "1", "--save", scratch.write("a.state", "")}, "--force"},
            {{"record", "melt", "--out", "a.avi"}, "use .mp4"},
            {{"record", "melt", "--out", "a.png", "--size", "big"}, "--size"},
            {{"record", "melt", "--out", "a.png", "--ramp", "particles=1,2"}, "cannot be ramped"},

@@ -4,6 +4,20 @@
 #include "app/session/session.hpp"
 
 namespace cellglass {
+namespace {
+
+/// On the host. Null if the simulation is stuck within a step, and can only begin again.
+std::shared_ptr<const State> state_to_return_to(Simulation& simulation) {
+  try {
+    return std::make_shared<const State>(simulation.save());
+  } catch (const BlowUp&) {
+    return std::make_shared<const State>(simulation.save());  // it now stands before the step that failed
+  } catch (const CapacityError&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
 
 Session::Session(Scene scene, Machine machine, bool try_interop)
     : machine_(std::move(machine)), try_interop_(try_interop) {
@@ -31,8 +45,34 @@ void Session::open(Scene scene) {
 void Session::restart(Scene scene) {
   const Recipe& recipe = scene.recipe;
   SharedBuffers::check_can_draw(recipe.points ? recipe.points->size() : recipe.settings.get<std::size_t>("particles"));
+  if (!run_) return start(scene);
+
+  Scene as_opened = scene_;
+  Scene as_it_stands = present_scene();
+  as_it_stands.later_changes.clear();
+  if (!scene_.is_still()) as_it_stands.state = state_to_return_to(run_->simulation);
+  ReadingHistory readings = std::move(run_->readings);
+  scene_ = as_it_stands;
+  try {
+    start(scene);
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const std::exception&) {
+    try {
+      start(as_it_stands);
+    } catch (const std::exception& error) {
+      throw DeviceError(std::format("the scene could not be brought back after a refused change: {}", error.what()));
+    }
+    scene_ = std::move(as_opened);
+    if (as_it_stands.state) run_->readings = std::move(readings);
+    throw;
+  }
+}
+
+void Session::start(const Scene& scene) {
+  run_.reset();
   run_ = std::make_unique<SceneRun>(scene, machine_.options, try_interop_);
-  scene_ = std::move(scene);
+  scene_ = scene;
   timings_.restart();
   last_steps_ = steps_asked_ = 0;
   last_stage_.reset();
@@ -43,8 +83,8 @@ void Session::restart(Scene scene) {
 }
 
 void Session::reset() {
-  if (file_frames() > 1) sought_ = 0;
   restart(scene_.state ? scene_ : present_scene());
+  if (file_frames() > 1) sought_ = 0;
 }
 
 void Session::set(std::string_view name, double value) {
@@ -107,14 +147,18 @@ void Session::attempt(const std::function<void()>& command) {
     settle();
   } catch (const DeviceError&) {
     throw;
-  } catch (const std::exception& error) {
+  } catch (const Error& error) {
     notify(as_sentence(error.what()), true);
+  } catch (const std::system_error& error) {
+    notify(as_sentence(error.what()), true);
+  } catch (const std::bad_alloc&) {
+    notify("There is not enough memory for that.", true);
   }
 }
 
 Scene Session::present_scene() const {
   Scene scene = scene_;
-  scene.recipe = simulation().recipe();
+  if (run_) scene.recipe = simulation().recipe();  // there is none if a restart failed for good
   scene.state = nullptr;
   scene.pin_size();
   return scene;

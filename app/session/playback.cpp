@@ -11,8 +11,15 @@ Playback::Playback(FileSource source) : source_(std::move(source)) {
   });
 }
 
-void Playback::count(bool wait) {
-  if (counting_ && (wait || counting_->done())) frames_ = std::exchange(counting_, nullptr)->take().value_or(0);
+void Playback::wait(const std::function<bool()>& stops_waiting) const {
+  constexpr std::chrono::milliseconds patience(30);
+  while ((counting_ && !counting_->done(patience)) || (reading_ && !reading_->done(patience))) {
+    if (stops_waiting && stops_waiting()) return;
+  }
+}
+
+void Playback::count() {
+  if (counting_ && counting_->done()) frames_ = std::exchange(counting_, nullptr)->take().value_or(0);
 }
 
 void Playback::prepare(std::size_t index) {
@@ -25,14 +32,14 @@ void Playback::prepare(std::size_t index) {
   });
 }
 
-std::optional<Frame> Playback::take(std::size_t index, bool wait) {
+std::optional<Frame> Playback::take(std::size_t index) {
   if (reading_ && index_being_read_ != index) {
     reading_->cancel();
-    if (!wait && !reading_->done()) return std::nullopt;
+    if (!reading_->done()) return std::nullopt;
     reading_.reset();
   }
   prepare(index);
-  if (!reading_ || (!wait && !reading_->done())) return std::nullopt;
+  if (!reading_ || !reading_->done()) return std::nullopt;
   return std::exchange(reading_, nullptr)->take();
 }
 

@@ -12,8 +12,11 @@ class Playback {
   /// It starts to count the frames.
   explicit Playback(FileSource source);
 
+  /// Waits until nothing is being counted or read, or until `stops_waiting`, if there is one, says so.
+  void wait(const std::function<bool()>& stops_waiting) const;
+
   /// Takes in the count if it is ready. It throws, once, whatever counting threw.
-  void count(bool wait);
+  void count();
   /// Zero until they have been counted.
   std::size_t frames() const { return frames_; }
   /// How far the counting has got.
@@ -21,8 +24,8 @@ class Playback {
 
   /// Starts reading a frame, unless something else is being read.
   void prepare(std::size_t index);
-  /// The frame if it is ready. It throws whatever reading threw.
-  std::optional<Frame> take(std::size_t index, bool wait);
+  /// The frame if it is ready; if not, it starts or goes on reading it. It throws whatever reading threw.
+  std::optional<Frame> take(std::size_t index);
 
  private:
   FileSource source_;

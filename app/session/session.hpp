@@ -27,7 +27,8 @@ struct Wishes {
   Index strip_start = no_index;
 };
 
-/// It needs a current GL context. Commands throw InputError and leave the running scene as it was.
+/// It needs a current GL context. Commands throw InputError and leave the running scene as it was, except that one
+/// which needed a new simulation forgets the moments to rewind to.
 class Session {
  public:
   Session(Scene scene, Machine machine, bool try_interop = true);
@@ -45,7 +46,8 @@ class Session {
   /// After a blow-up: a moment from before the trouble started.
   void return_to_last_good_state();
 
-  /// Runs a command at the start of the next frame, when no panel is looking, and turns its error into a notice.
+  /// Runs a command at the start of the next frame, when no panel is looking, and turns its Error, or a
+  /// refusal by the system, into a notice. Any other exception is a bug, and update() throws it.
   void post(std::function<void()> command) { commands_.push_back(std::move(command)); }
   void notify(std::string text, bool is_error = false) { notice = Notice{std::move(text), is_error}; }
 
@@ -90,12 +92,16 @@ class Session {
   bool guards_step_time = true;
   /// Without timing, the steps are replayed as a graph.
   bool times_kernels = true;
+  /// Asked while it waits for a file. True gives the reading up.
+  std::function<bool()> stops_waiting;
   std::optional<Notice> notice;
   Wishes wishes;
 
  private:
   void attempt(const std::function<void()>& command);
+  /// Frees the running simulation before it makes the next, and makes it again if the next is refused.
   void restart(Scene scene);
+  void start(const Scene& scene);
   void follow_trajectory(Pace pace);
   void show(std::size_t index, Frame frame);
   std::uint64_t steps_to_take(Pace pace) const;

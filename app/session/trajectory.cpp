@@ -4,7 +4,10 @@
 namespace cellglass {
 
 std::size_t Session::file_frames(bool wait) {
-  if (playback_ && wait) playback_->count(true);
+  if (playback_ && wait) {
+    playback_->wait(stops_waiting);
+    playback_->count();
+  }
   return playback_ ? playback_->frames() : 0;
 }
 
@@ -16,7 +19,8 @@ void Session::seek(std::size_t frame) {
 void Session::follow_trajectory(Pace pace) {
   constexpr std::chrono::milliseconds least_frame_time(32);
   const bool wait = pace == Pace::exact;
-  playback_->count(wait);
+  if (wait) playback_->wait(stops_waiting);
+  playback_->count();
   const std::size_t frames = playback_->frames();
   const auto now = std::chrono::steady_clock::now();
   const bool seen = std::exchange(frame_seen_, true);
@@ -25,7 +29,12 @@ void Session::follow_trajectory(Pace pace) {
 
   const std::size_t index = sought_.value_or((scene_.file->frame + 1) % frames);
   try {
-    std::optional<Frame> frame = playback_->take(index, wait);
+    std::optional<Frame> frame = playback_->take(index);
+    // A frame that is no longer wanted may have to be given up first.
+    for (int turn = 0; wait && !frame && turn < 2; ++turn) {
+      playback_->wait(stops_waiting);
+      frame = playback_->take(index);
+    }
     if (!frame) return;
     sought_.reset();
     show(index, std::move(*frame));

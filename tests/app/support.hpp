@@ -1,6 +1,8 @@
 // Running the real program, and drawing real frames with no display.
 #pragma once
 
+#include <malloc.h>
+
 #include <nlohmann/json.hpp>
 #include <thread>
 
@@ -9,6 +11,10 @@
 #include "app/window/frame_loop.hpp"
 #include "app/window/headless.hpp"
 #include "tests/support/scenes.hpp"
+
+#ifdef __SANITIZE_ADDRESS__
+extern "C" std::size_t __sanitizer_get_current_allocated_bytes();  // NOLINT: AddressSanitizer's name
+#endif
 
 namespace cellglass {
 
@@ -66,10 +72,25 @@ inline std::string probe(const Path& video) {
   return line.substr(0, line.find('\n'));
 }
 
+/// In bytes. AddressSanitizer has a heap of its own, of which the C library knows nothing.
+inline double heap_in_use() {
+#ifdef __SANITIZE_ADDRESS__
+  return static_cast<double>(__sanitizer_get_current_allocated_bytes());
+#elif __GLIBC_PREREQ(2, 33)
+  return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd);
+#else
+  return static_cast<double>(mallinfo().uordblks) + mallinfo().hblkhd;
+#endif
+}
+
 /// Waits up to a minute.
 inline bool eventually(const std::function<bool()>& condition) {
-  for (int tries = 0; tries < 1200 && !condition(); ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  return condition();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return true;
 }
 
 /// The viewer with no window. Input is given to its ImGui context directly.
@@ -80,6 +101,7 @@ struct Viewer {
   Screen screen{true};
   Studio studio;
   Shot shot{.size = {1280, 720}, .scale = 1280.0F / 1360};
+  std::function<void()> each_frame;
 
   Viewer(Scene scene, const DeviceOptions& options, bool interop = true)
       : session(std::move(scene), Machine(options), interop) {
@@ -91,6 +113,7 @@ struct Viewer {
       update_viewer(session, view, studio, seconds);
       screen.draw(session, view, shot);
       studio.serve(session, view);
+      if (each_frame) each_frame();
     }
   }
 

@@ -47,7 +47,7 @@ void draw_scene_chooser(Context& context) {
   const ImVec2 corner = ImGui::GetItemRectMin();
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.PushClipRect(corner, ImGui::GetItemRectMax() - ImVec2(ImGui::GetFrameHeight(), 0), true);
-  canvas.AddText(corner + ImGui::GetStyle().FramePadding, packed(context.colours.ink), session.scene().title.c_str());
+  canvas.AddText(corner + ImGui::GetStyle().FramePadding, packed(context.colours.ink), shaped(session.scene().title).c_str());
   canvas.PopClipRect();
 }
 

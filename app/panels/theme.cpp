@@ -1,12 +1,8 @@
 #include "app/panels/theme.hpp"
 
 #include "app/panels/widgets.hpp"
-#include "engine/core/embedded.hpp"
 
 namespace cellglass {
-
-std::span<const EmbeddedFile> embedded_fonts();
-
 namespace {
 
 void colour_imgui(const Palette& p) {
@@ -45,15 +41,6 @@ void style_implot(const Palette& p, float scale) {
 }
 
 }  // namespace
-
-void load_fonts() {
-  ImFontConfig config;
-  config.FontDataOwnedByAtlas = false;
-  for (const EmbeddedFile& font : embedded_fonts()) {
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.bytes.data()),
-                                               static_cast<int>(font.bytes.size()), 0, &config);
-  }
-}
 
 void apply_theme(const Palette& colours, float scale) {
   ImGuiStyle& style = ImGui::GetStyle();

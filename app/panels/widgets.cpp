@@ -1,5 +1,6 @@
 #include "app/panels/widgets.hpp"
 
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -39,7 +40,10 @@ std::optional<double> edit_number(Context& context, const Parameter& parameter) 
 
 }  // namespace
 
-void text(std::string_view words) { ImGui::TextUnformatted(std::string(words).c_str()); }
+void text(std::string_view words) {
+  const ImGuiWindowTempData& layout = ImGui::GetCurrentWindowRead()->DC;
+  ImGui::TextUnformatted(shaped(words, ImGui::CalcWrapWidthForPos(layout.CursorPos, layout.TextWrapPos)).c_str());
+}
 
 void muted(std::string_view words) {
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));

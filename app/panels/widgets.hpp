@@ -9,6 +9,7 @@
 #include "app/panels/errands.hpp"
 #include "app/panels/fills.hpp"
 #include "app/panels/panels.hpp"
+#include "app/panels/shaping.hpp"
 #include "app/session/measurements.hpp"
 #include "engine/core/text.hpp"
 

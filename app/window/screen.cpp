@@ -25,7 +25,7 @@ Screen::Screen(bool interactive)
     : interactive_(interactive), imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateContext()) {
   make_current();
   ImGui::GetIO().IniFilename = nullptr;
-  load_fonts();
+  fonts_.install();
   ImGui_ImplOpenGL3_Init("#version 450");
   // ImGui closes the GL library when any one context shuts down, but the others keep its function pointers.
   dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
@@ -49,9 +49,11 @@ const Target& Screen::draw(Session& session, ViewState& view, const Shot& shot,
   target_.resize(shot.size);
   const Palette& colours = palette(view.preferences.settings.at("theme").text() == "dark");
   apply_theme(colours, shot.scale);
-  ImGui::GetIO().DisplaySize = {static_cast<float>(shot.size.width), static_cast<float>(shot.size.height)};
   ImGui_ImplOpenGL3_NewFrame();
   if (take_input) take_input();
+  ImGuiIO& io = ImGui::GetIO();
+  io.DisplayFramebufferScale = {shot.density, shot.density};
+  io.DisplaySize = ImVec2(static_cast<float>(shot.size.width), static_cast<float>(shot.size.height)) / shot.density;
   ImGui::NewFrame();
 
   if (interactive_) {
@@ -61,6 +63,9 @@ const Target& Screen::draw(Session& session, ViewState& view, const Shot& shot,
   Context context{session, view, renderer_, colours, shot.supersample, shot.transparent, interactive_};
   shot.alone != nullptr ? draw_alone(context, *shot.alone) : draw_layout(context);
   ImGui::Render();
+  if (interactive_ && !(session.notice && session.notice->is_error)) {
+    if (const auto complaint = fonts_.take_complaint()) session.notify(*complaint);
+  }
 
   const glm::vec4 background = shot.transparent ? glm::vec4(0) : colours.window;
   target_.bind();

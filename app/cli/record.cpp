@@ -73,7 +73,8 @@ void record(const Arguments& arguments) {
                        : arguments.panel.empty() ? nullptr
                                                  : &panel_named(arguments.panel);
   std::optional<Lesson> lesson = lesson_from(arguments);
-  const Scene scene = lesson ? lesson->first_scene() : scene_from(arguments);
+  const Scene scene = lesson ? lesson->first_scene() : scene_from(arguments, ProgressLine().of("reading"));
+  check_outputs(arguments, scene);
   std::vector<Ramp> ramps;
   ramps.reserve(arguments.ramps.size());
   for (const std::string& ramp : arguments.ramps) ramps.emplace_back(ramp, scene);
@@ -87,6 +88,7 @@ void record(const Arguments& arguments) {
   set_up_view(arguments, view);
   Session session(scene, machine, !arguments.no_interop);
   session.guards_step_time = false;
+  session.stops_waiting = interrupted;
   if (session.notice) std::cerr << session.notice->text << '\n';
   const double frame_seconds = 1.0 / frames_per_second(format);
   if (lesson) {
@@ -119,10 +121,12 @@ void record(const Arguments& arguments) {
       const bool kept = !is_still || frame + 1 == frames;
       const bool watched = kept || (alone != nullptr ? alone->name : view.tab) == std::string_view("histograms");
       session.update(Pace::exact);
+      if (interrupted()) break;  // perhaps with a frame of a file left unread
       check_nothing_went_wrong(session);
       if (watched && !kept) screen.draw(session, view, shot);
       if (kept && is_still) screen.draw(session, view, shot);
       kept ? recording.add(screen.draw(session, view, shot), session) : recording.skip(session);
+      if (const auto complaint = screen.fonts().take_complaint()) std::cerr << "warning: " << *complaint << '\n';
       progress.show(progress_text(frame + 1, frames, started));
     }
   } catch (const DeviceError&) {

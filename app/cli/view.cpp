@@ -20,6 +20,19 @@ Scene empty_scene() {
   return scene;
 }
 
+void remember_window(const Window& window, Preferences& preferences) {
+  try {
+    const Size size = window.windowed_size();
+    for (const auto& [name, points] : {std::pair{"width", size.width}, {"height", size.height}}) {
+      const Range allowed = preferences.settings.at(name).allowed;
+      preferences.settings.set(name, std::clamp<double>(points, allowed.low, allowed.high));
+    }
+    write_preferences(preferences_path(), preferences);
+  } catch (const Error& error) {
+    std::cerr << "warning: the window's layout was not saved: " << error.what() << '\n';
+  }
+}
+
 }  // namespace
 
 void view(const Arguments& arguments) {
@@ -65,14 +78,9 @@ void view(const Arguments& arguments) {
   catch_interrupts();
   run_viewer(window, session, state);
 
-  if (!unreadable.empty()) return;
-  try {
-    state.preferences.settings.set("width", window.windowed_size().width);
-    state.preferences.settings.set("height", window.windowed_size().height);
-    write_preferences(preferences_path(), state.preferences);
-  } catch (const Error& error) {
-    std::cerr << "warning: the window's layout was not saved: " << error.what() << '\n';
-  }
+  if (unreadable.empty()) remember_window(window, state.preferences);
+  // All that was being written is finished. A reader may be waiting on a slow disk or a pipe, and has nothing to lose.
+  if (interrupted() || state.errand || !ready) std::_Exit(0);
 }
 
 }  // namespace cellglass

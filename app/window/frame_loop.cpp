@@ -38,16 +38,18 @@ void collect(Session& session, std::unique_ptr<Job<Result>>& job, Destination& d
 
 Shot shot_of(const Window& window, const Session& session, const ViewState& view) {
   const Size size = window.framebuffer_size();
-  const float wanted = view.presenting ? std::max(1.0F, static_cast<float>(size.height) / 700) : window.desktop_scale();
-  // In a small window the type shrinks a little, so that every panel still fits.
-  const float fitting =
-      std::max(0.8F, std::min(static_cast<float>(size.width) / 1360, static_cast<float>(size.height) / 765));
+  const auto width = static_cast<float>(size.width);
+  const auto height = static_cast<float>(size.height);
+  const float desktop = window.pixels_per_point();
+  // In pixels to a point of type. A talk looks alike on any screen, and a small window shrinks it so that panels fit.
+  const float type = view.presenting ? std::max(1.0F, std::min(width / 1200, height / 700))
+                                     : std::clamp(std::min(width / 1360, height / 765), 0.8F * desktop, desktop);
   const bool can_afford_smoothing =
       !gl_is_software() && session.simulation().particles().size() < 300'000 && size.height < 1500;
-  return {
-      .size = size,
-      .scale = (view.presenting ? wanted : std::min(wanted, fitting)) * view.preferences.settings.get<float>("scale"),
-      .supersample = can_afford_smoothing ? 2.0F : 1.0F};
+  return {.size = size,
+          .scale = type / window.pixels_per_unit() * view.preferences.settings.get<float>("scale"),
+          .supersample = can_afford_smoothing ? 2.0F : 1.0F,
+          .density = window.pixels_per_unit()};
 }
 
 void loop(Window& window, Screen& screen, Session& session, ViewState& view, Studio& studio) {
@@ -63,6 +65,7 @@ void loop(Window& window, Screen& screen, Session& session, ViewState& view, Stu
         1 / std::lerp(1 / std::max(view.frames_per_second, 1.0), seconds, view.frames_per_second > 0 ? 0.08 : 1);
 
     update_viewer(session, view, studio, std::min(seconds, 0.25));
+    if (interrupted()) return;  // perhaps with a frame of a file left unread
     window.set_title("Cellglass: " + session.scene().title);
     window.set_full_screen(view.presenting);
     if (window.framebuffer_size().height > 0)
@@ -109,8 +112,10 @@ bool keep_work_after(Session& session, ViewState& view, Studio& studio, const st
   };
   try {
     frames();
-  } catch (const DeviceError& error) {
-    std::cerr << "cellglass: " << error.what() << ". The GPU cannot go on until Cellglass restarts.\n";
+  } catch (const std::exception& error) {
+    std::cerr << "cellglass: " << error.what()
+              << (dynamic_cast<const DeviceError*>(&error) != nullptr ? ". The GPU cannot go on until Cellglass restarts.\n"
+                                                                      : ". Cellglass did not expect this, and must stop.\n");
     keep([&] {
       const Path rescued = unused_path(std::filesystem::current_path(), "cellglass-rescued", ".toml");
       write_file(rescued, format_scene(session.present_scene()), Overwrite::refuse);
@@ -125,6 +130,7 @@ bool keep_work_after(Session& session, ViewState& view, Studio& studio, const st
 }
 
 void run_viewer(Window& window, Session& session, ViewState& view) {
+  session.stops_waiting = interrupted;
   Studio studio;
   Screen screen(true);
   const Input input(window, screen);

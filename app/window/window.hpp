@@ -1,4 +1,7 @@
 // The GLFW window and its OpenGL context.
+//
+// A desktop at scale 2 has two pixels to each point. GLFW measures windows and the mouse in units of its own, which are
+// points under Wayland and pixels under X11.
 #pragma once
 
 #include <string>
@@ -12,6 +15,7 @@ namespace cellglass {
 
 class Window {
  public:
+  /// `size` is in points, and shrinks to fit the desktop.
   /// Throws Error, with a remedy, if there is no display or no OpenGL 4.5.
   explicit Window(Size size, bool visible = true);
   Window(const Window&) = delete;
@@ -27,16 +31,16 @@ class Window {
   void set_full_screen(bool on);
 
   Size framebuffer_size() const;
-  /// As it is when it is not full screen.
+  /// In points, as it is when it is not full screen.
   Size windowed_size() const;
-  /// How much larger the desktop wants everything, beyond what the framebuffer's density gives.
-  float desktop_scale() const;
+  float pixels_per_point() const;
+  float pixels_per_unit() const;
 
  private:
   GLFWwindow* handle_ = nullptr;
   std::vector<std::string> dropped_;
   std::string title_;
-  Size windowed_size_;
+  Size windowed_size_;  ///< in GLFW's units
   int windowed_x_ = 0, windowed_y_ = 0;
 };
 

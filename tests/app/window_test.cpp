@@ -1,79 +1,136 @@
-// The real window, under Xvfb, driven by xdotool.
-#include <csignal>
+// The real window, under X11 and Wayland, driven by xdotool and judged by the pixels on the screen.
+#include <zlib.h>
 
-#include "tests/app/support.hpp"
+#include "app/bench/bench.hpp"
+#include "tests/app/desktop.hpp"
 
 namespace cellglass {
 namespace {
 
-/// A program that is stopped when it goes out of scope.
-struct Background {
-  Process process;
+class RealWindow : public Desktop {
+ protected:
+  void open_melt() { open({"melt", "--set", "particles=256", "--backend", "cpu"}); }
 
-  explicit Background(Words command) : process(std::move(command)) {}
-  Background(const Background&) = delete;
-  Background& operator=(const Background&) = delete;
-  ~Background() { stop(); }
-  void stop() const {
-    if (process.id() > 0) kill(process.id(), SIGTERM);
+  void set_dpi_192() const {
+    run({"xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi: 192"});
+  }
+
+  Size remembered_size() {
+    EXPECT_EQ(viewer->stop_promptly(SIGTERM).status, 0);
+    const Settings settings = read_preferences(scratch / "cellglass/preferences.toml").settings;
+    return {settings.get<int>("width"), settings.get<int>("height")};
+  }
+
+  /// Waits until the window has the shot's size, and the titles of its panels look as they do in such a shot with no
+  /// window. Returns where a point in the temperature's slider is, if the controls are on show.
+  ImVec2 expect_to_show(const Shot& shot, bool controls = true) {
+    Viewer rehearsal(small("melt", {{"particles", "256"}}), {.backend = BackendChoice::cpu});
+    rehearsal.shot = shot;
+    rehearsal.view.show_controls = controls;
+    rehearsal.frames(3);
+    const Image expected = rehearsal.picture();
+    Patch window;
+    const auto title_matches = [&](const Image& seen, const char* panel) {
+      const ImVec2 corner = rehearsal.point_in(panel, {0, 0}) * shot.density;
+      const float pixels = shot.scale * shot.density;
+      const Patch title{static_cast<int>(corner.x), static_cast<int>(corner.y),
+                        {static_cast<int>(90 * pixels), static_cast<int>(24 * pixels)}};
+      return share_that_differs(colours_in(expected, title),
+                                colours_in(seen, {window.left + title.left, window.top + title.top, title.size})) < 0.02;
+    };
+    const bool matches = eventually([&] {
+      const Image seen = screen();
+      window = window_in(seen);
+      return window.size == shot.size && title_matches(seen, "bins") && title_matches(seen, "counts") &&
+             title_matches(seen, "timings");
+    });
+    EXPECT_TRUE(matches) << std::format("expected {}x{} at scale {}; the window is {}x{}", shot.size.width,
+                                        shot.size.height, shot.scale, window.size.width, window.size.height);
+    const ImVec2 corner(static_cast<float>(window.left), static_cast<float>(window.top));
+    return controls ? corner + rehearsal.point_in("temperature", {0.6F, 0.5F}) * shot.density : corner;
+  }
+
+  /// The same pixels whatever the desktop's scale, and then the window as it was.
+  void expect_f11_to_fill_1600x1000(const Shot& windowed) {
+    xdotool({"key", "F11"});
+    expect_to_show({.size = {1600, 1000}, .scale = 4.0F / 3 / windowed.density, .density = windowed.density}, false);
+    xdotool({"key", "F11"});
+    click(expect_to_show(windowed));
+    EXPECT_NEAR(photograph().recipe.settings.get("temperature"), 3, 0.25);
   }
 };
 
-class RealWindow : public testing::Test {
- protected:
-  void SetUp() override {
-    NEEDS(can_run({"Xvfb", "-help"}) && can_run({"xdotool", "version"}), "Xvfb or xdotool");
-    NEEDS_GL();
-    // Without -noreset, Xvfb restarts whenever its last client leaves, and drops any that is just connecting.
-    server_ = std::make_unique<Background>(
-        Words{"sh", "-c", R"(exec Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 1280x720x24 3>"$0")",
-              scratch / "display"});
-    ASSERT_TRUE(
-        eventually([&] { return exists(scratch / "display") && read_file(scratch / "display", 99).ends_with('\n'); }));
-    environment_ = {"env",
-                    "-C",
-                    scratch.path(),
-                    "-u",
-                    "WAYLAND_DISPLAY",
-                    "XDG_CONFIG_HOME=" + scratch.path().string(),
-                    "DISPLAY=:" + std::to_string(std::stoi(read_file(scratch / "display", 99)))};
+TEST_F(RealWindow, ThePictureFollowsTheWindowsSize) {
+  start_x11({1600, 1000});
+  create_directory(scratch / "cellglass");
+  scratch.write("cellglass/preferences.toml", "version = 1\n[window]\nwidth = 800\nheight = 500\n");
+  open_melt();
+  expect_to_show({.size = {800, 500}, .scale = 0.8F});
+  for (const Shot& shot : {Shot{.size = {1400, 800}, .scale = 1}, Shot{.size = {1000, 620}, .scale = 0.8F}}) {
+    xdotool({"search", "--name", "Cellglass: ", "windowsize", std::to_string(shot.size.width),
+             std::to_string(shot.size.height)});
+    expect_to_show(shot);
   }
+  expect_f11_to_fill_1600x1000({.size = {1000, 620}, .scale = 0.8F});
+  EXPECT_EQ(remembered_size(), (Size{1000, 620}));
+}
 
-  void open(const Words& arguments) {
-    viewer = std::make_unique<Background>(environment_ + Words{program()} + arguments);
-    if (!eventually([&] { return xdotool({"search", "--name", "Cellglass: "}).status == 0; })) {
-      viewer->stop();
-      throw Error("no window appeared; the viewer said: " + viewer->process.finish().errors);
-    }
-    xdotool({"search", "--name", "Cellglass: ", "windowfocus", "--sync", "mousemove", "640", "710"});
+TEST_F(RealWindow, At192DpiTheTypeIsDoubledAndTheWindowFitsTheDesktop) {
+  NEEDS(can_run({"xprop", "-version"}), "xprop");
+  start_x11({1600, 1000});
+  set_dpi_192();
+  open_melt();
+  const Shot doubled{.size = {1600, 1000}, .scale = 2 * 0.8F};
+  expect_to_show(doubled);
+  expect_f11_to_fill_1600x1000(doubled);
+  EXPECT_EQ(remembered_size(), (Size{800, 500})) << "in points";
+}
+
+TEST_F(RealWindow, AtWaylandScale2TheTypeIsDoubledAndTheWindowFitsTheDesktop) {
+  NEEDS(can_run({"weston", "--version"}), "Weston");
+  start_wayland({1600, 1000}, 2);
+  open_melt();
+  const Shot doubled{.size = {1360, 850}, .scale = 0.8F, .density = 2};
+  expect_to_show(doubled);
+  expect_f11_to_fill_1600x1000(doubled);
+  EXPECT_EQ(remembered_size(), (Size{680, 425})) << "in points";
+}
+
+/// Small on the disk, but with a billion lines, which take a long time to pass.
+Path endless_trajectory(const Scratch& scratch) {
+  const Path piece = scratch / "piece.gz";
+  gzFile file = gzopen(piece.c_str(), "wb");
+  for (int line = 0; line < 100'000; ++line) {
+    if (line % 1000 == 0) gzputs(file, "1000\n\n");
+    gzprintf(file, "A %d %d %d\n", line % 10, line / 10 % 10, line / 100 % 10);
   }
+  gzclose(file);
+  const std::string packed = read_file(piece, 1 << 20);
+  std::string whole;
+  for (int copy = 0; copy < 10'000; ++copy) whole += packed;
+  return scratch.write("endless.xyz.gz", whole);
+}
 
-  Process::Outcome xdotool(const Words& arguments) const {
-    return Process(environment_ + Words{"xdotool"} + arguments).finish();
+TEST_F(RealWindow, ASignalStopsAFileBeingRead) {
+  start_x11({800, 500});
+  const Path path = endless_trajectory(scratch);
+  for (const auto& [signal, frame] : {std::pair{SIGINT, "999999"}, {SIGTERM, "0"}, {SIGHUP, "999999"}}) {
+    open({path, "--frame", frame, "--backend", "cpu"});
+    EXPECT_EQ(viewer->stop_promptly(signal).status, 0);
+    ASSERT_TRUE(eventually([&] { return window_in(screen()).size.width == 0; }));
   }
+}
 
-  void click(ImVec2 point) const {
-    xdotool({"mousemove", std::to_string(std::lround(point.x)), std::to_string(std::lround(point.y)), "sleep", "0.4",
-             "mousedown", "1", "sleep", "0.4", "mouseup", "1", "sleep", "0.6"});
-  }
-
-  /// Presses P, and returns the scene that the PNG carries.
-  Scene photograph() {
-    const Path path = unused_path(scratch.path(), "cellglass", ".png");
-    xdotool({"key", "p"});
-    EXPECT_TRUE(eventually([&] { return exists(path); }));
-    return load_scene_or_png(path);
-  }
-
-  Scratch scratch;
-
- private:
-  Words environment_;
-  std::unique_ptr<Background> server_;
-
- protected:
-  std::unique_ptr<Background> viewer;  ///< after the server, so that it closes first
-};
+TEST(SessionThatWaitsForAFile, GivesUpWhenItIsToldTo) {
+  NEEDS_GL();
+  const Scratch scratch;
+  Viewer viewer(load_scene(endless_trajectory(scratch)), {.backend = BackendChoice::cpu});
+  int asked = 0;
+  viewer.session.stops_waiting = [&] { return ++asked > 2; };
+  viewer.session.update(Pace::exact);
+  EXPECT_EQ(asked, 3);
+  EXPECT_EQ(viewer.session.file_frames(), 0) << "they are still being counted";
+}
 
 TEST_F(RealWindow, ASliderAClickAndAKeyEachHaveTheirEffect) {
   ImVec2 slider;
@@ -84,6 +141,7 @@ TEST_F(RealWindow, ASliderAClickAndAKeyEachHaveTheirEffect) {
     slider = rehearsal.point_in("temperature", {0.6F, 0.5F});
     middle = rehearsal.point_in("scene", {0.5F, 0.65F});
   }
+  start_x11({1280, 720});
   open({"melt", "--set", "particles=864"});
   const Scene before = photograph();
   EXPECT_EQ(before.recipe.settings.get("temperature"), 1.44);
@@ -102,6 +160,7 @@ TEST_F(RealWindow, ASliderAClickAndAKeyEachHaveTheirEffect) {
 }
 
 TEST_F(RealWindow, AClickerTurnsALessonsPages) {
+  start_x11({1280, 720});
   open({"choosing-the-cell-size"});
   xdotool({"key", "F11", "sleep", "0.5", "key", "Next", "sleep", "0.5"});
   EXPECT_EQ(photograph().recipe.settings.get("cell_size"), 2);
@@ -111,6 +170,7 @@ TEST_F(RealWindow, AClickerTurnsALessonsPages) {
 
 TEST_F(RealWindow, ClosingWhileRecordingLeavesAPlayableClip) {
   NEEDS_FFMPEG();
+  start_x11({1280, 720});
   open({"bins-2d"});
   xdotool({"key", "v"});
   ASSERT_TRUE(eventually([&] { return exists(scratch / "cellglass-001.mp4"); }));

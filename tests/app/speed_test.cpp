@@ -1,6 +1,4 @@
 // The two rasterisers, the benchmarks' checks, and memory over many frames. Nothing here asserts a time.
-#include <malloc.h>
-
 #include "app/bench/bench.hpp"
 #include "tests/app/support.hpp"
 
@@ -84,21 +82,40 @@ TEST(BenchCommand, RunsTheCpuSuiteAndNamesAnUnknownOne) {
 
 TEST_ON_BOTH_BACKENDS(LongRuns);
 
+/// In bytes a frame: the median of five stretches, since a leak shows in each, and a history that doubles in only some.
+double heap_growth(int frames, const std::function<void()>& frame) {
+  std::array<double, 5> growths{};
+  const int stretch = frames / 5;
+  for (double& growth : growths) {
+    const double before = heap_in_use();
+    for (int k = 0; k < stretch; ++k) frame();
+    growth = (heap_in_use() - before) / stretch;
+  }
+  std::ranges::sort(growths);
+  return growths[2];
+}
+
 TEST_P(LongRuns, KeepMemoryFlat) {
   NEEDS_GL();
   const char* asked = std::getenv("CELLGLASS_LONG_RUN_FRAMES");
   const int frames = asked != nullptr ? std::stoi(asked) : 50;
+  const double most_growth = std::max(100'000.0 / frames, 200.0);  // the heap's own caches fill in the first frames
   Viewer viewer(small("melt", {{"particles", "500"}, {"steps_per_frame", "1"}, {"rasteriser", "kernels"}}), options());
   viewer.shot = {.size = {320, 180}, .scale = 0.35F};
-  const auto in_use = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
   const Allocator& allocator = viewer.session.run().simulation.device().allocator();
-  viewer.frames(frames / 2);
-  const double host = in_use();
+  for (int frame = 0; frame < 260; ++frame) viewer.session.update(Pace::live);  // to fill the history of timings
+  viewer.frames(25);
   const std::size_t device = allocator.bytes_in_use();
-  viewer.frames(frames);
+  const double growth = heap_growth(frames, [&] {
+    viewer.frames(1);
+    glFinish();
+  });
   EXPECT_NEAR(static_cast<double>(allocator.bytes_in_use()), static_cast<double>(device), 4096);  // histograms refit
-  EXPECT_LT(in_use() - host, 4e6);
-  RecordProperty("host_bytes_grown", static_cast<int>(in_use() - host));
+  EXPECT_LT(growth, most_growth);
+  RecordProperty("host_bytes_a_frame", static_cast<int>(growth));
+
+  std::vector<std::string> leaked;
+  EXPECT_GT(heap_growth(50, [&] { leaked.emplace_back(4000, 'x'); }), most_growth) << "the measure must see a leak";
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "app/bench/bench.hpp"
 #include "engine/core/random.hpp"
 #include "tests/app/support.hpp"
 
@@ -9,6 +10,19 @@ namespace {
 using testing::HasSubstr;
 
 TEST_ON_BOTH_BACKENDS(Viewers);
+
+/// Until the end of the scope, even one that a failure cuts short.
+struct WorkingFolder {
+  Path home = std::filesystem::current_path();
+
+  explicit WorkingFolder(const Path& folder) { current_path(folder); }
+  WorkingFolder(const WorkingFolder&) = delete;
+  WorkingFolder& operator=(const WorkingFolder&) = delete;
+  ~WorkingFolder() {
+    std::error_code ignored;
+    current_path(home, ignored);
+  }
+};
 
 template <class T>
 std::vector<T> from_gl(const SharedBuffers& buffers, SharedBuffers::Part part, std::size_t count) {
@@ -65,8 +79,15 @@ TEST_P(Viewers, WhenRegistrationFailsTheSamePictureComesThroughTheHost) {
   EXPECT_TRUE(pictures[0].pixels == pictures[1].pixels);
 }
 
-TEST(Picking, OnAHiDpiScreenUsesTheFramebuffersPixels) {
-  EXPECT_EQ(pixel_under({400, 300}, {800, 600}, {1600, 1200}), glm::ivec2(800, 600));
+TEST_P(Viewers, AClickOnAHiDpiScreenFindsItsParticle) {
+  NEEDS_GL();
+  Viewer viewer(small("crystal-2d", {{"follow", "false"}}), options());
+  viewer.shot = {.size = {1360, 766}, .scale = 0.5, .density = 2};
+  viewer.session.playing = false;
+  viewer.frames(2);
+  EXPECT_NEAR(viewer.point_in("status", {1, 1}).x, 680, 5);
+  viewer.click_particle(321);
+  EXPECT_EQ(viewer.session.selected(), 321);
 }
 
 TEST_P(Viewers, AClickSelectsTheParticleUnderItAndMarksItsRealCandidates) {
@@ -123,15 +144,13 @@ TEST_P(Viewers, ATypedValueTakesEffectOnlyWhenItIsEntered) {
 TEST_P(Viewers, TheCsvButtonsSaveWhatIsPlotted) {
   NEEDS_GL();
   const Scratch scratch;
-  const Path home = std::filesystem::current_path();
-  current_path(scratch.path());
+  const WorkingFolder folder(scratch.path());
   Viewer viewer(small("melt", {{"bins", "1"}, {"quantity_1", "x"}}), options());
   for (const char* tab : {"histograms", "plots"}) {
     viewer.view.tab = tab;
     viewer.frames(4);
     viewer.click(viewer.point_in("CSV", {0.5, 0.5}));
   }
-  current_path(home);
   EXPECT_THAT(read_file(scratch / "cellglass-histograms-001.csv", 1 << 20), HasSubstr(",864\nx,below,,,0\n"));
   EXPECT_THAT(read_file(scratch / "cellglass-plots-001.csv", 1 << 20),
               testing::AllOf(HasSubstr("\nmaxwell_boltzmann,"), HasSubstr("\ng,"), HasSubstr("\npressure,0,-5.021")))
@@ -194,51 +213,89 @@ TEST_P(Viewers, WhatCannotRunIsRefusedAndTheSceneSurvives) {
   EXPECT_GT(session.snapshot().clock.step, 3);
 }
 
+/// A position may be refused, which changes nothing, or blow the scene up. Otherwise it holds, and the search is right.
+void check_slider_position(Viewer& viewer, const std::string& name, double value) {
+  Session& session = viewer.session;
+  SCOPED_TRACE(std::format("{}: {} = {}", session.scene().title, name, value));
+  const double before = session.parameter(name).value;
+  try {
+    session.set(name, value);
+  } catch (const InputError& error) {
+    EXPECT_THAT(error.what(), testing::ContainsRegex("largest allowed"));
+    value = before;
+  }
+  EXPECT_EQ(session.parameter(name).value, value);
+  session.playing = true;
+  for (int frame = 0; frame < 2; ++frame) session.update(Pace::exact);
+  EXPECT_EQ(std::exchange(session.notice, {}).value_or(Notice()).text, "");
+  if (!session.blow_up().empty()) return session.return_to_last_good_state();
+  EXPECT_TRUE(std::isfinite(session.run().simulation.totals().kinetic));
+  EXPECT_TRUE(found_every_pair(session.run().simulation));
+}
+
 TEST_P(Viewers, NoSliderPositionBreaksIt) {
   NEEDS_GL();
   for (const char* name : {"melt", "grains", "dam-break-2d", "flock"}) {
-    const Scene scene = small(name, {{"particles", "500"}});
+    const Scene scene = small(name, {{"particles", "500"}, {"steps_per_frame", "2"}});
     Viewer viewer(scene, options());
     for (const Parameter& parameter : scene.recipe.settings.all()) {
       if (parameter.name == "particles") continue;
-      for (const double value : {parameter.slider.low, parameter.slider.high, parameter.value}) {
-        viewer.session.post([&] { viewer.session.set(parameter.name, value); });
-        viewer.session.playing = true;
-        for (int frame = 0; frame < 2; ++frame) viewer.session.update(Pace::live);
-      }
-      if (!viewer.session.blow_up().empty()) viewer.session.return_to_last_good_state();
+      for (const double value : {parameter.slider.low, parameter.slider.high, parameter.value})
+        check_slider_position(viewer, parameter.name, value);
     }
-    viewer.session.open(scene);
-    viewer.session.playing = true;
-    viewer.frames(3);
-    EXPECT_EQ(viewer.complaint(), "") << name;
   }
+}
+
+TEST_P(Viewers, ShowExpectedErrorsAsNoticesAndLetBugsOut) {
+  NEEDS_GL();
+  const Scratch scratch;
+  const WorkingFolder folder(scratch.path());
+  Viewer viewer(load_scene("bins-2d"), options());
+  Session& session = viewer.session;
+  session.post([] { throw InputError("no such thing"); });
+  session.update(Pace::live);
+  EXPECT_EQ(viewer.complaint(), "No such thing.");
+  session.post([&] { std::ignore = file_size(scratch / "gone"); });
+  session.update(Pace::live);
+  EXPECT_THAT(viewer.complaint(), HasSubstr("No such file"));
+
+  session.post([] { throw std::out_of_range("a bug"); });
+  EXPECT_FALSE(keep_work_after(session, viewer.view, viewer.studio, [&] { session.update(Pace::live); }));
+  EXPECT_EQ(load_scene(scratch / "cellglass-rescued-001.toml").title, session.scene().title);
 }
 
 TEST_P(Viewers, SurviveSeededRandomInput) {
   NEEDS_GL();
   const Scratch scratch;
-  const Path home = std::filesystem::current_path();
-  current_path(scratch.path());
-  {
-    Viewer viewer(load_scene("bins-2d"), options());
-    viewer.shot = {.size = {680, 383}, .scale = 0.5};
-    Random random(GTEST_FLAG_GET(random_seed), 0);  // 0, unless --gtest_random_seed gives another
-    constexpr std::array keys{ImGuiKey_Space, ImGuiKey_K,        ImGuiKey_K,     ImGuiKey_Period,
-                              ImGuiKey_R,     ImGuiKey_PageDown, ImGuiKey_Escape};
-    for (int action = 0; action < 60; ++action) {
-      viewer.view.capture.size = {64, 64};
-      viewer.view.folder = scratch.path();
-      if (action % 4 == 0) viewer.view.tab = tab_panels()[random.bits() % tab_panels().size()].name;
-      const ImVec2 from(680 * random.uniform(), 383 * random.uniform());
-      viewer.drag(from, from + ImVec2(random.normal(), random.normal()) * (action % 2 == 0 ? 0.0F : 30.0F));
-      const ImGuiKey key = keys[random.bits() % keys.size()];
-      for (const bool down : {true, false}) viewer.input().AddKeyEvent(key, down);
-      if (viewer.session.simulation().particles().size() > 5000) viewer.session.open(load_scene("bins-2d"));
-      ASSERT_EQ(glGetError(), GL_NO_ERROR);
+  const WorkingFolder folder(scratch.path());
+  Viewer viewer(load_scene("bins-2d"), options());
+  Session& session = viewer.session;
+  viewer.shot = {.size = {680, 383}, .scale = 0.5};
+  viewer.each_frame = [&] {
+    if (const auto notice = std::exchange(session.notice, {}); notice && notice->is_error) {
+      EXPECT_THAT(notice->text, testing::ContainsRegex("largest allowed|would freeze|exists already"));
+    }
+    EXPECT_EQ(glGetError(), GL_NO_ERROR);
+  };
+  Random random(GTEST_FLAG_GET(random_seed), 0);  // 0, unless --gtest_random_seed gives another
+  constexpr std::array keys{ImGuiKey_Space, ImGuiKey_K,        ImGuiKey_K,     ImGuiKey_Period,
+                            ImGuiKey_R,     ImGuiKey_PageDown, ImGuiKey_Escape};
+  std::set<std::pair<std::uint64_t, std::size_t>> moments;
+  for (int action = 0; action < 60 && !HasFailure(); ++action) {
+    viewer.view.capture.size = {64, 64};
+    viewer.view.folder = scratch.path();
+    if (action % 4 == 0) viewer.view.tab = tab_panels()[random.bits() % tab_panels().size()].name;
+    const ImVec2 from(680 * random.uniform(), 383 * random.uniform());
+    viewer.drag(from, from + ImVec2(random.normal(), random.normal()) * (action % 2 == 0 ? 0.0F : 30.0F));
+    const ImGuiKey key = keys[random.bits() % keys.size()];
+    for (const bool down : {true, false}) viewer.input().AddKeyEvent(key, down);
+    if (session.simulation().particles().size() > 5000) session.open(load_scene("bins-2d"));
+    moments.emplace(session.snapshot().clock.step, session.simulation().next_stage());
+    if (!session.playing && session.simulation().next_stage() == 0 && session.blow_up().empty()) {
+      EXPECT_TRUE(found_every_pair(session.run().simulation)) << "action " << action;
     }
   }
-  current_path(home);
+  EXPECT_GT(moments.size(), 5) << "the keys must have reached it";
 }
 
 TEST_P(Viewers, HoveringOverAParticleLightsUpItsCell) {

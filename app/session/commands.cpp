@@ -2,6 +2,7 @@
 #include <format>
 
 #include "app/session/session.hpp"
+#include "engine/analysis/rounding.hpp"
 
 namespace cellglass {
 namespace {
@@ -38,6 +39,10 @@ void Session::open(Scene scene) {
     notify("Drawing through the host: " + run_->buffers.fallback_reason() + ".");
   if (const auto warning = resolution_warning(simulation().particles().box(), simulation().search().options().cutoff)) {
     notify(as_sentence(*warning), true);
+  }
+  if (scene_.is_still()) {
+    if (const auto warning = rounding_warning(simulation().search(), *scene_.recipe.points))
+      notify(as_sentence(*warning), true);
   }
   if (!scene_.warnings.empty()) notify(as_sentence(scene_.warnings.front()), true);
 }

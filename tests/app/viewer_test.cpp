@@ -316,6 +316,15 @@ TEST_P(Viewers, HoveringOverAParticleLightsUpItsCell) {
   EXPECT_EQ(viewer.view.hover.cell, static_cast<Index>(shares.y * 3) * 6 + static_cast<Index>(shares.x * 6));
 }
 
+TEST_P(Viewers, SayHowManyPairsRoundingHasChanged) {
+  NEEDS_GL();
+  NEEDS_REFERENCE_DATA();
+  Scene scene = load_scene(reference_data() / "../cases/utm_zero_row.npy");
+  scene.recipe.settings.set("cutoff", 0.01);
+  const Viewer viewer(scene, options());
+  EXPECT_THAT(viewer.complaint(), testing::ContainsRegex("misses [0-9]+ true pairs and finds [0-9]+ false ones"));
+}
+
 TEST(Preferences, ComeBackAsTheyWereSaved) {
   const Scratch scratch;
   Preferences saved;

@@ -127,21 +127,21 @@ TEST(LammpsDump, OfATwoDimensionalRunIsTwoDimensional) {
   EXPECT_DOUBLE_EQ(frame.box.largest_cutoff(), 4.5);
 }
 
-TEST(Chemfiles, GroColumnsMayTouchAndAreInNanometres) {
+TEST(GroAndPdb, GroColumnsMayTouchAndAreInNanometres) {
   const Frame frame =
       read_text("a.gro", "title\n    1\n  243HOH      O14520   1.907   0.470   5.177\n   6.0   6.0   6.0\n");
   expect_near(frame.points.at(0), {19.07, 4.70, 51.77});
   EXPECT_NEAR(frame.box.lengths.x, 60, 1e-9);
 }
 
-TEST(Chemfiles, AGroBoxKeepsItsTiltAndOneOfZerosIsOpenSpace) {
+TEST(GroAndPdb, AGroBoxKeepsItsTiltAndOneOfZerosIsOpenSpace) {
   const std::string atom = "title\n    1\n    1HOH      O    1   0.100   0.100   0.100\n";
   const Box box = read_text("a.gro", atom + " 5 6 7 0 0 1 0 2 3\n").box;
   expect_near({box.xy, box.xz, box.yz}, {10, 20, 30});
   EXPECT_FALSE(read_text("a.gro", atom + " 0 0 0\n").box.is_periodic(0));
 }
 
-TEST(Chemfiles, APdbPlaceholderCellIsOpenSpaceAndAMarkLosesNoAtom) {
+TEST(GroAndPdb, APdbPlaceholderCellIsOpenSpaceAndAMarkLosesNoAtom) {
   const std::string atom = "HETATM    1  O   HOH     1       1.000   2.000   3.000  1.00  0.00           O  \r\n";
   const std::string cell = "CRYST1    1.000    1.000    1.000  90.00  90.00  90.00 P 1           1\r\n";
   EXPECT_FALSE(read_text("a.pdb", cell + atom + "END\r\n").box.is_periodic(0));

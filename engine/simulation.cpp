@@ -44,7 +44,7 @@ Layout Simulation::lay_out(std::size_t spare_bytes) {
 void Simulation::configure() {
   const SearchOptions options = search_options_from(recipe_.settings, model_->cutoff());
   const bool was_in_order = !search_ || search_->options().reorder;
-  particles_.stage();
+  particles_.copy_to_next();
   if (!search_ || search_->options() != options || searched_box_ != particles_.box()) {
     search_ = Search(particles_, options);
     searched_box_ = particles_.box();
@@ -83,7 +83,7 @@ void Simulation::record_stages() {
   move_stages_ = stages_.size();
   const Stages rest = device_.record([&] {
     rebuild_and_interact(static_cast<float>(model_->timestep()));
-    tick(device_, clock_.data(), model_->timestep());
+    advance_clock(device_, clock_.data(), model_->timestep());
   });
   stages_.insert(stages_.end(), rest.begin(), rest.end());
   graph_ = nullptr;
@@ -97,7 +97,7 @@ void Simulation::recover(const Fault& fault) {
   searched_box_ = particles_.box();
 }
 
-/// Leaves the step just after its move, whose results are still staged.
+/// Leaves the step just after its move, whose results are still next.
 void Simulation::recover_in_step(const Fault& fault) {
   last_step_ = clock_.read().step;
   next_stage_ = 0;

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "engine/analysis/subject.hpp"
+#include "engine/observe/subject.hpp"
 #include "engine/physics/hand.hpp"
 #include "engine/physics/model.hpp"
 #include "engine/physics/state.hpp"

@@ -1,4 +1,4 @@
-// Put in front of every shader. The layouts match engine/analysis/drawing.hpp and app/render/scene_uniforms.hpp.
+// Put in front of every shader. The layouts match engine/raster/drawing.hpp and app/render/scene_uniforms.hpp.
 
 struct Sphere {
   float x, y, z, radius, value;

@@ -1,4 +1,4 @@
-// Turns what engine/analysis/splat.cu rasterised into the index and depth that spheres.frag would have left.
+// Turns what engine/raster/splat.cu rasterised into the index and depth that spheres.frag would have left.
 layout(std430, binding = 4) readonly buffer Pixels { uvec2 pixels[]; };
 layout(location = 0) out uint index_plus_one;
 

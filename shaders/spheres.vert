@@ -1,4 +1,4 @@
-// A square for each sphere, facing the camera and just large enough to hold it. engine/analysis/splat.cu must agree.
+// A square for each sphere, facing the camera and just large enough to hold it. engine/raster/splat.cu must agree.
 flat out vec4 ball;
 flat out uint index;
 

@@ -78,7 +78,7 @@ bool found_every_pair(Simulation& simulation) {
   const std::uint64_t found = simulation.totals().neighbours;
   const Particles& own = simulation.particles();
   Particles copy(simulation.device(), own.box(), own.size());
-  simulation.device().copy_now(copy.positions().staged, own.positions().current, own.size() * sizeof(Position));
+  simulation.device().copy_now(copy.positions().next, own.positions().current, own.size() * sizeof(Position));
   Search plain(copy, {.cutoff = simulation.search().options().cutoff, .kernels = Kernels::plain});
   plain.build();
   plain.count_neighbours();

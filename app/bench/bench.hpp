@@ -39,7 +39,7 @@ struct Bench {
 
   /// Runs `measure` and reports its row, unless it is skipped. A row that does not fit in memory is reported as such.
   void row(const std::string& name, Index items, Goal goal, const std::function<void(BenchRow&)>& measure) const;
-  Index steps(Index wanted) const { return greater<Index>(wanted / shrink, 10); }
+  Index steps(Index wanted) const { return max<Index>(wanted / shrink, 10); }
 };
 
 struct Suite {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "app/bench/bench.hpp"
-#include "engine/analysis/baselines.hpp"
+#include "engine/benchmark/baselines.hpp"
 #include "engine/core/random.hpp"
 
 namespace cellglass {
@@ -57,24 +57,24 @@ void measure(const Bench& bench, bool coherent, BenchRow& row) {
   const Box box = Box::with(Boundary::periodic, {side, side, side});
   Device device(bench.device);
   Particles particles(device, box, count);
-  Position* staged = particles.positions().staged;
+  Position* next = particles.positions().next;
   const Buffer<Position> sorted(device, "baseline", count);
   const Buffer<Index> indices(device, "baseline", count);
   RadixCells baseline(device, Grid(box, cell_width, cell_width), count);
 
   std::vector<Position> given = scattered(count);
-  device.copy_now(staged, given.data(), sorted.bytes());
+  device.copy_now(next, given.data(), sorted.bytes());
   if (coherent) {
-    baseline.build(staged, sorted.data());
+    baseline.build(next, sorted.data());
     given = sorted.download();
     move_a_little(given, box);
-    device.copy_now(staged, given.data(), sorted.bytes());
+    device.copy_now(next, given.data(), sorted.bytes());
   }
 
   Search search(particles, {.cutoff = cell_width});
   row.median_us = median_us(device, [&] { search.rebuild(); });
-  row.baseline_us = median_us(device, [&] { baseline.build(staged, sorted.data()); });
-  row.floor_us = median_us(device, [&] { copy_with_indices(device, staged, sorted.data(), indices.data(), count); });
+  row.baseline_us = median_us(device, [&] { baseline.build(next, sorted.data()); });
+  row.floor_us = median_us(device, [&] { copy_with_indices(device, next, sorted.data(), indices.data(), count); });
   row.verified = agrees(search, baseline, given);
 }
 

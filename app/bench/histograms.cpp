@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "app/bench/bench.hpp"
-#include "engine/analysis/baselines.hpp"
+#include "engine/benchmark/baselines.hpp"
 #include "engine/containers/histogram.hpp"
 #include "engine/core/random.hpp"
 

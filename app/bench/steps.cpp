@@ -2,7 +2,7 @@
 #include <format>
 
 #include "app/bench/bench.hpp"
-#include "engine/analysis/baselines.hpp"
+#include "engine/benchmark/baselines.hpp"
 
 namespace cellglass {
 namespace {

@@ -11,9 +11,9 @@
 namespace cellglass {
 namespace {
 
-Json as_json(const RaceRow& row) {
-  const auto if_it_ran = [&](const Json& value) { return row.excuse.empty() ? value : Json(); };
-  const auto spread = [&](const Lap& lap) { return if_it_ran(Json::array({lap.low, lap.high})); };
+Json as_json(const RaceEntry& row) {
+  const auto if_it_ran = [&](const Json& value) { return row.skip_reason.empty() ? value : Json(); };
+  const auto spread = [&](const RaceTime& time) { return if_it_ran(Json::array({time.low, time.high})); };
   return {{"structure", row.structure},
           {"cell_size", if_it_ran(row.cell_size)},
           {"build_us", if_it_ran(row.build.median)},
@@ -26,30 +26,30 @@ Json as_json(const RaceRow& row) {
           {"pairs", if_it_ran(row.pairs)},
           {"candidates_per_pair", if_it_ran(row.candidates_per_pair)},
           {"verified", row.verified},
-          {"reason", row.excuse.empty() ? Json() : Json(row.excuse)},
+          {"reason", row.skip_reason.empty() ? Json() : Json(row.skip_reason)},
           {"kernels", if_it_ran(kernels_of(row))},
           {"cell_width", row.cell_width > 0 ? Json(row.cell_width) : Json()},
           {"widened", row.widened}};
 }
 
-Json as_json(const std::vector<RaceRow>& rows) {
+Json as_json(const std::vector<RaceEntry>& rows) {
   Json all = Json::array();
-  for (const RaceRow& row : rows) all.push_back(as_json(row));
+  for (const RaceEntry& row : rows) all.push_back(as_json(row));
   return all;
 }
 
-Json as_json(const RaceResult& result, const Course& course) {
-  const RaceRow& best = result.rows.front();
-  const auto tied_in = [](const std::vector<RaceRow>& rows) {
+Json as_json(const RaceReport& result, const RaceInput& input) {
+  const RaceEntry& best = result.rows.front();
+  const auto tied_in = [](const std::vector<RaceEntry>& rows) {
     Json names = Json::array();
-    for (const RaceRow& row : rows) {
+    for (const RaceEntry& row : rows) {
       if (row.tied) names.push_back(row.structure);
     }
     return names;
   };
   return {{"device", result.device},
-          {"particles", course.points.size()},
-          {"cutoff", course.search.cutoff},
+          {"particles", input.points.size()},
+          {"cutoff", input.search.cutoff},
           {"step", result.step ? Json(*result.step) : Json()},
           {"winner", best.verified && !best.tied ? Json(best.structure) : Json()},
           {"tied", tied_in(result.rows)},
@@ -82,7 +82,7 @@ void race_structures(const Arguments& arguments) {
   Scene scene = scene_from(for_scene);
   scene.recipe.settings.set("structure", "auto");
   std::vector<Vec3d> points;
-  Course course{.device = arguments.device};
+  RaceInput input{.device = arguments.device};
   {
     Simulation simulation(scene.recipe, arguments.device);
     resume_if_saved(simulation, scene);
@@ -91,31 +91,31 @@ void race_structures(const Arguments& arguments) {
     if (!scene.is_still()) {
       // A checkpoint or a file has no starting lattice to leave.
       warm_up(simulation, arguments.warm_up.value_or(scene.state || scene.recipe.points ? 0 : usual_warm_up));
-      course.step = simulation.clock().step;
+      input.step = simulation.clock().step;
     }
     points = scene.is_still() ? *scene.recipe.points : simulation.particles().points();
-    course.box = simulation.particles().box();
-    course.search = simulation.search().options();
+    input.box = simulation.particles().box();
+    input.search = simulation.search().options();
   }
-  course.points = points;
-  course.search.cutoff = arguments.cutoff.value_or(course.search.cutoff);
-  course.box.check_cutoff(course.search.cutoff);
-  tell_of_resolution(course.box, course.search.cutoff);
+  input.points = points;
+  input.search.cutoff = arguments.cutoff.value_or(input.search.cutoff);
+  input.box.check_cutoff(input.search.cutoff);
+  tell_of_resolution(input.box, input.search.cutoff);
 
-  const RaceResult result = [&] {
+  const RaceReport result = [&] {
     ProgressLine line;
-    return race(course, arguments.queries_per_build, [&](double share, const std::string& next) {
+    return run_race(input, arguments.queries_per_build, [&](double share, const std::string& next) {
       line.show(std::format("{:.0f}%: {}", 100 * share, next));
     });
   }();
   if (arguments.json) {
-    print_result(arguments, as_json(result, course));
+    print_result(arguments, as_json(result, input));
   } else {
     print_table(race_table(result));
     std::cout << '\n' << race_verdict(result) << '\n';
   }
   if (!result.rounding.empty()) throw InputError(result.rounding);
-  const auto is_wrong = [](const RaceRow& row) { return row.excuse.empty() && !row.verified; };
+  const auto is_wrong = [](const RaceEntry& row) { return row.skip_reason.empty() && !row.verified; };
   if (std::ranges::any_of(result.rows, is_wrong) || std::ranges::any_of(result.plain_rows, is_wrong))
     throw Error("a structure's pairs were wrong");
 }

@@ -17,7 +17,7 @@ bool applies(Session& session, std::string_view name) {
   const Search& search = session.simulation().search();
   if (name == "particles") return !session.scene().file;
   if (name == "skin") return search.as<Verlet>() != nullptr;
-  if (name == "kernels" || name == "cell_slices")
+  if (name == "kernels" || name == "x_subdivisions")
     return search.as<Counting>() != nullptr || search.as<Verlet>() != nullptr;
   if (name == "curve") return search.as<Sorted>() != nullptr;
   if (name == "slot_layout") return search.as<Slots>() != nullptr;
@@ -47,7 +47,8 @@ void draw_scene_chooser(Context& context) {
   const ImVec2 corner = ImGui::GetItemRectMin();
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.PushClipRect(corner, ImGui::GetItemRectMax() - ImVec2(ImGui::GetFrameHeight(), 0), true);
-  canvas.AddText(corner + ImGui::GetStyle().FramePadding, packed(context.colours.ink), shaped(session.scene().title).c_str());
+  canvas.AddText(corner + ImGui::GetStyle().FramePadding, packed(context.colours.ink),
+                 shaped(session.scene().title).c_str());
   canvas.PopClipRect();
 }
 

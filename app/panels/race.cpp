@@ -11,27 +11,27 @@ namespace {
 /// A copy of the particles, in memory order, that another thread can own.
 struct Entry {
   std::vector<Vec3d> points;
-  Course course;
+  RaceInput input;
 
   explicit Entry(Session& session) {
     Simulation& simulation = session.run().simulation;
     simulation.finish();
     const Particles& particles = simulation.particles();
-    course = {.box = particles.box(), .search = simulation.search().options(), .device = session.machine().options};
+    input = {.box = particles.box(), .search = simulation.search().options(), .device = session.machine().options};
     if (session.scene().is_still()) {
       points = *simulation.recipe().points;
       return;
     }
-    course.step = simulation.clock().step;
+    input.step = simulation.clock().step;
     for (const Position& p : download(simulation.device(), particles.positions().current, particles.size()))
-      points.push_back(decode(course.box, p));
+      points.push_back(decode(input.box, p));
   }
-  Course with_points() const { return {points, course.box, course.search, course.device, course.step}; }
+  RaceInput with_points() const { return {points, input.box, input.search, input.device, input.step}; }
 };
 
 template <class Result>
 void start(Session& session, std::unique_ptr<Job<Result>>& job,
-           std::function<Result(const Course&, const Progress&)> work) {
+           std::function<Result(const RaceInput&, const Progress&)> work) {
   session.post([&session, &job, work = std::move(work)] {
     job = std::make_unique<Job<Result>>(
         [entry = Entry(session), work](const Progress& progress) { return work(entry.with_points(), progress); });
@@ -51,9 +51,9 @@ void draw_buttons(Context& context) {
   RaceState& state = context.view.race;
   if (button("Race", "Time every structure on these particles, and check each one's pairs.", true)) {
     state.points.clear();
-    start<RaceResult>(context.session, state.race,
-                      [k = state.queries_per_build](const Course& course, const Progress& progress) {
-                        return race(course, k, progress);
+    start<RaceReport>(context.session, state.race,
+                      [k = state.queries_per_build](const RaceInput& input, const Progress& progress) {
+                        return run_race(input, k, progress);
                       });
   }
   ImGui::SameLine();
@@ -66,10 +66,10 @@ void draw_buttons(Context& context) {
     state.result.reset();
     state.points.clear();
     state.points_over = state.sweep_over;
-    start<std::vector<SweepPoint>>(
+    start<std::vector<SweepEntry>>(
         context.session, state.sweep,
-        [over = static_cast<SweepOver>(state.sweep_over)](const Course& course, const Progress& progress) {
-          return sweep(course, over, progress);
+        [over = static_cast<SweepOver>(state.sweep_over)](const RaceInput& input, const Progress& progress) {
+          return run_sweep(input, over, progress);
         });
   }
   ImGui::SameLine();
@@ -77,7 +77,7 @@ void draw_buttons(Context& context) {
   choose("##over", state.sweep_over, {"cell size", "skin", "particles"}, "The setting to sweep.");
 }
 
-void draw_table(const RaceResult& result) {
+void draw_table(const RaceReport& result) {
   const Type small(small_type + 0.04F);
   const auto table = race_table(result);
   if (ImGui::BeginTable("race", static_cast<int>(table[0].size()), ImGuiTableFlags_SizingStretchProp)) {
@@ -98,21 +98,21 @@ void draw_sweep(Context& context) {
   std::vector<double> builds;
   std::vector<double> queries;
   for (const auto& [value, row, step] : state.points) {
-    if (!row.excuse.empty()) continue;
+    if (!row.skip_reason.empty()) continue;
     x.push_back(value);
     builds.push_back(row.sorted_build.median / 1000);
     queries.push_back(row.query.median / 1000);
   }
-  if (x.empty()) return note(as_sentence(state.points[0].row.excuse));
+  if (x.empty()) return note(as_sentence(state.points[0].row.skip_reason));
   const bool by_count = state.points_over == static_cast<int>(SweepOver::particles);
   const double slowest = std::max(std::ranges::max(builds), std::ranges::max(queries));
   const double fastest = std::min(std::ranges::min(builds), std::ranges::min(queries));
   constexpr std::array labels{"cell width (cutoffs)", "skin (cutoffs)", "particles"};
   // A Verlet table that grows too wasteful gives way to the plain list, so the kernels can change along the way.
-  const SweepPoint& last = *std::ranges::find(state.points | std::views::reverse, "",
-                                              [](const SweepPoint& point) { return point.row.excuse; });
-  const bool alike = std::ranges::all_of(state.points, [&](const SweepPoint& point) {
-    return !point.row.excuse.empty() || kernels_of(point.row) == kernels_of(last.row);
+  const SweepEntry& last = *std::ranges::find(state.points | std::views::reverse, "",
+                                              [](const SweepEntry& point) { return point.row.skip_reason; });
+  const bool alike = std::ranges::all_of(state.points, [&](const SweepEntry& point) {
+    return !point.row.skip_reason.empty() || kernels_of(point.row) == kernels_of(last.row);
   });
   const Plot plot("##sweep", room(),
                   {std::format("{}, with {} ({}){}", labels[state.points_over], last.row.structure,

@@ -92,7 +92,7 @@ void label_particles(Context& context, const Projection& project) {
 }  // namespace
 
 const std::vector<Position>& newest_positions(const Session& session) {
-  return session.is_before_reorder() ? session.inspection().staged : session.inspection().current;
+  return session.is_before_reorder() ? session.inspection().next : session.inspection().current;
 }
 
 Hover hover_over(const Session& session, const Position& position) {

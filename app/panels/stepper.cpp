@@ -8,7 +8,7 @@
 namespace cellglass {
 namespace {
 
-using Meaning = NamedArray::Meaning;
+using Meaning = ArrayInfo::Meaning;
 
 void draw_stages(Context& context) {
   Session& session = context.session;
@@ -34,9 +34,9 @@ Hover subject_of(const Session& session, const Inspection::Array& array, std::si
   for (const auto& [meaning, index] : {std::pair{array.value, array.values[place]}, {array.place, place}}) {
     if (meaning == Meaning::cell && index < session.simulation().search().grid().cell_count())
       return {.cell = static_cast<Index>(index)};
-    if (meaning != Meaning::staged_particle && meaning != Meaning::current_particle) continue;
+    if (meaning != Meaning::next_particle && meaning != Meaning::current_particle) continue;
     const auto& positions =
-        meaning == Meaning::staged_particle ? session.inspection().staged : session.inspection().current;
+        meaning == Meaning::next_particle ? session.inspection().next : session.inspection().current;
     if (index < positions.size()) return hover_over(session, positions[index]);
   }
   return {};
@@ -60,7 +60,7 @@ void draw_array(Context& context, const Inspection::Array& array, const std::vec
     if (number_box(corner, box, std::to_string(array.values[k]), packed(changed ? changed_colour : colours.field),
                    changed ? IM_COL32_BLACK : packed(colours.ink))) {
       context.view.next_hover = own;
-      const bool is_index = array.value == Meaning::staged_particle || array.value == Meaning::current_particle;
+      const bool is_index = array.value == Meaning::next_particle || array.value == Meaning::current_particle;
       ImGui::SetTooltip("%s[%zu] of %zu%s", array.name, k, array.size,
                         is_index ? ": a particle's index, not its id" : "");
     }
@@ -108,7 +108,7 @@ void draw_arrays(Context& context) {
   }
   for (std::size_t k = 0; k < arrays.size(); ++k) {
     draw_array(context, arrays[k], entries_written(context.session, k), box);
-    if (arrays[k].value == Meaning::staged_particle) draw_ids(context, arrays[k], box);
+    if (arrays[k].value == Meaning::next_particle) draw_ids(context, arrays[k], box);
   }
 }
 

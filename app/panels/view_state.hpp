@@ -9,7 +9,7 @@
 #include "app/lessons/player.hpp"
 #include "app/session/job.hpp"
 #include "app/session/preferences.hpp"
-#include "engine/analysis/race.hpp"
+#include "engine/benchmark/race.hpp"
 #include "engine/io/export.hpp"
 
 namespace cellglass {
@@ -25,10 +25,10 @@ struct ChannelState {
 struct RaceState {
   float queries_per_build = 1;
   int sweep_over = 0;
-  std::unique_ptr<Job<RaceResult>> race;
-  std::unique_ptr<Job<std::vector<SweepPoint>>> sweep;
-  std::optional<RaceResult> result;
-  std::vector<SweepPoint> points;
+  std::unique_ptr<Job<RaceReport>> race;
+  std::unique_ptr<Job<std::vector<SweepEntry>>> sweep;
+  std::optional<RaceReport> result;
+  std::vector<SweepEntry> points;
   int points_over = 0;
 
   bool running() const { return race || sweep; }

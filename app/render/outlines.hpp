@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "engine/analysis/drawing.hpp"
 #include "engine/physics/obstacles.hpp"
+#include "engine/raster/drawing.hpp"
 
 namespace cellglass {
 

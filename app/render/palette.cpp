@@ -52,7 +52,7 @@ glm::vec4 category_colour(int number) {
 glm::vec4 kernel_colour(std::string_view name) {
   constexpr std::pair<std::string_view, std::uint32_t> known[] = {
       {"move", 0x5CC6A7},    {"zero", 0xC9B8A0},         {"count", 0xF2C14E},      {"scan", 0xF08A5A},
-      {"fill", 0xE2638B},    {"reorder", 0xA583E6},      {"interact", 0x4C8FD9},   {"tick", 0x7C8796},
+      {"fill", 0xE2638B},    {"reorder", 0xA583E6},      {"interact", 0x4C8FD9},   {"clock", 0x7C8796},
       {"summary", 0x6F9A8D}, {"draw buffers", 0x8FD0E8}, {"histograms", 0x9BCB5B}, {"scatter", 0xC873B8},
       {"spheres", 0xD9A679}};
   for (const auto& [kernel, colour] : known) {

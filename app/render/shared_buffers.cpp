@@ -9,7 +9,7 @@
 namespace cellglass {
 namespace {
 
-Canvas canvas_at(std::span<void* const> addresses) {
+DrawBuffers canvas_at(std::span<void* const> addresses) {
   using enum SharedBuffers::Part;
   return {static_cast<Sphere*>(addresses[spheres]), static_cast<float*>(addresses[occupancy]),
           static_cast<float*>(addresses[field]), static_cast<Marks*>(addresses[marks])};
@@ -95,8 +95,8 @@ void SharedBuffers::bind() const {
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, name(pixels));
 }
 
-void SharedBuffers::write(Index texels, const std::function<void(const Canvas&)>& kernels) {
-  const Canvas canvas = canvas_at(addresses());
+void SharedBuffers::write(Index texels, const std::function<void(const DrawBuffers&)>& kernels) {
+  const DrawBuffers canvas = canvas_at(addresses());
   kernels(canvas);
   newly_timed_ = device_.timings().enabled();
   if (interop_) return;

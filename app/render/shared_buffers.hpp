@@ -7,7 +7,7 @@
 
 #include "app/render/gl.hpp"
 #include "app/render/interop.hpp"
-#include "engine/analysis/splat.hpp"
+#include "engine/raster/splat.hpp"
 
 namespace cellglass {
 
@@ -21,7 +21,7 @@ class SharedBuffers {
   SharedBuffers(Device& device, Index particles, bool try_interop);
 
   /// Lets `kernels` queue their writes, and makes the results visible to GL. `texels` is how many the slice has.
-  void write(Index texels, const std::function<void(const Canvas&)>& kernels);
+  void write(Index texels, const std::function<void(const DrawBuffers&)>& kernels);
 
   /// False for a picture whose pixels a shader could not read from one buffer.
   bool can_splat(const Lens& lens) const;

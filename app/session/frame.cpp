@@ -79,7 +79,7 @@ void Session::observe(bool wait) {
   const Subject subject = simulation.subject();
   if (wishes.inspection || last_stage_) inspection_ = inspect_arrays(simulation.search());
   if (simulation.next_stage() != 0) {
-    run_->buffers.write(shown.slice.size(), [&](const Canvas& canvas) {
+    run_->buffers.write(shown.slice.size(), [&](const DrawBuffers& canvas) {
       draw_spheres(subject.search, shown.colour, subject.radii, canvas, is_before_reorder());
       shade_cells(subject.search, shown.slice, canvas, is_before_reorder());
     });
@@ -98,7 +98,7 @@ void Session::observe(bool wait) {
                         .warps = wishes.warps,
                         .pair_distribution = wishes.pair_distribution};
   run_->buffers.write(shown.slice.size(),
-                      [&](const Canvas& canvas) { run_->observer.observe(subject, request, canvas); });
+                      [&](const DrawBuffers& canvas) { run_->observer.observe(subject, request, canvas); });
   if (wait) run_->observer.catch_up();
   follow_bulk(occupancy_range_, snapshot().occupancy, 1);
   follow_bulk(neighbour_range_, snapshot().neighbours, 1);

@@ -19,7 +19,7 @@ std::string mark_of(std::size_t stage, const Simulation& simulation) {
       {"check skin", {"struct CheckSkin {", "struct Decide {"}},
       {"tidy",
        {"struct CountBuilds {", "struct Fill {", "struct CountItems {", "/// \"scan\":", "struct FillItems {",
-        "struct SettleRows {"}},
+        "struct SortRows {"}},
       {"split curve",
        {"struct MakeKeys {", "struct Fill {", "struct CountSamples {", "/// \"scan\":", "struct Fill {",
         "struct SplitCurve {", "struct AssignOwners {"}},

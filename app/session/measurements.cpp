@@ -49,10 +49,10 @@ std::string of_selected(Session& s, std::int64_t figure) {
 /// Known between a move and its reorder, when the old positions and the new are in the same order.
 std::string movers(Session& s) {
   const Inspection& seen = s.inspection();
-  if (!s.is_before_reorder() || seen.staged.size() != count(s)) return std::string(not_now);
+  if (!s.is_before_reorder() || seen.next.size() != count(s)) return std::string(not_now);
   const Grid grid = s.simulation().search().grid();
   Index changed = 0;
-  for (Index i = 0; i < count(s); ++i) changed += grid.cell_of(seen.staged[i]) != grid.cell_of(seen.current[i]) ? 1 : 0;
+  for (Index i = 0; i < count(s); ++i) changed += grid.cell_of(seen.next[i]) != grid.cell_of(seen.current[i]) ? 1 : 0;
   return with_commas(changed);
 }
 

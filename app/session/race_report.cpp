@@ -9,14 +9,15 @@
 namespace cellglass {
 namespace {
 
-std::string with_spread(const Lap& lap) {
-  return std::format("{} ±{:.0f}%", as_time(lap.median), lap.median > 0 ? 50 * (lap.high - lap.low) / lap.median : 0);
+std::string with_spread(const RaceTime& time) {
+  return std::format("{} ±{:.0f}%", as_time(time.median),
+                     time.median > 0 ? 50 * (time.high - time.low) / time.median : 0);
 }
 
 /// Of rows in rising order of cost: which wins and by how much, or which are tied.
-std::string standing(const std::vector<RaceRow>& rows, double queries_per_build) {
+std::string standing(const std::vector<RaceEntry>& rows, double queries_per_build) {
   std::vector<std::string> tied;
-  for (const RaceRow& row : rows) {
+  for (const RaceEntry& row : rows) {
     if (row.tied) tied.push_back(row.structure);
   }
   if (!tied.empty()) {
@@ -24,15 +25,15 @@ std::string standing(const std::vector<RaceRow>& rows, double queries_per_build)
                        tied.back());
   }
   if (rows.size() < 2 || !rows[1].verified) return rows[0].structure + " is the only choice";
-  const auto named = [](const RaceRow& row) {
+  const auto named = [](const RaceEntry& row) {
     return row.query_kernels == Kernels::tuned ? row.structure + " (tuned)" : row.structure;
   };
   return std::format("{} wins, {:.2f} times as fast as {}", named(rows[0]),
                      rows[1].cost(queries_per_build) / rows[0].cost(queries_per_build), named(rows[1]));
 }
 
-std::string recommendation(const RaceResult& result) {
-  const RaceRow& best = result.rows.front();
+std::string recommendation(const RaceReport& result) {
+  const RaceEntry& best = result.rows.front();
   std::string words = std::format("For a build and {:g} {} ({}), {}", result.queries_per_build,
                                   result.queries_per_build == 1 ? "query" : "queries", result.device,
                                   standing(result.rows, result.queries_per_build));
@@ -45,7 +46,7 @@ std::string recommendation(const RaceResult& result) {
     words += std::format("Like for like, with plain kernels for all, {}.\n",
                          standing(result.plain_rows, result.queries_per_build));
   }
-  const auto verlet = std::ranges::find(result.rows, Verlet::name, &RaceRow::structure);
+  const auto verlet = std::ranges::find(result.rows, Verlet::name, &RaceEntry::structure);
   if (result.verlet_break_even) {
     words +=
         std::format("A Verlet list is the cheapest from about {:.1f} queries a build. ", *result.verlet_break_even);
@@ -57,16 +58,16 @@ std::string recommendation(const RaceResult& result) {
 
 }  // namespace
 
-std::string kernels_of(const RaceRow& row) {
+std::string kernels_of(const RaceEntry& row) {
   if (row.query_kernels == Kernels::plain) return "plain";
   return row.build_kernels == Kernels::tuned ? "tuned" : "plain build, tuned query";
 }
 
-std::vector<std::vector<std::string>> race_table(const RaceResult& result) {
+std::vector<std::vector<std::string>> race_table(const RaceReport& result) {
   std::vector<std::vector<std::string>> table{
       {"structure", "kernels", "cell width", "build", "build, sorted", "query", "memory", "tests/pair", "pairs"}};
-  const auto add = [&](const RaceRow& row) {
-    if (!row.excuse.empty()) return;
+  const auto add = [&](const RaceEntry& row) {
+    if (!row.skip_reason.empty()) return;
     const std::string cell =
         row.cell_width > 0 ? std::format("{:.3g}{}", row.cell_width, row.widened ? " (widened)" : "") : "–";
     table.push_back({row.structure, kernels_of(row), cell, with_spread(row.build), with_spread(row.sorted_build),
@@ -75,14 +76,14 @@ std::vector<std::vector<std::string>> race_table(const RaceResult& result) {
                      : result.rounding.empty() ? "WRONG"
                                                : "ROUNDED"});
   };
-  for (const RaceRow& row : result.rows) add(row);
-  for (const RaceRow& row : result.plain_rows) {
-    if (std::ranges::find(result.rows, row.structure, &RaceRow::structure)->query_kernels == Kernels::tuned) add(row);
+  for (const RaceEntry& row : result.rows) add(row);
+  for (const RaceEntry& row : result.plain_rows) {
+    if (std::ranges::find(result.rows, row.structure, &RaceEntry::structure)->query_kernels == Kernels::tuned) add(row);
   }
   return table;
 }
 
-std::string race_verdict(const RaceResult& result) {
+std::string race_verdict(const RaceReport& result) {
   std::string verdict = result.rows.front().verified ? recommendation(result)
                         : result.rounding.empty()    ? "No structure could be recommended. "
                                                      : "No structure could be recommended: " + result.rounding + ".\n";
@@ -92,8 +93,8 @@ std::string race_verdict(const RaceResult& result) {
     verdict += std::format(" They were raced as they stood at step {}{}.", with_commas(*result.step),
                            *result.step < usual_warm_up ? ", perhaps still near their starting lattice" : "");
   }
-  for (const RaceRow& row : result.rows) {
-    if (!row.excuse.empty()) verdict += std::format("\n{} did not run: {}.", row.structure, row.excuse);
+  for (const RaceEntry& row : result.rows) {
+    if (!row.skip_reason.empty()) verdict += std::format("\n{} did not run: {}.", row.structure, row.skip_reason);
   }
   return verdict;
 }

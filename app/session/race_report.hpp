@@ -1,7 +1,7 @@
 // A race's result in words, for the window and the terminal alike.
 #pragma once
 
-#include "engine/analysis/race.hpp"
+#include "engine/benchmark/race.hpp"
 
 namespace cellglass {
 
@@ -9,10 +9,10 @@ namespace cellglass {
 inline constexpr std::uint64_t usual_warm_up = 1500;
 
 /// "tuned", "plain", or "plain build, tuned query".
-std::string kernels_of(const RaceRow& row);
+std::string kernels_of(const RaceEntry& row);
 /// A row of headings, one for each structure that ran, and then the plain twin of each that ran tuned kernels.
-std::vector<std::vector<std::string>> race_table(const RaceResult& result);
+std::vector<std::vector<std::string>> race_table(const RaceReport& result);
 /// The winner or the tie, the same like for like, Verlet's break-even, what was checked, and why any did not run.
-std::string race_verdict(const RaceResult& result);
+std::string race_verdict(const RaceReport& result);
 
 }  // namespace cellglass

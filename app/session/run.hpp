@@ -4,7 +4,7 @@
 #include "app/render/shared_buffers.hpp"
 #include "app/session/history.hpp"
 #include "app/session/start.hpp"
-#include "engine/analysis/observer.hpp"
+#include "engine/observe/observer.hpp"
 #include "engine/rewind.hpp"
 
 namespace cellglass {

@@ -5,7 +5,7 @@
 #include "app/session/playback.hpp"
 #include "app/session/run.hpp"
 #include "app/session/workload.hpp"
-#include "engine/analysis/inspection.hpp"
+#include "engine/observe/inspection.hpp"
 
 namespace cellglass {
 
@@ -76,7 +76,7 @@ class Session {
   const Inspection& earlier_inspection() const { return earlier_inspection_; }
   /// The stage that ran last, if the simulation is being stepped kernel by kernel.
   std::optional<std::size_t> last_stage() const { return last_stage_; }
-  /// Whether the newest positions are the staged ones.
+  /// Whether the newest positions are the next ones.
   bool is_before_reorder() const;
   const std::string& blow_up() const { return blow_up_; }
   std::uint64_t steps_in_last_frame() const { return last_steps_; }

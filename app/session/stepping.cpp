@@ -64,7 +64,7 @@ bool stored_in_part(const Session& session, std::string_view label, bool is_of_l
   const std::string_view name = array.name;
   if ((label == "insert" && name == "slots") || (label == "fill list" && name == "list"))
     return length_of_row(session, name, entry) > 0;
-  if (label == "settle" && is_among(name, is_of_list ? Labels{"list"} : Labels{"content", "slots"}))
+  if (label == "sort rows" && is_among(name, is_of_list ? Labels{"list"} : Labels{"content", "slots"}))
     return length_of_row(session, name, entry) > 1;
   if (label == "fill list" && name == "list offsets") return entry + 1 < array.size;
   if (label == "bounds" && name == "bounds") return (entry | 1) < array.values.size() && array.values[entry | 1] > 0;
@@ -80,16 +80,16 @@ std::vector<std::string_view> stepped_labels(const Simulation& simulation) {
   if (search.kernels() == Kernels::plain && search.wanted_kernels() == Kernels::plain) return labels;
   if (search.as<Counting>() == nullptr && search.as<Verlet>() == nullptr) return labels;
 
-  Labels build{"zero", "count", "scan", "fill", "settle", "reorder"};
+  Labels build{"zero", "count", "scan", "fill", "sort rows", "reorder"};
   if (search.as<Verlet>() != nullptr) {
     build.insert(build.begin(), 2, "check skin");
-    build.insert(build.end(), {"count list", "scan", "fill list", "settle"});
+    build.insert(build.end(), {"count list", "scan", "fill list", "sort rows"});
   }
-  if (!search.particles().device().options().deterministic) std::erase(build, "settle");
+  if (!search.particles().device().options().deterministic) std::erase(build, "sort rows");
   const auto first =
       std::ranges::find_if(labels, [](auto label) { return is_among(label, {"check skin", "zero", "count"}); });
   const auto last = std::find_if(first, labels.end(), [](auto label) {
-    return !is_among(label, {"check skin", "zero", "count", "scan", "fill", "settle", "reorder", "scatter", "round",
+    return !is_among(label, {"check skin", "zero", "count", "scan", "fill", "sort rows", "reorder", "scatter", "round",
                              "count list", "fill list"});
   });
   labels.insert(labels.erase(first, last), build.begin(), build.end());
@@ -99,7 +99,7 @@ std::vector<std::string_view> stepped_labels(const Simulation& simulation) {
 bool is_idle(const Session& session) {
   const Labels done = labels_so_far(session);
   return !done.empty() && !session.inspection().rebuilding &&
-         is_among(done.back(), {"zero", "count", "scan", "fill", "settle", "count list", "fill list"});
+         is_among(done.back(), {"zero", "count", "scan", "fill", "sort rows", "count list", "fill list"});
 }
 
 std::vector<bool> entries_written(const Session& session, std::size_t array) {

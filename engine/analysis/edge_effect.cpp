@@ -40,7 +40,7 @@ double share_of_shell_inside(const Box& box, Vec3d filled, double radius) {
   // Directions are spread evenly in the sine of their rise on a sphere, and in the angle itself on a circle.
   constexpr int rises = 24;
   const int turns = flat ? 2 : 36;
-  const double steepest = lesser(widths[thinnest] * filled[thinnest] / radius, 1.0);
+  const double steepest = min(widths[thinnest] * filled[thinnest] / radius, 1.0);
   double sum = 0;
   for (int turn = 0; turn < turns; ++turn) {
     const double angle = 2 * std::numbers::pi * (turn + (flat ? 0 : 0.5)) / turns;
@@ -49,8 +49,7 @@ double share_of_shell_inside(const Box& box, Vec3d filled, double radius) {
       const double part = (rise + 0.5) / rises;
       const double sine = flat ? std::sin(part * std::asin(steepest)) : part * steepest;
       const Vec3d step = up * sine + level * std::sqrt(1 - sine * sine);
-      sum +=
-          greater(1 - std::abs(step.x), 0.0) * greater(1 - std::abs(step.y), 0.0) * greater(1 - std::abs(step.z), 0.0);
+      sum += max(1 - std::abs(step.x), 0.0) * max(1 - std::abs(step.y), 0.0) * max(1 - std::abs(step.z), 0.0);
     }
   }
   return sum / (rises * turns) * (flat ? 2 * std::asin(steepest) / std::numbers::pi : steepest);

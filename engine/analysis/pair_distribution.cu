@@ -20,7 +20,8 @@ struct CountDistances {
   CELLGLASS_HD void operator()(Index stretch) const {
     const auto centre = static_cast<Index>((stretch * particles + Random(seed, stretch).bits() % particles) / centres);
     neighbours.for_each(centre, [&](Index /*j*/, Vec3 /*separation*/, float squared) {
-      take_ticket<1>(histogram.counters, find_bin(histogram.levels, histogram.bins(0), std::sqrt(squared)).counter);
+      warp_aggregated_add<1>(histogram.counters,
+                             find_bin(histogram.levels, histogram.bins(0), std::sqrt(squared)).counter);
     });
   }
 };
@@ -31,7 +32,7 @@ struct ExtentOfOne {
 };
 
 Edges<float> edges_to(double radius, const Box& box) {
-  return Edges<float>::even(0, static_cast<float>(lesser(radius, box.largest_cutoff() * (1 - 1e-6))),
+  return Edges<float>::even(0, static_cast<float>(min(radius, box.largest_cutoff() * (1 - 1e-6))),
                             PairDistribution::bins);
 }
 
@@ -46,7 +47,7 @@ void PairDistribution::count(const Search& search, Index most_centres) {
   const Particles& particles = search.particles();
   if (std::exchange(box_, particles.box()) != particles.box()) filled_ = {};
   particles_ = particles.size();
-  centres_ = lesser(particles_, most_centres);
+  centres_ = min(particles_, most_centres);
   fill(particles.device(), "g(r)", histogram_.view().counters, histogram_.view().counter_count(), 0);
   if (box_.is_open(0) || box_.is_open(1) || box_.is_open(2))
     reduce(particles.device(), {"g(r)"}, particles_, ExtentOfOne{particles.positions().current}, extent_.data());

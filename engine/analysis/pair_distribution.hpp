@@ -1,7 +1,7 @@
 // The radial distribution function g(r), which asks the structure for neighbours out to a radius of its own.
 #pragma once
 
-#include "engine/analysis/summary.hpp"
+#include "engine/observe/summary.hpp"
 
 namespace cellglass {
 
@@ -10,8 +10,8 @@ struct TickRange {
   Vector3<std::uint32_t> low{~0U, ~0U, ~0U}, high;
 
   CELLGLASS_HD friend TickRange operator+(const TickRange& a, const TickRange& b) {
-    return {{lesser(a.low.x, b.low.x), lesser(a.low.y, b.low.y), lesser(a.low.z, b.low.z)},
-            {greater(a.high.x, b.high.x), greater(a.high.y, b.high.y), greater(a.high.z, b.high.z)}};
+    return {{min(a.low.x, b.low.x), min(a.low.y, b.low.y), min(a.low.z, b.low.z)},
+            {max(a.high.x, b.high.x), max(a.high.y, b.high.y), max(a.high.z, b.high.z)}};
   }
 };
 

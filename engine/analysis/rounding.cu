@@ -85,7 +85,7 @@ Rounding::Rounding(const Search& search, std::span<const Vec3d> points) : search
       cells.grid = cells.grid.reaching(box, cutoff + doubt + strayed);
       const Neighbours<View> neighbours{cells, Space(box), Cutoff(cutoff + doubt), particles.positions().current};
       launch(device, {"check rounding"}, particles.size(),
-             FindChanges<View>{neighbours, Cutoff(cutoff), Cutoff(greater(cutoff - doubt, 0.0)), originals.data(), box,
+             FindChanges<View>{neighbours, Cutoff(cutoff), Cutoff(max(cutoff - doubt, 0.0)), originals.data(), box,
                                cutoff, counts.data(), lost.data(), gained.data(), room});
     });
     counts_ = counts.read();

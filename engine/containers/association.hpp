@@ -16,20 +16,20 @@ struct AssociationView {
 
   // Building: zero the offsets, count, scan them, fill.
 
-  CELLGLASS_HD void count(Index key) const { take_ticket<1>(offsets, key); }
+  CELLGLASS_HD void count(Index key) const { warp_aggregated_add<1>(offsets, key); }
   CELLGLASS_HD void count(Index key, Counter entries) const { atomic_add(offsets[key], entries); }
 
   /// False if there was no room. The offsets come out right all the same, and needed() says how much was wanted.
   CELLGLASS_HD bool fill(Index key, Value value) const {
-    const Counter place = take_ticket<-1>(offsets, key);
+    const Counter place = warp_aggregated_add<-1>(offsets, key);
     if (place < capacity) content[place] = value;
     return place < capacity;
   }
 
   /// Room for several entries of one row at once; it is empty if they do not fit.
-  CELLGLASS_HD Run<Value> claim(Index key, Counter entries) const {
+  CELLGLASS_HD StridedSpan<Value> claim(Index key, Counter entries) const {
     const Counter end = atomic_add(offsets[key], Counter{0} - entries);
-    return end <= capacity ? Run<Value>{content + (end - entries), entries} : Run<Value>{};
+    return end <= capacity ? StridedSpan<Value>{content + (end - entries), entries} : StridedSpan<Value>{};
   }
 
   // Reading.
@@ -37,17 +37,17 @@ struct AssociationView {
   CELLGLASS_HD Counter needed() const { return offsets[keys]; }
   CELLGLASS_HD Counter size() const { return offsets[keys] - offsets[0]; }
   CELLGLASS_HD Counter size(Index key) const { return offsets[key + 1] - offsets[key]; }
-  CELLGLASS_HD Run<Value> all() const { return {content + offsets[0], size()}; }
-  CELLGLASS_HD Run<Value> row(Index key) const { return between(key, key); }
+  CELLGLASS_HD StridedSpan<Value> all() const { return {content + offsets[0], size()}; }
+  CELLGLASS_HD StridedSpan<Value> row(Index key) const { return between(key, key); }
 
   /// The rows from `first` to `last`, both included, which lie one after another.
-  CELLGLASS_HD Run<Value> between(Index first, Index last) const {
+  CELLGLASS_HD StridedSpan<Value> between(Index first, Index last) const {
     return {content + offsets[first], offsets[last + 1] - offsets[first]};
   }
 
   /// The rows within `reach` keys of `key`. With a histogram's bins as keys, these are the entries near a value.
-  CELLGLASS_HD Run<Value> near(Index key, Index reach) const {
-    return between(key - lesser(key, reach), key + lesser(keys - 1 - key, reach));
+  CELLGLASS_HD StridedSpan<Value> near(Index key, Index reach) const {
+    return between(key - min(key, reach), key + min(keys - 1 - key, reach));
   }
 
   /// One of several associations that are built together, with key k of segment s stored as s * keys_each + k.

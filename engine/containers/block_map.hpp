@@ -38,9 +38,9 @@ struct BlockMapView {
 
   /// Values to fill in, all of them, which join the map at the next flush. Too many raise the alarm.
   CELLGLASS_HD Values insert(Cell cell, Alarm alarm) const {
-    const Index place = take_ticket<1>(&tally->pending, 0);
+    const Index place = warp_aggregated_add<1>(&tally->pending, 0);
     if (place >= pending_capacity) alarm.overflow(pending, place + 1);
-    Pending& entry = pending[lesser(place, pending_capacity)];
+    Pending& entry = pending[min(place, pending_capacity)];
     entry.cell = cell;
     return {entry.values, 1};
   }
@@ -126,7 +126,7 @@ class BlockMap {
  private:
   static BlockMapSize checked(BlockMapSize size) {
     if (size.blocks > most_blocks) throw CapacityError("a block map holds at most 33,554,431 blocks");
-    return {greater<std::size_t>(size.blocks, 1), size.inserts};
+    return {max<std::size_t>(size.blocks, 1), size.inserts};
   }
 
   int dimensions_;

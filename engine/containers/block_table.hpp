@@ -24,7 +24,7 @@ struct BlockTable {
   int edge_bits;  ///< a block is 2^edge_bits cells across
 
   CELLGLASS_HD int edge() const { return 1 << edge_bits; }
-  CELLGLASS_HD Index size() const { return lesser(*count, capacity); }
+  CELLGLASS_HD Index size() const { return min(*count, capacity); }
 
   CELLGLASS_HD std::uint64_t key_of(Cell cell) const {
     const auto part = [&](int axis) { return static_cast<std::uint64_t>(cell[axis] >> edge_bits) << (21 * axis); };
@@ -62,7 +62,7 @@ struct BlockTable {
     Index bucket = first_bucket(key);
     for (Index tries = 0; tries < buckets; ++tries, bucket = (bucket + 1) & (buckets - 1)) {
       std::uint64_t found = atomic_load(keys[bucket]);
-      if (found == no_key) found = atomic_swap_if(keys[bucket], no_key, key);
+      if (found == no_key) found = atomic_cas(keys[bucket], no_key, key);
       if (found == key) return;
       if (found == no_key) {
         const Index block = atomic_add(*count, 1);

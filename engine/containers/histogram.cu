@@ -20,7 +20,7 @@ struct CountSamples {
       const Sample* levels = histogram.levels + histogram.first_level(c);
       if (outliers_only && item[c] >= levels[0] && item[c] < levels[histogram.bins(c)]) continue;
       const Bin bin = find_bin(levels, histogram.bins(c), item[c]);
-      take_ticket<1>(histogram.counters, histogram.first_counter(c) + bin.counter);
+      warp_aggregated_add<1>(histogram.counters, histogram.first_counter(c) + bin.counter);
     }
   }
 };
@@ -108,9 +108,9 @@ void count_on_gpu(Device& device, Label label, const HistogramView<Sample>& hist
       std::size_t{4} * (histogram.counter_count() + histogram.guide_size + histogram.level_count());
   const Hardware hardware = device.backend().hardware();
   // One wave of blocks, each with enough items to pay for loading the tables and adding the counts.
-  const Index items_per_block = greater(4 * threads_per_histogram, 8 * histogram.counter_count());
-  const Index blocks = lesser<Index>((samples.items() + items_per_block - 1) / items_per_block,
-                                     hardware.processors * (hardware.threads_each / threads_per_histogram));
+  const Index items_per_block = max(4 * threads_per_histogram, 8 * histogram.counter_count());
+  const Index blocks = min<Index>((samples.items() + items_per_block - 1) / items_per_block,
+                                  hardware.processors * (hardware.threads_each / threads_per_histogram));
   const bool in_fours =
       histogram.channels == 1 && samples.rows == 1 && reinterpret_cast<std::uintptr_t>(samples.first) % 16 == 0;
   const auto kernel = in_fours ? count_in_shared_memory<Sample, true> : count_in_shared_memory<Sample, false>;
@@ -148,10 +148,10 @@ void Histogram<Sample>::set_edges(std::vector<Edges<Sample>> channels) {
   if (view.counter_count() > counters_.size()) counters_ = {*device_, "histograms", view.counter_count()};
   levels_.upload(levels);
   if (view.bins_before[view.channels] <= most_guided_bins) {
-    const Index room = lesser<Index>(shared_words - view.counter_count() - view.level_count(), 4096) / view.channels;
+    const Index room = min<Index>(shared_words - view.counter_count() - view.level_count(), 4096) / view.channels;
     std::vector<std::uint32_t> table;
     for (int c = 0; c < view.channels; ++c) {
-      view.guides[c] = BinGuide::fitted_to<Sample>(channels[c].levels(), lesser(room, 16 * view.bins(c)), table);
+      view.guides[c] = BinGuide::fitted_to<Sample>(channels[c].levels(), min(room, 16 * view.bins(c)), table);
     }
     if (guide_table_.size() == 0) guide_table_ = {*device_, "histograms", 4096};
     guide_table_.upload(table);

@@ -21,13 +21,13 @@ struct SlotTableView {
     return layout == SlotLayout::cell_major ? std::size_t{cell} * slots + slot : std::size_t{slot} * cells + cell;
   }
 
-  CELLGLASS_HD Index count(Index cell) const { return lesser(counts[cell], slots); }
+  CELLGLASS_HD Index count(Index cell) const { return min(counts[cell], slots); }
   CELLGLASS_HD Value& at(Index cell, Index slot) const { return entries[address(cell, slot)]; }
-  CELLGLASS_HD Run<Value> row(Index cell) const { return {&at(cell, 0), count(cell), address(0, 1)}; }
+  CELLGLASS_HD StridedSpan<Value> row(Index cell) const { return {&at(cell, 0), count(cell), address(0, 1)}; }
 
   /// A full cell raises the alarm with the number of slots that it needs.
   CELLGLASS_HD void add(Index cell, Value value, Alarm alarm) const {
-    const Index slot = take_ticket<1>(counts, cell);
+    const Index slot = warp_aggregated_add<1>(counts, cell);
     if (slot < slots) {
       at(cell, slot) = value;
     } else {

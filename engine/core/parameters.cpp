@@ -60,7 +60,7 @@ void Settings::set(std::string_view name, std::string_view text) {
 }
 
 bool Settings::has(std::string_view name) const {
-  return std::ranges::find(parameters_, name, &Parameter::name) != parameters_.end();
+  return std::ranges::any_of(parameters_, [&](const Parameter& parameter) { return parameter.is_called(name); });
 }
 
 const Parameter& Settings::at(std::string_view name) const { return parameters_[index_of(name)]; }
@@ -68,7 +68,8 @@ const Parameter& Settings::at(std::string_view name) const { return parameters_[
 Parameter& Settings::at(std::string_view name) { return parameters_[index_of(name)]; }
 
 std::size_t Settings::index_of(std::string_view name) const {
-  const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+  const auto found =
+      std::ranges::find_if(parameters_, [&](const Parameter& parameter) { return parameter.is_called(name); });
   if (found != parameters_.end()) return found - parameters_.begin();
   std::vector<std::string> names(parameters_.size());
   std::ranges::transform(parameters_, names.begin(), &Parameter::name);

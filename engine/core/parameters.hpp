@@ -27,7 +27,9 @@ struct Parameter {
   Range slider;                      ///< the part of `allowed` worth exploring; all of it if left out
   std::vector<std::string> choices;  ///< for Kind::choice
   bool restarts = false;             ///< a change begins the scene again
+  std::string former_name;           ///< that stored files and scripts may still use
 
+  bool is_called(std::string_view word) const { return word == name || (!word.empty() && word == former_name); }
   /// The value as a person would type it.
   std::string text() const;
 };

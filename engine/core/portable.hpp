@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #ifdef __CUDACC__
 #define CELLGLASS_HD __host__ __device__ __forceinline__
@@ -25,9 +26,9 @@ using ParticleId = std::uint32_t;
 
 inline constexpr Index no_index = ~Index{0};
 
-/// A run of elements that kernels can loop over.
+/// Evenly spaced elements that kernels can loop over.
 template <class T>
-struct Run {
+struct StridedSpan {
   T* first = nullptr;
   std::size_t count = 0;
   std::size_t stride = 1;
@@ -36,18 +37,21 @@ struct Run {
   CELLGLASS_HD std::size_t size() const { return count; }
 };
 
-// By value, because device code cannot take a reference to a host constant as std::min does.
-template <class T>
-CELLGLASS_HD constexpr T lesser(T a, T b) {
-  return b < a ? b : a;
+// By value, because device code cannot take a reference to a host constant as std::min does. The arguments have one
+// type, or else the caller names it. Where std::min is in scope as well, it is the more specialised, and wins.
+template <class T = void, class A, class B, class Common = std::conditional_t<std::is_void_v<T>, A, T>>
+  requires(!std::is_void_v<T> || std::is_same_v<A, B>)
+CELLGLASS_HD constexpr Common min(A a, B b) {
+  return static_cast<Common>(b) < static_cast<Common>(a) ? static_cast<Common>(b) : static_cast<Common>(a);
 }
-template <class T>
-CELLGLASS_HD constexpr T greater(T a, T b) {
-  return a < b ? b : a;
+template <class T = void, class A, class B, class Common = std::conditional_t<std::is_void_v<T>, A, T>>
+  requires(!std::is_void_v<T> || std::is_same_v<A, B>)
+CELLGLASS_HD constexpr Common max(A a, B b) {
+  return static_cast<Common>(a) < static_cast<Common>(b) ? static_cast<Common>(b) : static_cast<Common>(a);
 }
 template <class T>
 CELLGLASS_HD constexpr T clamped(T value, T low, T high) {
-  return lesser(greater(value, low), high);
+  return min(max(value, low), high);
 }
 
 template <class Bits>
@@ -119,3 +123,5 @@ CELLGLASS_HD float quick_root(float x) {
 }
 
 }  // namespace cellglass
+
+#include "engine/compat/portable.hpp"

@@ -49,9 +49,9 @@ CELLGLASS_HD T atomic_and(T& target, std::type_identity_t<T> value) {
   return CELLGLASS_EITHER(atomicAnd(detail::word(target), value), std::atomic_ref(target).fetch_and(value));
 }
 
-/// Writes `value` only if the target has the bits of `expected`.
+/// Compare-and-swap: writes `value` only if the target has the bits of `expected`.
 template <class T>
-CELLGLASS_HD T atomic_swap_if(T& target, std::type_identity_t<T> expected, std::type_identity_t<T> value) {
+CELLGLASS_HD T atomic_cas(T& target, std::type_identity_t<T> expected, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<T, float>) {
     return __int_as_float(atomicCAS(reinterpret_cast<int*>(&target), __float_as_int(expected), __float_as_int(value)));
@@ -75,7 +75,7 @@ CELLGLASS_HD T atomic_extreme(T& target, T value) {
     }
 #endif
     const T expected = seen;
-    seen = atomic_swap_if(target, expected, value);
+    seen = atomic_cas(target, expected, value);
     if (seen == expected) break;
   }
   return seen;
@@ -96,7 +96,7 @@ CELLGLASS_HD T atomic_max(T& target, std::type_identity_t<T> value) {
 /// Adds `step` (1 or -1) to `counters[key]`, and returns the lower of the two values that it moved between.
 /// On the GPU, the lanes of a warp that name the same key share one atomic and get rising results.
 template <int step, class Counter>
-CELLGLASS_HD Counter take_ticket(Counter* counters, Index key) {
+CELLGLASS_HD Counter warp_aggregated_add(Counter* counters, Index key) {
   static_assert(step == 1 || step == -1);
 #ifdef __CUDA_ARCH__
   const unsigned peers = __match_any_sync(__activemask(), key);
@@ -110,7 +110,7 @@ CELLGLASS_HD Counter take_ticket(Counter* counters, Index key) {
 #endif
 }
 
-/// The same as take_ticket<1>, for a thread that wants no ticket and so need not wait for one.
+/// The same as warp_aggregated_add<1>, for a thread that needs no result and so does not wait for one.
 template <class Counter>
 CELLGLASS_HD void add_one(Counter* counters, Index key) {
 #ifdef __CUDA_ARCH__
@@ -122,3 +122,5 @@ CELLGLASS_HD void add_one(Counter* counters, Index key) {
 }
 
 }  // namespace cellglass
+
+#include "engine/compat/atomics.hpp"

@@ -1,4 +1,4 @@
-// Advice for a GPU's last cache. None of it changes a result, and a CPU ignores it. Include it from .cu files.
+// Advice for a GPU's L2 cache. None of it changes a result, and a CPU ignores it. Include it from .cu files.
 #pragma once
 
 #include "engine/core/portable.hpp"
@@ -18,7 +18,7 @@ CELLGLASS_HD void prefetch([[maybe_unused]] const void* address) {
 
 /// The same address. What is accessed through it is the last to leave the cache.
 template <class T>
-CELLGLASS_HD T* lingering(T* address) {
+CELLGLASS_HD T* persisting(T* address) {
 #ifdef __CUDA_ARCH__
   return cuda::associate_access_property(address, cuda::access_property::persisting{});
 #else
@@ -28,7 +28,7 @@ CELLGLASS_HD T* lingering(T* address) {
 
 /// The same address. What is accessed through it is the first to leave the cache.
 template <class T>
-CELLGLASS_HD T* fleeting(T* address) {
+CELLGLASS_HD T* streaming(T* address) {
 #ifdef __CUDA_ARCH__
   return cuda::associate_access_property(address, cuda::access_property::streaming{});
 #else
@@ -37,3 +37,5 @@ CELLGLASS_HD T* fleeting(T* address) {
 }
 
 }  // namespace cellglass
+
+#include "engine/compat/cache_hints.hpp"

@@ -89,7 +89,7 @@ template <class Key>
 void cub_sort(Workspace& workspace, Stream stream, const SortArrays<Key>& arrays) {
   call_cub(workspace, "sort", [&](void* storage, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortPairs(storage, bytes, arrays.keys, arrays.sorted_keys, arrays.values,
-                                           arrays.sorted_values, arrays.count, 0, greater(arrays.bits, 1), stream);
+                                           arrays.sorted_values, arrays.count, 0, max(arrays.bits, 1), stream);
   });
 }
 

@@ -54,10 +54,10 @@ void run_on_threads(int threads, Gate gate, Index count, const Body& body) {
   if (!gate.admits(true)) return;
   // Waking the threads costs more than a few thousand light bodies, but less than a few hundred neighbour loops.
   constexpr Index least_chunk = requires { body.neighbours; } ? 128 : 16384;
-  const Index chunk = greater<Index>(least_chunk, count / (16 * threads));
+  const Index chunk = max<Index>(least_chunk, count / (16 * threads));
   const Index chunks = (count + chunk - 1) / chunk;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (chunks > 1)
-  for (Index k = 0; k < chunks; ++k) run_range(body, k * chunk, lesser(count, (k + 1) * chunk), gate);
+  for (Index k = 0; k < chunks; ++k) run_range(body, k * chunk, min(count, (k + 1) * chunk), gate);
 }
 
 /// "zero": each thread resets one counter.

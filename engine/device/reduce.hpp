@@ -28,7 +28,7 @@ void reduce_on_threads(Device& device, Index count, const Term& term, Total* res
 #pragma omp parallel for num_threads(device.options().threads) if (chunks > 4)
   for (Index k = 0; k < chunks; ++k) {
     Total part{};
-    for (Index i = k * chunk; i < lesser(count, (k + 1) * chunk); ++i) part = part + term(i);
+    for (Index i = k * chunk; i < min(count, (k + 1) * chunk); ++i) part = part + term(i);
     parts.data()[k] = part;
   }
   *result = {};

@@ -16,7 +16,7 @@ CELLGLASS_HD constexpr int sifting_bytes_for(int capability) {
 /// allows, which itself leaves about 30 KiB, so that the L1 cache keeps at least 60 KiB.
 constexpr int carve_out_for(int bytes_per_block, int most_shared_bytes) {
   const int blocks = clamped((most_shared_bytes - (32 << 10)) / bytes_per_block, 1, 4);
-  return lesser(100 * blocks * bytes_per_block / most_shared_bytes, 100);
+  return min(100 * blocks * bytes_per_block / most_shared_bytes, 100);
 }
 
 }  // namespace cellglass

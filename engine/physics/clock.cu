@@ -5,8 +5,8 @@
 namespace cellglass {
 namespace {
 
-/// "tick": one thread counts the step. Its time is the least that any launch costs.
-struct Tick {
+/// "clock": one thread counts the step. Its time is the least that any launch costs.
+struct AdvanceClock {
   Clock* clock;
   double dt;
   CELLGLASS_HD void operator()(Index /*i*/) const { *clock = {clock->step + 1, clock->time + dt}; }
@@ -14,6 +14,6 @@ struct Tick {
 
 }  // namespace
 
-void tick(Device& device, Clock* clock, double dt) { launch(device, {"tick"}, 1, Tick{clock, dt}); }
+void advance_clock(Device& device, Clock* clock, double dt) { launch(device, {"clock"}, 1, AdvanceClock{clock, dt}); }
 
 }  // namespace cellglass

@@ -11,6 +11,8 @@ struct Clock {
 };
 
 /// Queues the last stage of a step.
-void tick(Device& device, Clock* clock, double dt);
+void advance_clock(Device& device, Clock* clock, double dt);
 
 }  // namespace cellglass
+
+#include "engine/compat/clock.hpp"

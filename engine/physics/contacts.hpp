@@ -35,7 +35,7 @@ class OpenContacts {
 
   /// A new partner's is the one after the last.
   CELLGLASS_HD int slot_of(std::uint32_t partner) const {
-    int slot = lesser(count_, in_registers);
+    int slot = min(count_, in_registers);
     CELLGLASS_UNROLL
     for (int k = 0; k < in_registers; ++k) slot = partners_[k] == partner ? k : slot;
     while (slot >= in_registers && slot < count_ && list_[slot].partner != partner) ++slot;

@@ -92,7 +92,7 @@ class Flock final : public Model {
   }
 
   std::vector<Reading> read(const Totals& totals, const Clock& /*clock*/) const override {
-    return {{"order", "", length(totals.momentum) / greater(totals.mass, 1.0)}};
+    return {{"order", "", length(totals.momentum) / max(totals.mass, 1.0)}};
   }
 
  private:

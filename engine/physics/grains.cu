@@ -42,7 +42,7 @@ struct ContactSum {
     stretch -= normal * dot(stretch, normal);
     const float tangential_mass = mass * (2.0F / 7);  // a solid sphere is easier to roll than to push
     Vec3 grip = (stretch * law.spring + sliding * law.dashpot) * -tangential_mass;
-    const float limit = law.friction * greater(push, 0.0F);
+    const float limit = law.friction * max(push, 0.0F);
     if (dot(grip, grip) > limit * limit) {
       grip = grip * (limit / length(grip));
       stretch = grip * -reciprocal(tangential_mass * law.spring);
@@ -135,7 +135,7 @@ struct MoveGrains {
     Packed spin = spins.current[i];
     velocity.vector += (forces[i].vector / velocity.scalar + gravity) * dt;
     spin.vector += torques[i].vector * (dt / (0.4F * velocity.scalar * spin.scalar * spin.scalar));
-    spins.staged[i] = spin;
+    spins.next[i] = spin;
     motion.drift(i, velocity, velocity.vector * dt, alarm);
   }
 };
@@ -186,7 +186,7 @@ class Grains final : public Model {
   }
 
   std::vector<Reading> read(const Totals& totals, const Clock& /*clock*/) const override {
-    return {{"kinetic_energy", "m d²/τ²", totals.kinetic / greater<Index>(particles().size(), 1)}};
+    return {{"kinetic_energy", "m d²/τ²", totals.kinetic / max<Index>(particles().size(), 1)}};
   }
 
   Radii radii() const override { return {.each = spins_.current}; }

@@ -25,7 +25,7 @@ struct Touch {
     Vec3 target;
     switch (hand.action) {
       case Hand::Action::stir: target = cross(from_line, hand.direction) * 2; break;
-      case Hand::Action::drag: target = hand.pull / greater(length(hand.pull) / 1.5F, 1.0F); break;
+      case Hand::Action::drag: target = hand.pull / max(length(hand.pull) / 1.5F, 1.0F); break;
       case Hand::Action::heat: target = Random(stroke, positions[i].id).normal_vector(3) * 2; break;
       case Hand::Action::cool: break;
     }

@@ -65,7 +65,7 @@ struct InteractAtoms {
                                AddOne add_one) const {
 #ifndef __CUDA_ARCH__
     if constexpr (std::is_base_of_v<TunedLoop, Neighbours>) {
-      const auto add_many = [&](const Probe& probe, Run<const Index> batch) {
+      const auto add_many = [&](const Probe& probe, StridedSpan<const Index> batch) {
         return add_lennard_jones(probe, batch, sums);
       };
       if (in_any_order) return neighbours.for_each_batch(i, add_many);
@@ -98,9 +98,9 @@ InteractAtoms interaction_of(Particles& particles) {
 
 /// The factor by which a box must grow to hold `count` atoms at the density. One atom or none gets room for the cutoff.
 double scale_for_density(const Box& box, std::size_t count, const Settings& settings) {
-  const double volume = static_cast<double>(greater<std::size_t>(count, 1)) / settings.get("density");
+  const double volume = static_cast<double>(max<std::size_t>(count, 1)) / settings.get("density");
   const double scale = std::pow(volume / box.volume(), 1.0 / box.dimensions);
-  return count < 2 ? greater(scale, settings.get("cutoff") / box.largest_cutoff()) : scale;
+  return count < 2 ? max(scale, settings.get("cutoff") / box.largest_cutoff()) : scale;
 }
 
 class LennardJones final : public Model {
@@ -140,7 +140,7 @@ class LennardJones final : public Model {
 
   std::vector<Reading> read(const Totals& totals, const Clock& /*clock*/) const override {
     const Box& box = particles().box();
-    const double atoms = greater<Index>(particles().size(), 1);
+    const double atoms = max<Index>(particles().size(), 1);
     double potential = totals.potential / atoms;
     double pressure = (2 * totals.kinetic + totals.virial) / (box.dimensions * box.volume());
     if (parameter<bool>("tail_correction")) {
@@ -177,7 +177,7 @@ class LennardJones final : public Model {
       launch(device(), {"velocities"}, count, DrawVelocities{motion, parameter<std::uint64_t>("seed")});
     }
     Totals totals = totals_of(particles());
-    const Vec3d drift = totals.momentum / greater(totals.mass, 1.0);
+    const Vec3d drift = totals.momentum / max(totals.mass, 1.0);
     totals.kinetic -= dot(drift, totals.momentum) / 2;
     const double now = count > 1 ? temperature_of(totals) : 0;
     const double factor = now > 0 ? std::sqrt(parameter("temperature") / now) : 0;

@@ -41,7 +41,7 @@ class Model {
   virtual double cutoff() const { return parameter("cutoff"); }
   virtual double timestep() const { return parameter("timestep"); }
 
-  /// Queues the move, which must write the staged copy of everything carried, and change nothing else.
+  /// Queues the move, which must write the next copy of everything carried, and change nothing else.
   virtual void move() = 0;
   /// Queues the neighbour passes. With a `dt` of 0 they refresh the forces, and no time passes.
   virtual void interact(const Search& search, float dt) = 0;

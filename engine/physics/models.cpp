@@ -82,14 +82,15 @@ void declare_gravity(Settings& settings) {
                     .value = 1,
                     .allowed = {0, 100},
                     .slider = {0, 2}});
-  settings.declare({.name = "tilt",
+  settings.declare({.name = "gravity_angle",
                     .unit = "°",
                     .help = "Turns gravity from straight down towards +x. At 180 the scene is upside down.",
-                    .allowed = {-180, 180}});
+                    .allowed = {-180, 180},
+                    .former_name = "tilt"});
 }
 
 Vec3 gravity_in(const World& world) {
-  const double angle = world.settings.get("tilt") * std::numbers::pi / 180;
+  const double angle = world.settings.get("gravity_angle") * std::numbers::pi / 180;
   const double strength = world.settings.get("gravity") / world.layout.box.lengths.y;
   return (Vec3d{std::sin(angle), -std::cos(angle), 0} * strength).as<float>();
 }

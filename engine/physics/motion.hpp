@@ -1,4 +1,4 @@
-// The part of a move that all models share: from the current arrays to the staged ones, watching for trouble.
+// The part of a move that all models share: from the current arrays to the next ones, watching for trouble.
 #pragma once
 
 #include "engine/physics/model.hpp"
@@ -22,8 +22,8 @@ struct Motion {
     const auto outcome = plausible ? space.move(position, velocity.vector, displacement) : Space::Outcome::too_far;
     if (outcome == Space::Outcome::too_far) alarm.blow_up(position.id);
     if (outcome == Space::Outcome::escaped) alarm.escape();
-    positions.staged[i] = position;
-    velocities.staged[i] = velocity;
+    positions.next[i] = position;
+    velocities.next[i] = velocity;
   }
 };
 

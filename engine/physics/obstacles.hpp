@@ -44,7 +44,7 @@ struct Shape {
     Surface shallowest{-HUGE_VALF, {}};
     for (int axis = 0; axis < dimensions; ++axis) {
       const float gap = std::abs(offset[axis]) - half_size[axis];
-      outside[axis] = std::copysign(greater(gap, 0.0F), offset[axis]);
+      outside[axis] = std::copysign(max(gap, 0.0F), offset[axis]);
       if (gap <= shallowest.distance) continue;
       shallowest = {gap, {}};
       shallowest.normal[axis] = std::copysign(1.0F, offset[axis]);

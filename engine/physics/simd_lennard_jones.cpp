@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace cellglass::HWY_NAMESPACE {
 
-int add_pairs(const Probe& probe, Run<const Index> candidates, PairSums& sums) {
+int add_pairs(const Probe& probe, StridedSpan<const Index> candidates, PairSums& sums) {
   const Floats floats;
   auto x = hn::Zero(floats);
   auto y = x;
@@ -45,7 +45,7 @@ namespace cellglass {
 
 HWY_EXPORT(add_pairs);
 
-int add_lennard_jones(const Probe& probe, Run<const Index> candidates, PairSums& sums) {
+int add_lennard_jones(const Probe& probe, StridedSpan<const Index> candidates, PairSums& sums) {
   return HWY_DYNAMIC_DISPATCH(add_pairs)(probe, candidates, sums);
 }
 

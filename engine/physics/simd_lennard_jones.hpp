@@ -13,6 +13,6 @@ struct PairSums {
 };
 
 /// Adds the neighbours among the candidates, which leave the probe itself out, and returns how many they are.
-int add_lennard_jones(const Probe& probe, Run<const Index> candidates, PairSums& sums);
+int add_lennard_jones(const Probe& probe, StridedSpan<const Index> candidates, PairSums& sums);
 
 }  // namespace cellglass

@@ -29,7 +29,7 @@ struct Fluid {
   };
 
   /// In units of the sound speed squared. Water bears no tension, or it would clump and cling to its own reflection.
-  CELLGLASS_HD static float pressure(float density) { return greater(density, 1.0F) - 1; }
+  CELLGLASS_HD static float pressure(float density) { return max(density, 1.0F) - 1; }
 
   /// Visits every neighbour, and its reflections and the particle's own in the walls nearby.
   /// A reflection is never nearer than its original, so the search has already found all that matter.
@@ -75,7 +75,7 @@ struct PackFlow {
   const float* densities;
   Packed* flow;
   CELLGLASS_HD void operator()(Index i) const {
-    flow[i] = {load(velocities + i).vector, greater(densities[i], least_density)};
+    flow[i] = {load(velocities + i).vector, max(densities[i], least_density)};
   }
 };
 
@@ -101,7 +101,7 @@ struct InteractWater {
     fluid.for_each(i, neighbours, [&](const Fluid::Other& other) {
       const float parting = dot(own.vector - other.velocity, other.separation);
       const float push = (pressure + Fluid::pressure(other.density)) * reciprocal(other.density) -
-                         drag * lesser(parting, 0.0F) * reciprocal(other.squared + softening);
+                         drag * min(parting, 0.0F) * reciprocal(other.squared + softening);
       force += other.separation * (push * other.slope);
       spreading += other.slope * parting;
       excess += other.slope * (other.density - own.scalar + dot(fluid.density_gradient, other.separation));
@@ -111,7 +111,7 @@ struct InteractWater {
     if (dt == 0) return;
 
     const float change = gradient_scale * (0.2F * fluid.h * c * excess - spreading) * dt;
-    const float density = greater(densities[i] + change, least_density);
+    const float density = max(densities[i] + change, least_density);
     densities[i] = density;
     new_densities[i] = density + change;
   }
@@ -122,8 +122,8 @@ struct InteractWater {
     for (int k = 0; k < obstacles.count; ++k) {
       const Surface surface = obstacles.shapes[k].nearest(space.offset(position), space.dimensions());
       if (surface.distance >= 0.5F) continue;
-      force += surface.normal *
-               (c * c / 2 * (0.5F - surface.distance) - c / 2 * lesser(dot(velocity, surface.normal), 0.0F));
+      force +=
+          surface.normal * (c * c / 2 * (0.5F - surface.distance) - c / 2 * min(dot(velocity, surface.normal), 0.0F));
     }
     return force;
   }
@@ -140,8 +140,8 @@ struct MoveWater {
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     Packed velocity = motion.velocities.current[i];
     velocity.vector += (forces[i].vector + gravity) * dt;
-    densities.staged[i] = densities.current[i];
-    new_densities.staged[i] = new_densities.current[i];
+    densities.next[i] = densities.current[i];
+    new_densities.next[i] = new_densities.current[i];
     motion.drift(i, velocity, velocity.vector * dt, alarm);
   }
 };
@@ -168,13 +168,13 @@ class Sph final : public Model {
         forces_(particles().derive<Packed>("force")) {
     double surface = 0;
     for (const Vec3d& point : world.layout.points) {
-      column_width_ = greater(column_width_, point.x + 0.5);
-      surface = greater(surface, point.y + 0.5 - particles().box().origin.y);
+      column_width_ = max(column_width_, point.x + 0.5);
+      surface = max(surface, point.y + 0.5 - particles().box().origin.y);
     }
     const Motion motion(particles());
     launch(device(), {"velocities"}, particles().size(),
            StartAtRest{motion, densities_.current, new_densities_.current, static_cast<float>(surface),
-                       greater(-fluid().density_gradient.y, 0.0F)});
+                       max(-fluid().density_gradient.y, 0.0F)});
   }
 
   double cutoff() const override { return 2 * parameter("smoothing"); }
@@ -198,7 +198,7 @@ class Sph final : public Model {
   std::vector<Reading> read(const Totals& totals, const Clock& clock) const override {
     return {{"front", "a", (totals.furthest_x + 0.5) / column_width_},
             {"scaled_time", "√(a/2g)", clock.time * std::sqrt(2 * length(gravity_in(world())) / column_width_)},
-            {"kinetic_energy", "m Δ²/τ²", totals.kinetic / greater<Index>(particles().size(), 1)}};
+            {"kinetic_energy", "m Δ²/τ²", totals.kinetic / max<Index>(particles().size(), 1)}};
   }
 
   Radii radii() const override { return {0.6F}; }

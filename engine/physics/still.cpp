@@ -11,7 +11,7 @@ class Still final : public Model {
   using Model::Model;
 
   double timestep() const override { return 0; }
-  void move() override { particles().stage(); }
+  void move() override { particles().copy_to_next(); }
   void interact(const Search& search, float /*dt*/) override { search.count_neighbours("interact"); }
   std::vector<Reading> read(const Totals& /*totals*/, const Clock& /*clock*/) const override { return {}; }
   Radii radii() const override { return {parameter<float>("radius")}; }

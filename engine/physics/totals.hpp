@@ -26,11 +26,11 @@ struct Totals {
             a.momentum + b.momentum,
             a.neighbours + b.neighbours,
             a.candidates + b.candidates,
-            lesser(a.fewest_neighbours, b.fewest_neighbours),
-            greater(a.most_neighbours, b.most_neighbours),
-            greater(a.most_candidates, b.most_candidates),
-            greater(a.top_speed, b.top_speed),
-            greater(a.furthest_x, b.furthest_x)};
+            min(a.fewest_neighbours, b.fewest_neighbours),
+            max(a.most_neighbours, b.most_neighbours),
+            max(a.most_candidates, b.most_candidates),
+            max(a.top_speed, b.top_speed),
+            max(a.furthest_x, b.furthest_x)};
   }
 };
 

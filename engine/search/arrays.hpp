@@ -7,9 +7,9 @@
 
 namespace cellglass {
 
-struct NamedArray {
+struct ArrayInfo {
   /// What a place in the array, or a value in it, stands for.
-  enum class Meaning : std::uint8_t { number, cell, staged_particle, current_particle };
+  enum class Meaning : std::uint8_t { number, cell, next_particle, current_particle };
 
   const char* name;
   const void* data;
@@ -19,7 +19,7 @@ struct NamedArray {
   Meaning value;
 
   template <class T>
-  static NamedArray of(const char* name, const Buffer<T>& buffer, Meaning place, Meaning value = Meaning::number) {
+  static ArrayInfo of(const char* name, const Buffer<T>& buffer, Meaning place, Meaning value = Meaning::number) {
     return {name, buffer.data(), buffer.size(), sizeof(T), place, value};
   }
 };

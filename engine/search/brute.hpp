@@ -30,7 +30,7 @@ class Brute {
     CELLGLASS_HD static Index keys() { return 1; }
     CELLGLASS_HD static Index key_of(Index /*i*/, const Position& /*p*/) { return 0; }
     CELLGLASS_HD static Cell cell_at(Index /*key*/) { return {}; }
-    CELLGLASS_HD Run<Index> row(Index /*key*/) const { return {nullptr, count}; }
+    CELLGLASS_HD StridedSpan<Index> row(Index /*key*/) const { return {nullptr, count}; }
     CELLGLASS_HD static const Index* content() { return nullptr; }
   };
 
@@ -43,7 +43,7 @@ class Brute {
   static bool grow(const Fault& /*fault*/) { return false; }
   View view() const { return {grid_, particles_->size()}; }
   View cells() const { return view(); }
-  static std::vector<NamedArray> arrays() { return {}; }
+  static std::vector<ArrayInfo> arrays() { return {}; }
 
  private:
   Particles* particles_;

@@ -10,7 +10,7 @@ struct CellRuns {
   Index* content = nullptr;
   bool reordered = true;
 
-  CELLGLASS_HD Run<Index> row(Index begin, Index end) const { return {content + begin, end - begin}; }
+  CELLGLASS_HD StridedSpan<Index> row(Index begin, Index end) const { return {content + begin, end - begin}; }
 
   /// Visits the particles of entries `begin` to `end`, and returns how many there are.
   template <class Visit>

@@ -1,7 +1,7 @@
 #include "engine/search/counting.hpp"
 
 #include "engine/containers/associate.hpp"
-#include "engine/search/settle.hpp"
+#include "engine/search/sort_rows.hpp"
 
 namespace cellglass {
 namespace {
@@ -17,7 +17,7 @@ struct CellOfParticle {
 Counting::Counting(Particles& particles, const SearchOptions& options)
     : particles_(&particles),
       reorder_(options.reorder),
-      grid_(dense_grid(particles, options.cutoff, options.cell_size, options.cell_slices)),
+      grid_(dense_grid(particles, options.cutoff, options.cell_size, options.x_subdivisions)),
       cells_(particles.device(), static_cast<Index>(grid_.cell_count()), particles.size()) {
   if (options.kernels == Kernels::tuned && reorder_ && Space(particles.box()).is_upright()) {
     tuned_build_.emplace(particles, grid_, options.cutoff, cells_.view());
@@ -36,19 +36,19 @@ void Counting::build() {
 }
 
 void Counting::group() {
-  const Position* staged = particles_->positions().staged;
-  associate(particles_->device(), cells_.view(), particles_->size(), CellOfParticle{grid_, staged}, sizeof(Position));
-  settle(particles_->device(), view(), staged);
+  const Position* next = particles_->positions().next;
+  associate(particles_->device(), cells_.view(), particles_->size(), CellOfParticle{grid_, next}, sizeof(Position));
+  sort_rows(particles_->device(), view(), next);
 }
 
 void Counting::reorder(const std::uint32_t* only_if) {
   particles_->reorder(reorder_ ? cells_.view().content : nullptr, only_if);
 }
 
-std::vector<NamedArray> Counting::arrays() const {
-  using enum NamedArray::Meaning;
-  return {NamedArray::of("offsets", cells_.offsets(), cell),
-          NamedArray::of("content", cells_.content(), number, staged_particle)};
+std::vector<ArrayInfo> Counting::arrays() const {
+  using enum ArrayInfo::Meaning;
+  return {ArrayInfo::of("offsets", cells_.offsets(), cell),
+          ArrayInfo::of("content", cells_.content(), number, next_particle)};
 }
 
 }  // namespace cellglass

@@ -38,7 +38,7 @@ class Counting {
     CELLGLASS_HD Index keys() const { return static_cast<Index>(grid.cell_count()); }
     CELLGLASS_HD Index key_of(Index /*i*/, const Position& p) const { return grid.index_of(grid.cell_of(p)); }
     CELLGLASS_HD Cell cell_at(Index key) const { return grid.cell_at(key); }
-    CELLGLASS_HD Run<Index> row(Index key) const { return runs.row(offsets[key], offsets[key + 1]); }
+    CELLGLASS_HD StridedSpan<Index> row(Index key) const { return runs.row(offsets[key], offsets[key + 1]); }
     CELLGLASS_HD const Index* content() const { return runs.content; }
   };
 
@@ -52,7 +52,7 @@ class Counting {
   static bool grow(const Fault& /*fault*/) { return false; }
   View view() const { return {grid_, cells_.view().offsets, {cells_.view().content, reorder_}}; }
   View cells() const { return view(); }
-  std::vector<NamedArray> arrays() const;
+  std::vector<ArrayInfo> arrays() const;
 
   /// Only a structure that was made tuned can go back to being so. It takes effect at the next build.
   void use(Kernels kernels) { tuned_ = kernels == Kernels::tuned && tuned_build_; }

@@ -14,6 +14,14 @@ bool can_store(const Particles& particles, const Grid& grid) {
 
 }  // namespace
 
+bool SearchOptions::operator==(const SearchOptions& other) const {
+  const auto fields = [](const SearchOptions& o) {
+    return std::tie(o.cutoff, o.structure, o.cell_size, o.skin, o.curve, o.slot_layout, o.reorder, o.kernels,
+                    o.x_subdivisions);
+  };
+  return fields(*this) == fields(other);
+}
+
 void declare_search_parameters(Settings& settings) {
   using enum Parameter::Kind;
   const SearchOptions defaults;
@@ -39,12 +47,13 @@ void declare_search_parameters(Settings& settings) {
        .value = defaults.cell_size,
        .allowed = {0.25, 8},
        .slider = {0.25, 3}});
-  declare({.name = "cell_slices",
+  declare({.name = "x_subdivisions",
            .help = "Cuts each cell into this many along x. A row of cells is one run of memory however it is cut, so "
                    "this trims the candidates and adds no runs.",
            .kind = integer,
-           .value = static_cast<double>(defaults.cell_slices),
-           .allowed = {1, 8}});
+           .value = static_cast<double>(defaults.x_subdivisions),
+           .allowed = {1, 8},
+           .former_name = "cell_slices"});
   declare({.name = "skin",
            .unit = "cutoffs",
            .help = "How far beyond the cutoff a Verlet list reaches. It lasts until something has moved half of that.",
@@ -75,14 +84,14 @@ SearchOptions search_options_from(const Settings& settings, double cutoff) {
           .slot_layout = settings.get<SlotLayout>("slot_layout"),
           .reorder = !settings.get<bool>("shuffle"),
           .kernels = settings.get<Kernels>("kernels"),
-          .cell_slices = settings.get<int>("cell_slices")};
+          .x_subdivisions = settings.get<int>("x_subdivisions")};
 }
 
 bool dense_grid_fits(const Particles& particles, double cell_width) {
   return can_store(particles, Grid(particles.box(), cell_width, cell_width));
 }
 
-Grid dense_grid(const Particles& particles, double reach, double cell_size, int slices) {
+Grid dense_grid(const Particles& particles, double reach, double cell_size, int parts) {
   const double wanted = reach * cell_size;
   double width = wanted;
   while (!dense_grid_fits(particles, width)) width *= 1.1;
@@ -92,8 +101,8 @@ Grid dense_grid(const Particles& particles, double reach, double cell_size, int 
                     static_cast<double>(Grid(particles.box(), reach, wanted).cell_count())));
   }
   const Grid grid(particles.box(), reach, width);
-  while (!can_store(particles, grid.sliced(slices))) --slices;
-  return grid.sliced(slices);
+  while (!can_store(particles, grid.subdivided(parts))) --parts;
+  return grid.subdivided(parts);
 }
 
 }  // namespace cellglass

@@ -25,9 +25,12 @@ struct SearchOptions {
   SlotLayout slot_layout = SlotLayout::cell_major;
   bool reorder = true;  ///< keep the particles in cell order
   Kernels kernels = Kernels::tuned;
-  int cell_slices = 1;  ///< for `counting` and `verlet`: each cell is cut into this many along x
+  union {
+    int x_subdivisions = 1;  ///< for `counting` and `verlet`: each cell is cut into this many along x
+    [[deprecated("use x_subdivisions")]] int cell_slices;
+  };
 
-  bool operator==(const SearchOptions&) const = default;
+  bool operator==(const SearchOptions& other) const;
 };
 
 void declare_search_parameters(Settings& settings);
@@ -37,7 +40,7 @@ SearchOptions search_options_from(const Settings& settings, double cutoff);
 bool dense_grid_fits(const Particles& particles, double cell_width);
 
 /// A grid whose cells can all be stored. If that takes wider cells than were asked for, and so many particles might
-/// then share one that the search would crawl, it throws CapacityError. Cells get as many of their `slices` as fit.
-Grid dense_grid(const Particles& particles, double reach, double cell_size, int slices = 1);
+/// then share one that the search would crawl, it throws CapacityError. Cells get as many of their `parts` as fit.
+Grid dense_grid(const Particles& particles, double reach, double cell_size, int parts = 1);
 
 }  // namespace cellglass

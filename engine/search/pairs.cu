@@ -18,7 +18,7 @@ struct CountNeighbours {
 struct ListPairs {
   Index stride;
   bool once;
-  Run<ParticleId> ids;  ///< two for each pair
+  StridedSpan<ParticleId> ids;  ///< two for each pair
   std::uint64_t* used;
 
   template <class Neighbours>

@@ -20,7 +20,7 @@ Structure make_structure(Particles& particles, const SearchOptions& options) {
   Settings ranges;
   declare_search_parameters(ranges);
   ranges.set("cell_size", options.cell_size);
-  ranges.set("cell_slices", options.cell_slices);
+  ranges.set("x_subdivisions", options.x_subdivisions);
   ranges.set("skin", options.skin);
 
   if (options.structure != "auto") return make_named(options.structure, particles, options);
@@ -111,7 +111,7 @@ const char* Search::structure_name() const {
   return std::visit([](const auto& structure) { return structure.name; }, structure_);
 }
 
-std::vector<NamedArray> Search::arrays() const {
+std::vector<ArrayInfo> Search::arrays() const {
   return std::visit([](const auto& structure) { return structure.arrays(); }, structure_);
 }
 

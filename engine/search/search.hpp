@@ -27,7 +27,7 @@ class Search {
   /// Builds nothing yet. Throws InputError for bad options, and CapacityError if the structure cannot fit.
   Search(Particles& particles, SearchOptions options);
 
-  /// Queues a rebuild, from the staged particles to the current ones. It may raise the alarm.
+  /// Queues a rebuild, from the next particles to the current ones. It may raise the alarm.
   void rebuild();
   /// Answers an overflow or an escape, after which the rebuild must run again. False if the fault is another's.
   bool recover(const Fault& fault);
@@ -64,7 +64,7 @@ class Search {
   }
   const char* structure_name() const;
   Grid grid() const;
-  std::vector<NamedArray> arrays() const;
+  std::vector<ArrayInfo> arrays() const;
   /// From the last neighbour loop, in the current order.
   Tally* tallies() const { return tallies_; }
 

@@ -53,7 +53,7 @@ class Sifting {
       }
       if (passed == 0) return candidates_;
 
-      const int visits = lesser(passed, most_visits);
+      const int visits = min(passed, most_visits);
       passed -= visits;
       Mask mask{static_cast<std::uint32_t>(visits & 1), filler};
       const Mask* next_mask = masks;
@@ -96,7 +96,7 @@ class Sifting {
       candidates_ += end_ - next_;
     }
     Index at = next_ & ~3U;
-    const Index stop = lesser(end_, at + 32);
+    const Index stop = min(end_, at + 32);
     std::uint32_t bits = 0;
     do {
       bits = sieve_.sift_eight(own_, at, bits);

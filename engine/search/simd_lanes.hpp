@@ -66,7 +66,7 @@ struct Separations {
 
 /// Calls `visit(indices, separations, neighbours)` for each vector's worth of a list that leaves the probe itself out.
 template <class Visit>
-HWY_INLINE void for_each_vector(const Probe& probe, Run<const Index> listed, const Visit& visit) {
+HWY_INLINE void for_each_vector(const Probe& probe, StridedSpan<const Index> listed, const Visit& visit) {
   Index last[lanes];
   for (std::size_t done = 0; done < listed.size(); done += lanes) {
     const Index* indices = listed.first + done;

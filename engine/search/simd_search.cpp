@@ -20,7 +20,7 @@ Index keep_close_in_range(const Probe& given, Index begin, Index end, Index* clo
     const Index left = probe.particles - first;
     const Separations apart = left >= lanes
                                   ? Separations(probe, [&](Index lane) { return positions + lane; })
-                                  : Separations(probe, [&](Index lane) { return positions + lesser(lane, left - 1); });
+                                  : Separations(probe, [&](Index lane) { return positions + min(lane, left - 1); });
     const auto indices = hn::Set(words, first) + hn::Iota(words, 0);
     const auto wanted = hn::AndNot(indices == hn::Set(words, probe.index), hn::FirstN(words, end - first));
     count +=
@@ -29,7 +29,7 @@ Index keep_close_in_range(const Probe& given, Index begin, Index end, Index* clo
   return count;
 }
 
-Index keep_close_in_list(const Probe& given, Run<const Index> listed, Index* close) {
+Index keep_close_in_list(const Probe& given, StridedSpan<const Index> listed, Index* close) {
   const Probe probe = given;
   const Words words;
   Index count = 0;
@@ -56,7 +56,7 @@ Index keep_close(const Probe& probe, Index begin, Index end, Index* close) {
   return HWY_DYNAMIC_DISPATCH(keep_close_in_range)(probe, begin, end, close);
 }
 
-Index keep_close(const Probe& probe, Run<const Index> listed, Index* close) {
+Index keep_close(const Probe& probe, StridedSpan<const Index> listed, Index* close) {
   return HWY_DYNAMIC_DISPATCH(keep_close_in_list)(probe, listed, close);
 }
 

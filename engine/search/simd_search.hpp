@@ -22,7 +22,7 @@ struct Probe {
 /// These write the neighbours among some candidates to `close`, in order, and return how many there are.
 /// `close` needs room for all the candidates and `most_lanes` more. A list's entries must be adjacent.
 Index keep_close(const Probe& probe, Index begin, Index end, Index* close);
-Index keep_close(const Probe& probe, Run<const Index> listed, Index* close);
+Index keep_close(const Probe& probe, StridedSpan<const Index> listed, Index* close);
 
 /// Such as "AVX2".
 std::string simd_name();

@@ -2,7 +2,7 @@
 
 #include "engine/core/text.hpp"
 #include "engine/search/brute.hpp"
-#include "engine/search/settle.hpp"
+#include "engine/search/sort_rows.hpp"
 
 namespace cellglass {
 namespace {
@@ -55,13 +55,13 @@ void Slots::build() {
     launch(device, {"insert", bytes}, particles_->size(),
            InsertIntoSlots<decltype(table)>{view().grid, current, table});
   });
-  settle(device, view(), current);
+  sort_rows(device, view(), current);
 }
 
 bool Slots::grow(const Fault& fault) {
   if (!fault.overflowed(table_.counts().data())) return false;
   const std::uint64_t entries = fault.needed * table_.cells();
-  if (entries <= greater<std::uint64_t>(std::uint64_t{2048} * particles_->size(), 1 << 22)) return table_.grow(fault);
+  if (entries <= max<std::uint64_t>(std::uint64_t{2048} * particles_->size(), 1 << 22)) return table_.grow(fault);
   if (particles_->size() > Brute::most_particles) {
     throw CapacityError("a slot table here needs " + as_bytes(static_cast<double>(entries * sizeof(Index))) +
                         ", nearly all empty, since one cell holds " + with_commas(fault.needed) +
@@ -70,7 +70,7 @@ bool Slots::grow(const Fault& fault) {
   const Cell shape = view().grid.shape();
   double narrowest = HUGE_VAL;
   for (int axis = 0; axis < 3; ++axis) {
-    if (shape[axis] > 1) narrowest = lesser(narrowest, particles_->box().widths()[axis] / shape[axis]);
+    if (shape[axis] > 1) narrowest = min(narrowest, particles_->box().widths()[axis] / shape[axis]);
   }
   SearchOptions wider = options_;
   wider.cell_size = 2 * narrowest / wider.cutoff;
@@ -85,10 +85,10 @@ Slots::View Slots::view() const {
   });
 }
 
-std::vector<NamedArray> Slots::arrays() const {
-  using enum NamedArray::Meaning;
-  return {NamedArray::of("counts", table_.counts(), cell),
-          NamedArray::of("slots", table_.entries(), number, current_particle)};
+std::vector<ArrayInfo> Slots::arrays() const {
+  using enum ArrayInfo::Meaning;
+  return {ArrayInfo::of("counts", table_.counts(), cell),
+          ArrayInfo::of("slots", table_.entries(), number, current_particle)};
 }
 
 }  // namespace cellglass

@@ -27,7 +27,7 @@ class Slots {
 
     template <class Visit>
     CELLGLASS_HD Index for_each_member(Index key, Visit visit) const {
-      const Run<Index> members = row(key);
+      const StridedSpan<Index> members = row(key);
       for (Index slot = 0; slot < members.size(); ++slot) visit(members[slot]);
       return static_cast<Index>(members.size());
     }
@@ -35,8 +35,8 @@ class Slots {
     CELLGLASS_HD Index keys() const { return static_cast<Index>(grid.cell_count()); }
     CELLGLASS_HD Index key_of(Index /*i*/, const Position& p) const { return grid.index_of(grid.cell_of(p)); }
     CELLGLASS_HD Cell cell_at(Index key) const { return grid.cell_at(key); }
-    CELLGLASS_HD Run<Index> row(Index key) const {
-      return {entries + key * cell_stride, lesser(counts[key], slots), slot_stride};
+    CELLGLASS_HD StridedSpan<Index> row(Index key) const {
+      return {entries + key * cell_stride, min(counts[key], slots), slot_stride};
     }
     CELLGLASS_HD const Index* content() const { return entries; }
   };
@@ -50,7 +50,7 @@ class Slots {
   bool grow(const Fault& fault);
   View view() const;
   View cells() const { return view(); }
-  std::vector<NamedArray> arrays() const;
+  std::vector<ArrayInfo> arrays() const;
 
   const SlotTable<>& table() const { return table_; }
 

@@ -1,6 +1,6 @@
 #include "engine/search/sorted.hpp"
 
-#include "engine/search/settle.hpp"
+#include "engine/search/sort_rows.hpp"
 
 namespace cellglass {
 namespace {
@@ -54,22 +54,22 @@ Sorted::Sorted(Particles& particles, const SearchOptions& options)
 void Sorted::build() {
   Device& device = particles_->device();
   const Index count = particles_->size();
-  const Position* staged = particles_->positions().staged;
+  const Position* next = particles_->positions().next;
   launch(device, {"keys", count * sizeof(Position) + keys_.bytes() + indices_.bytes()}, count,
-         MakeCurveKeys{grid_, curve_, staged, keys_.data(), indices_.data()});
+         MakeCurveKeys{grid_, curve_, next, keys_.data(), indices_.data()});
   sort(device, "sort", {keys_.data(), indices_.data(), sorted_keys_.data(), order_.data(), count, curve_.bits()});
   fill(device, "zero", bounds_.data(), bounds_.size(), {});
   launch(device, {"bounds", keys_.bytes()}, count,
-         FindBounds{grid_, staged, sorted_keys_.data(), order_.data(), count, bounds_.data()});
-  settle(device, view(), staged);
+         FindBounds{grid_, next, sorted_keys_.data(), order_.data(), count, bounds_.data()});
+  sort_rows(device, view(), next);
   particles_->reorder(reorder_ ? order_.data() : nullptr);
 }
 
-std::vector<NamedArray> Sorted::arrays() const {
-  using enum NamedArray::Meaning;
-  return {NamedArray::of("keys", keys_, staged_particle),
-          NamedArray::of("sorted keys", sorted_keys_, number),
-          NamedArray::of("content", order_, number, staged_particle),
+std::vector<ArrayInfo> Sorted::arrays() const {
+  using enum ArrayInfo::Meaning;
+  return {ArrayInfo::of("keys", keys_, next_particle),
+          ArrayInfo::of("sorted keys", sorted_keys_, number),
+          ArrayInfo::of("content", order_, number, next_particle),
           {"bounds", bounds_.data(), 2 * bounds_.size(), sizeof(Index), number, number}};
 }
 

@@ -35,7 +35,7 @@ class Sorted {
     CELLGLASS_HD Index keys() const { return static_cast<Index>(grid.cell_count()); }
     CELLGLASS_HD Index key_of(Index /*i*/, const Position& p) const { return grid.index_of(grid.cell_of(p)); }
     CELLGLASS_HD Cell cell_at(Index key) const { return grid.cell_at(key); }
-    CELLGLASS_HD Run<Index> row(Index key) const { return runs.row(bounds[key].begin, bounds[key].end); }
+    CELLGLASS_HD StridedSpan<Index> row(Index key) const { return runs.row(bounds[key].begin, bounds[key].end); }
     CELLGLASS_HD const Index* content() const { return runs.content; }
   };
 
@@ -45,7 +45,7 @@ class Sorted {
   static bool grow(const Fault& /*fault*/) { return false; }
   View view() const { return {grid_, bounds_.data(), {order_.data(), reorder_}}; }
   View cells() const { return view(); }
-  std::vector<NamedArray> arrays() const;
+  std::vector<ArrayInfo> arrays() const;
 
   const Curve& curve() const { return curve_; }
   /// One for each entry of the content, in rising order.

@@ -2,7 +2,7 @@
 
 #include "engine/containers/associate.hpp"
 #include "engine/containers/block_map_kernels.hpp"
-#include "engine/search/settle.hpp"
+#include "engine/search/sort_rows.hpp"
 
 namespace cellglass {
 namespace {
@@ -36,18 +36,18 @@ Sparse::Sparse(Particles& particles, const SearchOptions& options)
 void Sparse::build() {
   Device& device = particles_->device();
   const Index count = particles_->size();
-  const Position* staged = particles_->positions().staged;
+  const Position* next = particles_->positions().next;
   const std::size_t bytes = count * sizeof(Position);
   clear(device, map_);
-  launch(device, {"insert", 2 * bytes}, count, InsertCounts{grid_, staged, map_.view()});
+  launch(device, {"insert", 2 * bytes}, count, InsertCounts{grid_, next, map_.view()});
   flush(device, map_, Combine::add);
 
   // From here on it is a counting sort, over the cells that exist.
   const AssociationView<> cells{map_.view().values, content_.data(), view().keys(), count};
   scan(device, "scan", cells.offsets, map_.values().size());
   launch(device, {"fill", bytes + content_.bytes()}, count,
-         FillItems<AssociationView<>, StoredCellOfParticle>{cells, {view(), staged}});
-  settle(device, view(), staged);
+         FillItems<AssociationView<>, StoredCellOfParticle>{cells, {view(), next}});
+  sort_rows(device, view(), next);
   particles_->reorder(reorder_ ? content_.data() : nullptr);
 }
 
@@ -58,12 +58,12 @@ bool Sparse::grow(const Fault& fault) {
   return true;
 }
 
-std::vector<NamedArray> Sparse::arrays() const {
-  using enum NamedArray::Meaning;
+std::vector<ArrayInfo> Sparse::arrays() const {
+  using enum ArrayInfo::Meaning;
   const BlockTable table = map_.view().table;
   return {{"block keys", table.block_keys, table.capacity, sizeof(std::uint64_t), number, number},
-          NamedArray::of("offsets", map_.values(), number),
-          NamedArray::of("content", content_, number, staged_particle)};
+          ArrayInfo::of("offsets", map_.values(), number),
+          ArrayInfo::of("content", content_, number, next_particle)};
 }
 
 }  // namespace cellglass

@@ -24,7 +24,7 @@ class Sparse {
       Index candidates = 0;
       grid.for_each_run(p, [&](Cell cell, int length) {
         while (length > 0) {
-          const int in_block = lesser(length, table.edge() - (cell.x & (table.edge() - 1)));
+          const int in_block = min(length, table.edge() - (cell.x & (table.edge() - 1)));
           const Index key = table.locate(cell);
           if (key != no_index) candidates += runs.visit(offsets[key], offsets[key + in_block], visit);
           cell.x += in_block;
@@ -42,7 +42,7 @@ class Sparse {
     CELLGLASS_HD Index keys() const { return table.capacity * cells_per_block; }
     CELLGLASS_HD Index key_of(Index /*i*/, const Position& p) const { return table.locate(grid.cell_of(p)); }
     CELLGLASS_HD Cell cell_at(Index key) const { return table.cell_at(key); }
-    CELLGLASS_HD Run<Index> row(Index key) const { return runs.row(offsets[key], offsets[key + 1]); }
+    CELLGLASS_HD StridedSpan<Index> row(Index key) const { return runs.row(offsets[key], offsets[key + 1]); }
     CELLGLASS_HD const Index* content() const { return runs.content; }
   };
 
@@ -52,7 +52,7 @@ class Sparse {
   bool grow(const Fault& fault);
   View view() const { return {grid_, map_.view().table, map_.view().values, {content_.data(), reorder_}}; }
   View cells() const { return view(); }
-  std::vector<NamedArray> arrays() const;
+  std::vector<ArrayInfo> arrays() const;
 
  private:
   Particles* particles_;

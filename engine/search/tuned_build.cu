@@ -12,10 +12,10 @@ constexpr Index order_samples = 32;
 
 struct CountCells {
   Grid grid;
-  const Position* staged;
+  const Position* next;
   std::uint32_t* counts;
 
-  CELLGLASS_HD void operator()(Index i) const { add_one(counts, grid.index_of(grid.cell_of(load(staged + i)))); }
+  CELLGLASS_HD void operator()(Index i) const { add_one(counts, grid.index_of(grid.cell_of(load(next + i)))); }
 };
 
 /// Fill and reorder in one. Each particle counts its cell back down, which leaves zeros for the next build.
@@ -38,10 +38,10 @@ struct Scatter {
     }
     const Index key = grid.index_of(grid.cell_of(position));
     const Index start = cells.offsets[key];
-    const Index place = start + take_ticket<-1>(counts, key);
-    *lingering(cells.content + place) = i;
-    *lingering(rounded + place) = sieve.round(position);
-    *fleeting(carrier.to + place) = position;
+    const Index place = start + warp_aggregated_add<-1>(counts, key);
+    *persisting(cells.content + place) = i;
+    *persisting(rounded + place) = sieve.round(position);
+    *streaming(carrier.to + place) = position;
     carrier.copy_attributes(place, i);
   }
 };
@@ -54,12 +54,12 @@ struct RoundPositions {
 
 struct CheckOrder {
   Grid grid;
-  const Position* staged;
+  const Position* next;
   Index stride;
   std::uint32_t* strays;
 
   CELLGLASS_HD void operator()(Index sample) const {
-    const Position* pair = staged + std::size_t{sample} * stride + stride / 2;
+    const Position* pair = next + std::size_t{sample} * stride + stride / 2;
     const Cell apart = grid.cell_of(pair[0]) - grid.cell_of(pair[1]);
     const Vec3 cells = apart.as<float>();
     atomic_store(strays[sample], dot(cells, cells) > 36 ? 1 : 0);
@@ -68,19 +68,19 @@ struct CheckOrder {
 
 struct MakeKeys {
   Grid grid;
-  const Position* staged;
+  const Position* next;
   Index* keys;
   Index* indices;
 
   CELLGLASS_HD void operator()(Index i) const {
-    keys[i] = grid.index_of(grid.cell_of(load(staged + i)));
+    keys[i] = grid.index_of(grid.cell_of(load(next + i)));
     indices[i] = i;
   }
 };
 
 /// Each cell bisects the sorted keys for its start, so empty stretches cost no more than full ones.
 struct FindOffsets {
-  Run<const Index> keys;
+  StridedSpan<const Index> keys;
   std::uint32_t* offsets;
 
   CELLGLASS_HD void operator()(Index key) const {
@@ -112,7 +112,7 @@ struct GatherAndRound {
 
 double widest_cell(const Box& box, const Grid& grid) {
   double widest = 0;
-  for (int axis = 0; axis < box.dimensions; ++axis) widest = greater(widest, box.lengths[axis] / grid.shape()[axis]);
+  for (int axis = 0; axis < box.dimensions; ++axis) widest = max(widest, box.lengths[axis] / grid.shape()[axis]);
   return widest;
 }
 
@@ -134,7 +134,7 @@ TunedBuild::TunedBuild(Particles& particles, const Grid& grid, double cutoff, As
 
 void TunedBuild::check_order() {
   launch(particles_->device(), {"check order"}, order_samples,
-         CheckOrder{grid_, particles_->positions().staged, particles_->size() / order_samples, strays_.data()});
+         CheckOrder{grid_, particles_->positions().next, particles_->size() / order_samples, strays_.data()});
 }
 
 // Scattering is quick only while particles land near where they were. A recorded step starts from the last step's

@@ -38,7 +38,7 @@ struct TunedLoop {
   }
 
   template <class Visit>
-  int test_each(const Probe& probe, Run<const Index> batch, Visit& visit) const {
+  int test_each(const Probe& probe, StridedSpan<const Index> batch, Visit& visit) const {
     int found = 0;
     for (std::size_t k = 0; k < batch.size(); ++k)
       test(probe.index, probe.own, batch[k], positions[batch[k]], visit, found);
@@ -65,8 +65,8 @@ struct SievedNeighbours : TunedLoop {
 #ifdef __CUDA_ARCH__
     return for_each_sifted(i, visit);
 #else
-    return for_each_batch(i,
-                          [&](const Probe& probe, Run<const Index> close) { return test_each(probe, close, visit); });
+    return for_each_batch(
+        i, [&](const Probe& probe, StridedSpan<const Index> close) { return test_each(probe, close, visit); });
 #endif
   }
 
@@ -76,7 +76,7 @@ struct SievedNeighbours : TunedLoop {
 #ifdef __CUDA_ARCH__
     for_each_sifted(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) { visit(j); });
 #else
-    for_each_batch(i, [&](const Probe& /*probe*/, Run<const Index> close) {
+    for_each_batch(i, [&](const Probe& /*probe*/, StridedSpan<const Index> close) {
       for (std::size_t k = 0; k < close.size(); ++k) visit(close[k]);
       return static_cast<int>(close.size());
     });
@@ -109,7 +109,7 @@ struct SievedNeighbours : TunedLoop {
       const std::uint32_t* offsets = view.offsets + view.grid.index_of(first);
       candidates += offsets[length] - offsets[0];
       for (Index begin = offsets[0]; begin < offsets[length]; begin += batch_size) {
-        count += keep_close(probe, begin, lesser(offsets[length], begin + batch_size), close + count);
+        count += keep_close(probe, begin, min(offsets[length], begin + batch_size), close + count);
         if (count > batch_size) found += take(probe, {close, std::exchange(count, 0)});
       }
     });
@@ -125,7 +125,7 @@ struct ListedNeighbours : TunedLoop {
 #ifdef __CUDA_ARCH__
     return for_each_in_fours(i, visit);
 #else
-    return for_each_batch(i, [&](const Probe& probe, Run<const Index> listed) {
+    return for_each_batch(i, [&](const Probe& probe, StridedSpan<const Index> listed) {
       Index close[batch_size + most_lanes];
       return test_each(probe, {close, keep_close(probe, listed, close)}, visit);
     });
@@ -168,7 +168,7 @@ struct ListedNeighbours : TunedLoop {
     const Index* row = view.first_of(i);
     const Index count = view.counts[i];
     int found = 0;
-    for (Index k = 0; k < count; k += batch_size) found += take(probe, {row + k, lesser(count - k, batch_size)});
+    for (Index k = 0; k < count; k += batch_size) found += take(probe, {row + k, min(count - k, batch_size)});
     return leave_tally(i, found, count);
   }
 

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "engine/search/settle.hpp"
+#include "engine/search/sort_rows.hpp"
 #include "engine/search/tuned_neighbours.hpp"
 
 namespace cellglass {
@@ -13,14 +13,14 @@ using List = AssociationView<Index, std::uint64_t>;
 /// "check skin": two particles that have each moved under half the skin cannot have crossed it between them.
 struct CheckSkin {
   Space space;
-  const Position* staged;
+  const Position* next;
   const Position* anchors;
   float limit_squared;
   Verlet::State* state;
 
   CELLGLASS_HD void operator()(Index i) const {
-    const Vec3 moved = space.separation(staged[i], anchors[i]);
-    if (dot(moved, moved) > limit_squared || staged[i].id != anchors[i].id) atomic_store(state->stale, 1);
+    const Vec3 moved = space.separation(next[i], anchors[i]);
+    if (dot(moved, moved) > limit_squared || next[i].id != anchors[i].id) atomic_store(state->stale, 1);
   }
 };
 
@@ -111,7 +111,7 @@ SearchOptions with_cutoff(SearchOptions options, double cutoff) {
 Verlet::Verlet(Particles& particles, const SearchOptions& options)
     : particles_(&particles),
       cutoff_(options.cutoff),
-      skin_(greater(lesser(options.skin * cutoff_, particles.box().largest_cutoff() - cutoff_), 0.0)),
+      skin_(max(min(options.skin * cutoff_, particles.box().largest_cutoff() - cutoff_), 0.0)),
       cells_(particles, with_cutoff(options, cutoff_ + skin_)),
       list_(particles.device(), particles.size(), 0, {"list offsets", "list content"}),
       anchors_(particles.device(), "list anchors", particles.size()),
@@ -125,8 +125,8 @@ void Verlet::build() { is_tuned() ? build_tuned() : build_plain(); }
 void Verlet::check_skin(bool also_copy) {
   Device& device = particles_->device();
   const Index count = particles_->size();
-  const double limit = greater(skin_ / 2 - 1e-5 * cutoff_, 0.0);  // short of half, by more than rounding
-  const CheckSkin check{Space(particles_->box()), particles_->positions().staged, anchors_.data(),
+  const double limit = max(skin_ / 2 - 1e-5 * cutoff_, 0.0);  // short of half, by more than rounding
+  const CheckSkin check{Space(particles_->box()), particles_->positions().next, anchors_.data(),
                         static_cast<float>(limit * limit), state_.data()};
   if (also_copy) {
     const Carrier carrier = particles_->carrier();
@@ -152,7 +152,7 @@ void Verlet::build_plain() {
     launch(device, {"count list"}, count, CountList{neighbours, list_.view()});
     scan(device, "scan", list_.view().offsets, list_.offsets().size());
     launch(device, {"fill list"}, count, FillList{neighbours, list_.view(), anchors_.data()});
-    settle(device, view(), current);
+    sort_rows(device, view(), current);
   });
 }
 
@@ -164,7 +164,7 @@ void Verlet::build_tuned() {
     cells_.build();
     launch(device, {"fill list"}, particles_->size(),
            FillTable{neighbours, table_->counts().data(), view(), table_->slots(), anchors_.data()});
-    settle(device, view(), neighbours.positions);
+    sort_rows(device, view(), neighbours.positions);
   });
 }
 
@@ -205,12 +205,12 @@ Verlet::View Verlet::view() const {
                                        : of(table_->view<SlotLayout::cell_major>());
 }
 
-std::vector<NamedArray> Verlet::arrays() const {
-  using enum NamedArray::Meaning;
-  std::vector<NamedArray> all = cells_.arrays();
-  all.push_back(is_tuned() ? NamedArray::of("list counts", table_->counts(), current_particle)
-                           : NamedArray::of("list offsets", list_.offsets(), current_particle));
-  all.push_back(NamedArray::of("list", is_tuned() ? table_->entries() : list_.content(), number, current_particle));
+std::vector<ArrayInfo> Verlet::arrays() const {
+  using enum ArrayInfo::Meaning;
+  std::vector<ArrayInfo> all = cells_.arrays();
+  all.push_back(is_tuned() ? ArrayInfo::of("list counts", table_->counts(), current_particle)
+                           : ArrayInfo::of("list offsets", list_.offsets(), current_particle));
+  all.push_back(ArrayInfo::of("list", is_tuned() ? table_->entries() : list_.content(), number, current_particle));
   return all;
 }
 

@@ -24,7 +24,7 @@ class Verlet {
 
     template <class Visit>
     CELLGLASS_HD Index for_each_candidate(Index i, const Position& /*p*/, Visit visit) const {
-      const Run<Index> neighbours = row(i);
+      const StridedSpan<Index> neighbours = row(i);
       const auto count = static_cast<Index>(neighbours.size());
       for (Index k = 0; k < count; ++k) visit(neighbours[k]);
       return count;
@@ -32,7 +32,7 @@ class Verlet {
 
     CELLGLASS_HD Index keys() const { return particles; }
     CELLGLASS_HD static Index key_of(Index i, const Position& /*p*/) { return i; }
-    CELLGLASS_HD Run<Index> row(Index key) const {
+    CELLGLASS_HD StridedSpan<Index> row(Index key) const {
       if (offsets != nullptr) return {entries + offsets[key], offsets[key + 1] - offsets[key]};
       return {first_of(key), counts[key], entry_stride};
     }
@@ -55,7 +55,7 @@ class Verlet {
   View view() const;
   /// As they were at the last rebuild.
   Counting::View cells() const { return cells_.view(); }
-  std::vector<NamedArray> arrays() const;
+  std::vector<ArrayInfo> arrays() const;
 
   /// Waits. As for `counting`; the list is empty or stale until the next build.
   void use(Kernels kernels);

@@ -12,7 +12,7 @@ class Curve {
   Curve() = default;
   /// Morton and Hilbert curves fill the smallest cube, a power of two across, that holds `shape`.
   Curve(CurveKind kind, int dimensions, Cell shape) : kind_(kind), dimensions_(dimensions), shape_(shape) {
-    while ((1 << levels_) < greater(shape.x, greater(shape.y, shape.z))) ++levels_;
+    while ((1 << levels_) < max(shape.x, max(shape.y, shape.z))) ++levels_;
   }
 
   CELLGLASS_HD CurveKind kind() const { return kind_; }

@@ -24,9 +24,9 @@ Grid Grid::reaching(const Box& box, double reach) const {
   return grid;
 }
 
-Grid Grid::sliced(int slices) const {
+Grid Grid::subdivided(int parts) const {
   Grid grid = *this;
-  grid.shape_.x = std::min(shape_.x * slices, most_cells_per_axis);
+  grid.shape_.x = std::min(shape_.x * parts, most_cells_per_axis);
   return grid;
 }
 

@@ -21,8 +21,9 @@ class Grid {
   /// The same cells, searched out to another distance.
   Grid reaching(const Box& box, double reach) const;
 
-  /// The same reach, with each cell cut into `slices` along x.
-  Grid sliced(int slices) const;
+  /// The same reach, with each cell cut into `parts` along x.
+  Grid subdivided(int parts) const;
+  [[deprecated("use subdivided")]] Grid sliced(int parts) const { return subdivided(parts); }
 
   CELLGLASS_HD Cell shape() const { return shape_; }
   CELLGLASS_HD std::uint64_t cell_count() const { return std::uint64_t{1} * shape_.x * shape_.y * shape_.z; }
@@ -43,7 +44,7 @@ class Grid {
     const Stretch x = stretch(0, p);
     const Stretch y = stretch(1, p);
     const Stretch z = stretch(2, p);
-    const int before_edge = lesser(x.count, shape_.x - x.first);
+    const int before_edge = min(x.count, shape_.x - x.first);
     const int parts = before_edge < x.count ? 2 : 1;
     for (int k = 0; k < z.count; ++k) {
       for (int j = 0; j < y.count; ++j) {
@@ -84,7 +85,7 @@ class Grid {
         j_ = 0;
         z_ = {wrapped(z_.first + 1, grid.shape_.z), z_.count - 1};
       }
-      return {row + begin, row + lesser(end, grid.shape_.x)};
+      return {row + begin, row + min(end, grid.shape_.x)};
     }
 
    private:
@@ -107,10 +108,10 @@ class Grid {
     int low = cell_along(axis, p, -std::int64_t{reach_[axis]});
     int high = cell_along(axis, p, reach_[axis]);
     if (first_tick_[axis] != 0) {
-      low = greater(low, 0);
-      high = lesser(high, cells - 1);
+      low = max(low, 0);
+      high = min(high, cells - 1);
     }
-    return {low < 0 ? low + cells : low, lesser(high - low + 1, cells)};
+    return {low < 0 ? low + cells : low, min(high - low + 1, cells)};
   }
 
   Cell shape_{1, 1, 1};

@@ -13,7 +13,7 @@ namespace {
 struct LoadPoints {
   const float* coordinates;
   std::size_t stride;
-  Position* staged;
+  Position* next;
   Space space;
   Box box;
   Vec3d farthest;  ///< from the middle of the box, in shares of its edges
@@ -27,7 +27,7 @@ struct LoadPoints {
       if (!inside) return alarm.blow_up(k);
       position.ticks[axis] = tick_at(shares[axis], space.is_periodic(axis));
     }
-    staged[k] = position;
+    next[k] = position;
   }
 };
 
@@ -55,8 +55,8 @@ void load_points(Particles& particles, const float* coordinates, std::size_t str
   if (device.take_fault()) throw Error("an earlier kernel raised the alarm, and nobody answered it");
 
   launch(device, {"load points", (dimensions * sizeof(float) + sizeof(Position)) * particles.size()}, particles.size(),
-         LoadPoints{coordinates, stride, particles.positions().staged, Space(box), box, farthest_shares(box)});
-  particles.note_staged_written();
+         LoadPoints{coordinates, stride, particles.positions().next, Space(box), box, farthest_shares(box)});
+  particles.note_next_written();
   const Fault fault = device.take_fault();
   if (!fault) return;
 

@@ -43,7 +43,7 @@ Particles::Particles(Device& device, const Box& box, std::span<const Vec3d> poin
   const Carried<Position> arrays = positions();
   std::vector<Position> encoded(size_);
   for (Index i = 0; i < size_; ++i) encoded[i] = encode(box, points[i], i);
-  for (Position* array : {arrays.current, arrays.staged})
+  for (Position* array : {arrays.current, arrays.next})
     device.copy_now(array, encoded.data(), size_ * sizeof(Position));
   note_current_written(true);
 }
@@ -71,13 +71,13 @@ void Particles::declare(const char* name, std::size_t width, Kind kind) {
   attributes_.push_back({name, width, kind, array(), kind == Kind::carried ? array() : Buffer<std::byte>()});
 }
 
-Carrier Particles::carrier(bool to_staged) const {
-  const auto [current, staged] = positions();
-  Carrier carrier{.to = to_staged ? staged : current, .from = to_staged ? current : staged};
+Carrier Particles::carrier(bool to_next) const {
+  const auto [current, next] = positions();
+  Carrier carrier{.to = to_next ? next : current, .from = to_next ? current : next};
   for (const Attribute& a : std::span(attributes_).subspan(1)) {
     if (a.kind != Kind::carried) continue;
-    carrier.columns[carrier.column_count++] = {(to_staged ? a.staged : a.current).data(),
-                                               (to_staged ? a.current : a.staged).data(), static_cast<Index>(a.width)};
+    carrier.columns[carrier.column_count++] = {(to_next ? a.next : a.current).data(),
+                                               (to_next ? a.current : a.next).data(), static_cast<Index>(a.width)};
   }
   return carrier;
 }
@@ -89,13 +89,13 @@ void Particles::reorder(const Index* order, const std::uint32_t* only_if) {
 }
 
 void Particles::note_current_written(bool is_plain_copy) {
-  if (!is_plain_copy || !staged_is_current_) ++arrangement_;
-  staged_is_current_ = is_plain_copy;
+  if (!is_plain_copy || !next_is_current_) ++arrangement_;
+  next_is_current_ = is_plain_copy;
 }
 
-void Particles::stage() {
+void Particles::copy_to_next() {
   launch(*device_, {"move", carrier().bytes() * size_}, size_, Gather{carrier(true), nullptr, nullptr});
-  staged_is_current_ = true;
+  next_is_current_ = true;
 }
 
 void Particles::shuffle(std::uint64_t seed) {
@@ -105,17 +105,17 @@ void Particles::shuffle(std::uint64_t seed) {
   for (Index i = size_; i > 1; --i) std::swap(order[i - 1], order[random.bits() % i]);
   const Buffer<Index> on_device(*device_, "permutation", order);
   reorder(on_device.data());
-  stage();
+  copy_to_next();
 }
 
 void Particles::refit(double margin, double slack) {
-  std::vector<Position> staged = download(*device_, positions().staged, size_);
+  std::vector<Position> next = download(*device_, positions().next, size_);
   std::vector<Vec3d> points(size_);
-  for (Index i = 0; i < size_; ++i) points[i] = decode(box_, staged[i]);
+  for (Index i = 0; i < size_; ++i) points[i] = decode(box_, next[i]);
   box_ = box_.enclosing(points, margin, slack);
-  for (Index i = 0; i < size_; ++i) staged[i] = encode(box_, points[i], staged[i].id);
-  device_->copy_now(positions().staged, staged.data(), size_ * sizeof(Position));
-  note_staged_written();
+  for (Index i = 0; i < size_; ++i) next[i] = encode(box_, points[i], next[i].id);
+  device_->copy_now(positions().next, next.data(), size_ * sizeof(Position));
+  note_next_written();
 }
 
 std::vector<Vec3d> Particles::points() const {

@@ -12,11 +12,14 @@ namespace cellglass {
 inline constexpr Index most_particles = 500'000'000;
 
 /// A carried attribute is held twice, and neither array ever moves. A step's move reads `current` and writes
-/// `staged`; the rebuild reads `staged` and writes `current` in its own order. So any rebuild can be run again.
+/// `next`; the rebuild reads `next` and writes `current` in its own order. So any rebuild can be run again.
 template <class T>
 struct Carried {
   T* current = nullptr;
-  T* staged = nullptr;
+  union {
+    T* next = nullptr;
+    [[deprecated("use next")]] T* staged;
+  };
 };
 
 class Particles {
@@ -25,7 +28,7 @@ class Particles {
 
   /// Point k gets id k. Positions start in both arrays.
   Particles(Device& device, const Box& box, std::span<const Vec3d> points);
-  /// Particles that have no positions yet: write the staged ones before a search is built.
+  /// Particles that have no positions yet: write the next ones before a search is built.
   Particles(Device& device, const Box& box, std::size_t count);
 
   Device& device() const { return *device_; }
@@ -68,28 +71,29 @@ class Particles {
     return carried<T>(name).current;
   }
 
-  /// Queues `current[k] = staged[order[k]]` for everything carried. With no order, or while `*only_if` is zero,
+  /// Queues `current[k] = next[order[k]]` for everything carried. With no order, or while `*only_if` is zero,
   /// the particles keep their places.
   void reorder(const Index* order, const std::uint32_t* only_if = nullptr);
-  /// For a kernel that does the reordering itself, from staged to current, or the other way.
-  Carrier carrier(bool to_staged = false) const;
-  /// Queues a copy from current to staged, for a rebuild with no move before it.
-  void stage();
-  /// Waits, and puts the staged particles into a random order.
+  /// For a kernel that does the reordering itself, from next to current, or the other way.
+  Carrier carrier(bool to_next = false) const;
+  /// Queues a copy from current to next, for a rebuild with no move before it.
+  void copy_to_next();
+  [[deprecated("use copy_to_next")]] void stage() { copy_to_next(); }
+  /// Waits, and puts the next particles into a random order.
   void shuffle(std::uint64_t seed);
 
   /// A search is valid only for the arrangement that it was built for. The number changes whenever the current
   /// positions are rewritten, and is zero until there are any.
   std::uint64_t arrangement() const { return arrangement_; }
-  /// For code that writes the current positions itself. A plain copy of staged ones that have not changed since the
+  /// For code that writes the current positions itself. A plain copy of next ones that have not changed since the
   /// last such copy leaves the arrangement as it was.
   void note_current_written(bool is_plain_copy);
-  /// For code that writes the staged positions itself.
-  void note_staged_written() { staged_is_current_ = false; }
+  /// For code that writes the next positions itself.
+  void note_next_written() { next_is_current_ = false; }
 
   /// Stretches the particles with their box, which must keep its kinds of boundary.
   void rescale(const Box& box) { box_ = box; }
-  /// Waits, and fits the open axes of the box round the staged positions, which stay where they are in space.
+  /// Waits, and fits the open axes of the box round the next positions, which stay where they are in space.
   void refit(double margin, double slack);
 
   /// These wait. They give the current state in id order.
@@ -113,7 +117,7 @@ class Particles {
     const char* name;
     std::size_t width;
     Kind kind;
-    Buffer<std::byte> current, staged;
+    Buffer<std::byte> current, next;
 
     bool lasts() const { return kind == Kind::carried || kind == Kind::by_id; }
   };
@@ -125,7 +129,7 @@ class Particles {
     const Attribute* found = attribute(name);
     if (found == nullptr) return {};
     assert(found->width == sizeof(T));
-    return {reinterpret_cast<T*>(found->current.data()), reinterpret_cast<T*>(found->staged.data())};
+    return {reinterpret_cast<T*>(found->current.data()), reinterpret_cast<T*>(found->next.data())};
   }
 
   const Attribute* attribute(std::string_view name) const;
@@ -137,10 +141,12 @@ class Particles {
   Index size_;
   std::vector<Attribute> attributes_;
   std::uint64_t arrangement_ = 0;
-  bool staged_is_current_ = false;
+  bool next_is_current_ = false;
 };
 
 /// Throws CapacityError for more particles than the engine's indices allow.
 void check_particle_count(std::uint64_t count);
 
 }  // namespace cellglass
+
+#include "engine/compat/particles.hpp"

@@ -51,7 +51,7 @@ struct SplitCurve {
     const Index before = key == 0 ? 0 : up_to[key - 1];
     const Index count = up_to[key] - before;
     const std::uint64_t even = key * ranks / keys;
-    const std::uint64_t balanced = lesser((before + count / 2) * ranks / greater<Index>(up_to[keys - 1], 1), ranks - 1);
+    const std::uint64_t balanced = min((before + count / 2) * ranks / max<Index>(up_to[keys - 1], 1), ranks - 1);
     owner_of_key[key] = static_cast<std::uint8_t>(split == Split::even ? even : balanced);
     if (count == 0) return;
     atomic_add(loads->even[even], count);

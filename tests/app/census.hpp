@@ -15,11 +15,11 @@ struct Census {
   std::vector<ParticleId> ids;
   std::vector<std::vector<Index>> members;  ///< of each row-major cell, by rising index
 
-  explicit Census(const Search& search, bool staged = false)
+  explicit Census(const Search& search, bool next = false)
       : box(search.particles().box()), shape(search.grid().shape()), cutoff(search.options().cutoff) {
     const Particles& particles = search.particles();
     members.resize(static_cast<std::size_t>(shape.x) * shape.y * shape.z);
-    const Position* positions = staged ? particles.positions().staged : particles.positions().current;
+    const Position* positions = next ? particles.positions().next : particles.positions().current;
     for (const Position& position : download(particles.device(), positions, particles.size())) {
       points.push_back(decode(box, position));
       ids.push_back(position.id);

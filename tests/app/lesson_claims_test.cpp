@@ -33,7 +33,7 @@ TEST_P(LessonClaims, OfWhyNotAllPairsHold) {
   EXPECT_EQ(lesson.most(&Census::cells_visited), 27);
   lesson.next("five short kernels: zero, count, scan, fill and reorder");
   EXPECT_THAT(lesson.stages(),
-              testing::ElementsAre("move", "zero", "count", "scan", "fill", "reorder", "interact", "tick"));
+              testing::ElementsAre("move", "zero", "count", "scan", "fill", "reorder", "interact", "clock"));
   lesson.next("only {hit_rate} of the tests are hits");
   EXPECT_LT(lesson["hit_rate"], 16);
 }
@@ -125,7 +125,7 @@ TEST_P(LessonClaims, OfSlotsAndOverflowHold) {
   EXPECT_EQ(lesson.search().as<Slots>()->view().cell_stride, lesson["slots"]);
   lesson.next("Once the counts are zeroed, one kernel, insert");
   EXPECT_THAT(std::span<const std::string>(lesson.stages()).last(4),
-              testing::ElementsAre("zero", "insert", "interact", "tick"));
+              testing::ElementsAre("zero", "insert", "interact", "clock"));
   lesson.next("as long as the fullest cell has needed");
   EXPECT_GE(lesson["slots"], lesson.census().fullest());
   const double wasted_in_liquid = lesson["wasted"];

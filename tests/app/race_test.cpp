@@ -6,7 +6,7 @@ namespace {
 
 TEST_ON_BOTH_BACKENDS(RaceReports);
 
-RaceRow row_costing(const char* structure, Lap query, bool tied = false, Kernels kernels = Kernels::plain) {
+RaceEntry row_costing(const char* structure, RaceTime query, bool tied = false, Kernels kernels = Kernels::plain) {
   return {.structure = structure,
           .query = query,
           .verified = true,
@@ -17,7 +17,7 @@ RaceRow row_costing(const char* structure, Lap query, bool tied = false, Kernels
 }
 
 TEST(RaceVerdicts, CallAGapNoiseIfTheRangesOverlapOrItIsUnderFivePerCent) {
-  const RaceRow leader = row_costing("counting", {100, 99, 101});
+  const RaceEntry leader = row_costing("counting", {100, 99, 101});
   EXPECT_TRUE(within_noise(leader, row_costing("slots", {130, 101, 140}), 1));
   EXPECT_TRUE(within_noise(leader, row_costing("slots", {104, 104, 104}), 1));
   EXPECT_FALSE(within_noise(leader, row_costing("slots", {110, 102, 140}), 1));
@@ -25,7 +25,7 @@ TEST(RaceVerdicts, CallAGapNoiseIfTheRangesOverlapOrItIsUnderFivePerCent) {
 
 TEST(RaceVerdicts, GiveTheLeadLikeForLikeAndNameNoWinnerOfATie) {
   using testing::HasSubstr;
-  RaceResult result{.rows = {row_costing("counting", {100}, false, Kernels::tuned), row_costing("slots", {270})},
+  RaceReport result{.rows = {row_costing("counting", {100}, false, Kernels::tuned), row_costing("slots", {270})},
                     .plain_rows = {row_costing("counting", {225}), row_costing("slots", {270})}};
   EXPECT_THAT(race_verdict(result), HasSubstr("counting (tuned) wins, 2.70 times as fast as slots"));
   EXPECT_THAT(race_verdict(result), HasSubstr("plain kernels for all, counting wins, 1.20 times"));
@@ -53,15 +53,15 @@ TEST_P(RaceReports, GiveTheCellsAndTheSkinThatWereReallyUsed) {
   const Box box = Box::with(Boundary::periodic, {10.5, 10.5, 10.5});
   const std::vector<Vec3d> points = uniform_points(box, 100, 4);
   const auto quiet = [](double, const std::string&) {};
-  for (const auto& point : sweep({points, box, {.cutoff = 1}, options()}, SweepOver::cell_size, quiet)) {
+  for (const auto& point : run_sweep({points, box, {.cutoff = 1}, options()}, SweepOver::cell_size, quiet)) {
     EXPECT_FALSE(point.row.widened);
     EXPECT_NEAR(point.value, 10.5 / std::floor(10.5 / point.row.cell_size), 1e-9);
   }
-  EXPECT_NEAR(sweep({points, box, {.cutoff = 5}, options()}, SweepOver::skin, quiet).back().value, 0.05, 1e-9);
+  EXPECT_NEAR(run_sweep({points, box, {.cutoff = 5}, options()}, SweepOver::skin, quiet).back().value, 0.05, 1e-9);
 
   // A dense grid of so few particles has at most 2^20 cells, which is 101 along each side.
-  const Course sparse{points, box, {.cutoff = 0.01, .structure = "counting"}, options()};
-  const RaceRow row = sweep(sparse, SweepOver::particles, quiet).back().row;
+  const RaceInput sparse{points, box, {.cutoff = 0.01, .structure = "counting"}, options()};
+  const RaceEntry row = sweep(sparse, SweepOver::particles, quiet).back().row;
   EXPECT_TRUE(row.widened);
   EXPECT_NEAR(row.cell_size, 1050.0 / 97, 0.7);
 }
@@ -89,7 +89,7 @@ TEST_P(RaceReports, ComeFromTheBackgroundInTheViewerAndSayWhichStepWasRaced) {
   const std::uint64_t step = viewer.session.run().simulation.clock().step;
   viewer.click(viewer.point_in("race", {0, 0}) + ImVec2(25, 15));
   ASSERT_TRUE(eventually([&] { return viewer.frames(1), viewer.view.race.result.has_value(); }));
-  const RaceResult result = viewer.view.race.result.value_or(RaceResult());
+  const RaceReport result = viewer.view.race.result.value_or(RaceReport());
   ASSERT_EQ(result.rows.size(), 6);
   EXPECT_THAT(race_verdict(result), testing::HasSubstr(std::format("at step {}, perhaps still near", step)));
 }

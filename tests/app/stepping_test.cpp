@@ -69,7 +69,7 @@ TEST_P(Stepping, ListsBeforeItStartsTheStagesThatItThenRuns) {
 }
 
 /// Runs the next stage with one of its outputs overwritten, and returns which entries it put something else in.
-std::vector<bool> stored_by_next_stage(Simulation& simulation, const NamedArray& array) {
+std::vector<bool> stored_by_next_stage(Simulation& simulation, const ArrayInfo& array) {
   auto* data = const_cast<std::byte*>(static_cast<const std::byte*>(array.data));
   std::vector<std::byte> values = download(simulation.device(), data, array.size * array.width);
   const std::vector<std::byte> marked(values.size(), std::byte{0xEE});
@@ -114,8 +114,8 @@ TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
       const std::string label = twin.stages()[twin.next_stage()].label.name;
       session.step_kernel();
       session.update(Pace::exact);
-      const std::vector<NamedArray> arrays = twin.search().arrays();
-      const auto output = std::ranges::find_if(arrays, [&](const NamedArray& array) {
+      const std::vector<ArrayInfo> arrays = twin.search().arrays();
+      const auto output = std::ranges::find_if(arrays, [&](const ArrayInfo& array) {
         return outputs.contains(label) && outputs.at(label).contains(array.name);
       });
       if (label == "move" || label == "interact") {

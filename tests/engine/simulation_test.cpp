@@ -32,8 +32,8 @@ TEST_P(Simulations, AStepIsAListOfNamedStages) {
     return names;
   };
   EXPECT_THAT(stages_with("plain"),
-              testing::ElementsAre("move", "zero", "count", "scan", "fill", "reorder", "interact", "tick"));
-  EXPECT_THAT(stages_with("tuned"), testing::ElementsAre("move", "count", "scan", "scatter", "interact", "tick"));
+              testing::ElementsAre("move", "zero", "count", "scan", "fill", "reorder", "interact", "clock"));
+  EXPECT_THAT(stages_with("tuned"), testing::ElementsAre("move", "count", "scan", "scatter", "interact", "clock"));
 }
 
 TEST_P(Simulations, EveryModelMovesAlikeOnEveryStructure) {

@@ -31,7 +31,7 @@ struct HostCopy {
 };
 
 template <class T>
-std::vector<T> listed(Run<T> run) {
+std::vector<T> listed(StridedSpan<T> run) {
   std::vector<T> values(run.size());
   for (std::size_t k = 0; k < run.size(); ++k) values[k] = run[k];
   return values;

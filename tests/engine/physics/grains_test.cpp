@@ -84,7 +84,7 @@ TEST_P(Grains, NeverLeakThroughAWallOrAnObstacle) {
     const Box box = simulation.particles().box();
     double closest = 1;
     for (int look = 0; look < 100; ++look) {
-      if (look == 50) simulation.set("tilt", 150);
+      if (look == 50) simulation.set("gravity_angle", 150);
       simulation.advance(50);
       for (const Vec3d& point : simulation.particles().points()) {
         for (int axis = 0; axis < box.dimensions; ++axis)

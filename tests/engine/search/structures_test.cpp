@@ -53,7 +53,7 @@ TEST_P(Structures, AllFindBruteForcesExactPairsInEveryKindOfBox) {
                            .curve = static_cast<CurveKind>(random.bits() % 3),
                            .slot_layout = static_cast<SlotLayout>(random.bits() % 2),
                            .reorder = random.bits() % 3 != 0,
-                           .cell_slices = *rc::gen::element(1, 1, 3, 8)};
+                           .x_subdivisions = *rc::gen::element(1, 1, 3, 8)};
       const std::vector<Pair> certain = true_pairs(box, points, search.cutoff * (1 - 2e-6));
       const std::vector<Pair> possible = true_pairs(box, points, search.cutoff * (1 + 2e-6));
 
@@ -81,7 +81,7 @@ TEST_P(Structures, CountingKeepsParticlesInCellOrderWithTheirAttributes) {
   Particles particles(device(), box, uniform_points(box, 2000, 4));
   std::vector<Vec3> marks(2000);
   for (Index id = 0; id < 2000; ++id) marks[id] = {static_cast<float>(id), 1, 2};
-  device().copy_now(particles.carry<Vec3>("mark").staged, marks.data(), marks.size() * sizeof(Vec3));
+  device().copy_now(particles.carry<Vec3>("mark").next, marks.data(), marks.size() * sizeof(Vec3));
   Search search(particles, {.cutoff = 1});
   search.build();
   const Grid grid = search.grid();
@@ -97,7 +97,7 @@ TEST_P(Structures, RebuildWithoutAllocating) {
     Search search(particles, {.cutoff = 1, .structure = structure});
     search.build();
     const std::uint64_t allocations = device().allocator().allocations();
-    particles.stage();
+    particles.copy_to_next();
     search.invalidate();
     search.build();
     EXPECT_EQ(device().allocator().allocations(), allocations) << structure;

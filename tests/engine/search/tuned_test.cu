@@ -71,7 +71,7 @@ void check_loops_in_random_boxes(const DeviceOptions& options) {
     Device device(options);
     Particles particles(device, box, uniform_points(box, *rc::gen::element(1U, 37U, 500U, 1500U), random.bits()));
     SearchOptions search{.cutoff = 1, .structure = "counting", .cell_size = *rc::gen::element(1.0, 1.0, 0.3, 0.5, 2.2)};
-    search.cell_slices = *rc::gen::element(1, 1, 4);
+    search.x_subdivisions = *rc::gen::element(1, 1, 4);
     const TunedLoop loop(particles, search.cutoff, nullptr);
 
     Search cells(particles, search);
@@ -158,7 +158,7 @@ TEST_P(TunedKernels, SlicingTheCellsTrimsTheCandidates) {
   const Box box = Box::with(Boundary::periodic, {10.01, 10.01, 10.01});
   Particles particles(device(), box, uniform_points(box, 20'000, 6));
   for (const int slices : {1, 2, 4, 8}) {
-    Search search(particles, {.cutoff = 1, .cell_slices = slices});
+    Search search(particles, {.cutoff = 1, .x_subdivisions = slices});
     search.build();
     search.count_neighbours();
     EXPECT_NEAR(static_cast<double>(totals_of(particles).candidates) / 20'000, 20 * 9 * (2 + 1.0 / slices), 3);
@@ -170,10 +170,10 @@ std::vector<Index> cell_list_of(const Search& search) {
   const Particles& particles = search.particles();
   const Counting::View cells = search.as<Counting>()->view();
   std::vector<Index> all = download(particles.device(), cells.offsets, cells.keys() + 1);
-  const auto staged = download(particles.device(), particles.positions().staged, particles.size());
+  const auto next = download(particles.device(), particles.positions().next, particles.size());
   const auto current = download(particles.device(), particles.positions().current, particles.size());
   std::vector<Index> ids = download(particles.device(), cells.content(), particles.size());
-  for (Index k = 0; k < ids.size(); ++k) ids[k] = staged[ids[k]].id == current[k].id ? current[k].id : no_index;
+  for (Index k = 0; k < ids.size(); ++k) ids[k] = next[ids[k]].id == current[k].id ? current[k].id : no_index;
   for (Index key = 0; key < cells.keys(); ++key) std::sort(ids.begin() + all[key], ids.begin() + all[key + 1]);
   all.insert(all.end(), ids.begin(), ids.end());
   return all;
@@ -217,7 +217,7 @@ TEST_P(TunedKernels, TheBuildSortsManyScatteredParticlesAndCountsThemOnceTheyAre
   EXPECT_TRUE(cell_list_of(tuned) == expected);
   tuned.count_neighbours();
   EXPECT_EQ(totals_of(particles).neighbours, neighbours);
-  particles.stage();
+  particles.copy_to_next();
   tuned.build();
   EXPECT_TRUE(launches(device(), "scatter", [&] { tuned.build(); }));
   EXPECT_TRUE(cell_list_of(tuned) == expected);

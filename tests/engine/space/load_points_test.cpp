@@ -39,7 +39,7 @@ TEST_P(OwnArrays, AreEncodedExactlyAsOnTheHost) {
     Particles particles(device(), box, points.size());
     load_points(particles, floats.data(), stride);
 
-    const std::vector<Position> found = download(device(), particles.positions().staged, points.size());
+    const std::vector<Position> found = download(device(), particles.positions().next, points.size());
     for (ParticleId k = 0; k < points.size(); ++k) {
       ASSERT_EQ(found[k].id, k);
       ASSERT_EQ(found[k].ticks, encode(box, points[k], k).ticks) << "point " << k << ", stride " << stride;

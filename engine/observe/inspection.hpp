@@ -10,13 +10,13 @@ struct Inspection {
 
   struct Array {
     const char* name;
-    NamedArray::Meaning place, value;
+    ArrayInfo::Meaning place, value;
     std::size_t size;                   ///< of the whole array
     std::vector<std::uint64_t> values;  ///< the first few
   };
 
-  std::vector<Position> staged, current;
-  /// The staged ids, the structure's arrays, the current ids and the neighbour counts.
+  std::vector<Position> next, current;
+  /// The next ids, the structure's arrays, the current ids and the neighbour counts.
   std::vector<Array> arrays;
   /// False if a Verlet list is kept in this step, so that the launches which would rebuild it idle.
   bool rebuilding = true;

@@ -1,17 +1,17 @@
-#include "engine/analysis/race.hpp"
+#include "engine/benchmark/race.hpp"
 
 #include <algorithm>
 #include <format>
 
-#include "engine/analysis/oracle.hpp"
 #include "engine/analysis/rounding.hpp"
 #include "engine/physics/totals.hpp"
+#include "engine/search/oracle.hpp"
 
 namespace cellglass {
 namespace {
 
 /// Slow work gets fewer runs, but never under three.
-Lap time_laps(Device& device, const std::function<void()>& prepare, const std::function<void()>& work) {
+RaceTime time_repeats(Device& device, const std::function<void()>& prepare, const std::function<void()>& work) {
   const auto start = device.backend().make_marker();
   const auto stop = device.backend().make_marker();
   std::vector<double> times;
@@ -29,7 +29,7 @@ Lap time_laps(Device& device, const std::function<void()>& prepare, const std::f
 }
 
 /// The kernels, cells and skin that the search really has, which need not be those that it was asked for.
-void note_what_ran(const Search& search, RaceRow& row) {
+void note_what_ran(const Search& search, RaceEntry& row) {
   const SearchOptions& options = search.options();
   const Box& box = search.particles().box();
   row.query_kernels = search.kernels();
@@ -38,10 +38,10 @@ void note_what_ran(const Search& search, RaceRow& row) {
 
   const auto* verlet = search.as<Verlet>();
   row.skin = verlet != nullptr ? verlet->skin() / options.cutoff : 0;
-  const bool is_sliced = options.cell_slices > 1 && (verlet != nullptr || search.as<Counting>() != nullptr);
+  const bool is_subdivided = options.x_subdivisions > 1 && (verlet != nullptr || search.as<Counting>() != nullptr);
   const Cell shape = search.grid().shape();
   double widest = 0;
-  for (int axis = is_sliced ? 1 : 0; axis < box.dimensions; ++axis) {
+  for (int axis = is_subdivided ? 1 : 0; axis < box.dimensions; ++axis) {
     const double width = box.widths()[axis] / options.cutoff;
     row.widened |= width / (shape[axis] + 1) > options.cell_size * (1 + row.skin) * (1 + 1e-9);
     if (shape[axis] > 1) row.cell_width = std::max(row.cell_width, width / shape[axis]);
@@ -51,9 +51,9 @@ void note_what_ran(const Search& search, RaceRow& row) {
   if (row.widened) row.cell_size = row.cell_width / (1 + row.skin);
 }
 
-void measure(const Course& course, const SearchOptions& options, const Oracle* oracle, RaceRow& row) {
-  Device device(course.device);
-  Particles particles(device, course.box, course.points);
+void measure(const RaceInput& input, const SearchOptions& options, const Oracle* oracle, RaceEntry& row) {
+  Device device(input.device);
+  Particles particles(device, input.box, input.points);
   particles.annotate<Tally>("tally");
   const std::size_t bytes_before = device.allocator().bytes_in_use();
   Search search(particles, options);
@@ -63,12 +63,14 @@ void measure(const Course& course, const SearchOptions& options, const Oracle* o
   const Buffer<Position> in_order(device, "race", particles.size());
   device.copy_now(in_order.data(), particles.positions().current, in_order.bytes());
 
-  const auto time_builds = [&] { return time_laps(device, [&] { search.invalidate(); }, [&] { search.rebuild(); }); };
+  const auto time_builds = [&] {
+    return time_repeats(device, [&] { search.invalidate(); }, [&] { search.rebuild(); });
+  };
   row.build = time_builds();
-  device.copy_now(particles.positions().staged, in_order.data(), in_order.bytes());
+  device.copy_now(particles.positions().next, in_order.data(), in_order.bytes());
   row.sorted_build = time_builds();
   row.bytes = device.allocator().bytes_in_use() - bytes_before - in_order.bytes();
-  row.query = time_laps(device, [] {}, [&] { search.count_neighbours(); });
+  row.query = time_repeats(device, [] {}, [&] { search.count_neighbours(); });
 
   const Totals totals = totals_of(particles);
   row.pairs = totals.neighbours / 2;
@@ -77,22 +79,22 @@ void measure(const Course& course, const SearchOptions& options, const Oracle* o
   row.verified = oracle != nullptr && totals.neighbours % 2 == 0 && oracle->agrees_with(search);
 }
 
-RaceRow run_one(const Course& course, const SearchOptions& options, const Oracle* oracle) {
-  RaceRow row{.structure = options.structure, .cell_size = options.cell_size};
+RaceEntry run_one(const RaceInput& input, const SearchOptions& options, const Oracle* oracle) {
+  RaceEntry row{.structure = options.structure, .cell_size = options.cell_size};
   try {
-    measure(course, options, oracle, row);
+    measure(input, options, oracle, row);
   } catch (const CapacityError& error) {
-    row = {.structure = options.structure, .cell_size = options.cell_size, .excuse = error.what()};
+    row = {.structure = options.structure, .cell_size = options.cell_size, .skip_reason = error.what()};
   }
   return row;
 }
 
 /// Where the lines build + k * query of `verlet` and of its last remaining rival cross.
-std::optional<double> break_even(const std::vector<RaceRow>& rows) {
-  const auto verlet = std::ranges::find(rows, Verlet::name, &RaceRow::structure);
+std::optional<double> break_even(const std::vector<RaceEntry>& rows) {
+  const auto verlet = std::ranges::find(rows, Verlet::name, &RaceEntry::structure);
   if (verlet == rows.end() || !verlet->verified) return std::nullopt;
   double queries = 0;
-  for (const RaceRow& rival : rows) {
+  for (const RaceEntry& rival : rows) {
     if (&rival == &*verlet || !rival.verified) continue;
     if (rival.query.low <= 1.05 * verlet->query.median) return std::nullopt;
     queries =
@@ -101,56 +103,57 @@ std::optional<double> break_even(const std::vector<RaceRow>& rows) {
   return queries;
 }
 
-std::vector<Vec3d> corner_of(const Course& course, std::size_t count) {
+std::vector<Vec3d> corner_of(const RaceInput& input, std::size_t count) {
   std::vector<std::pair<double, Index>> reaches;
-  for (const Vec3d& point : course.points) {
-    const Vec3d f = course.box.fractions(point);
+  for (const Vec3d& point : input.points) {
+    const Vec3d f = input.box.fractions(point);
     reaches.emplace_back(std::max({f.x, f.y, f.z}), reaches.size());
   }
   std::ranges::nth_element(reaches, reaches.begin() + static_cast<std::ptrdiff_t>(count));
   reaches.resize(count);
   std::ranges::sort(reaches, {}, &std::pair<double, Index>::second);
   std::vector<Vec3d> points(count);
-  std::ranges::transform(reaches, points.begin(), [&](const auto& reach) { return course.points[reach.second]; });
+  std::ranges::transform(reaches, points.begin(), [&](const auto& reach) { return input.points[reach.second]; });
   return points;
 }
 
-std::string rounding_in(const Course& course) {
-  if (worst_rounding(course.box) <= borderline * course.search.cutoff) return "";
-  Device device(course.device);
-  Particles particles(device, course.box, course.points);
-  Search search(particles, {.cutoff = course.search.cutoff});
+std::string rounding_in(const RaceInput& input) {
+  if (worst_rounding(input.box) <= borderline * input.search.cutoff) return "";
+  Device device(input.device);
+  Particles particles(device, input.box, input.points);
+  Search search(particles, {.cutoff = input.search.cutoff});
   search.build();
-  return rounding_warning(search, course.points).value_or("");
+  return rounding_warning(search, input.points).value_or("");
 }
 
 auto rank_by(double queries_per_build) {
-  return
-      [=](const RaceRow& row) { return std::tuple(!row.excuse.empty(), !row.verified, row.cost(queries_per_build)); };
+  return [=](const RaceEntry& row) {
+    return std::tuple(!row.skip_reason.empty(), !row.verified, row.cost(queries_per_build));
+  };
 }
 
 /// The usual cell size stands unless another beats it beyond the noise.
-RaceRow at_best_cell_size(const Course& course, SearchOptions options, const Oracle& oracle, double queries_per_build,
-                          const std::function<void()>& report) {
-  std::vector<RaceRow> tries;
+RaceEntry at_best_cell_size(const RaceInput& input, SearchOptions options, const Oracle& oracle,
+                            double queries_per_build, const std::function<void()>& report) {
+  std::vector<RaceEntry> tries;
   for (const double cell_size : {1.0, 0.5, 1.5}) {
     report();
     options.cell_size = cell_size;
-    if (options.structure != Brute::name || tries.empty()) tries.push_back(run_one(course, options, &oracle));
+    if (options.structure != Brute::name || tries.empty()) tries.push_back(run_one(input, options, &oracle));
   }
-  RaceRow best = std::ranges::min(tries, {}, rank_by(queries_per_build));
-  const RaceRow& usual = tries.front();
+  RaceEntry best = std::ranges::min(tries, {}, rank_by(queries_per_build));
+  const RaceEntry& usual = tries.front();
   const bool as_good =
-      usual.excuse.empty() && usual.verified == best.verified && within_noise(best, usual, queries_per_build);
+      usual.skip_reason.empty() && usual.verified == best.verified && within_noise(best, usual, queries_per_build);
   return as_good ? usual : best;
 }
 
-void put_in_order(std::vector<RaceRow>& rows, const RaceResult& result) {
-  for (RaceRow& row : rows) row.verified &= result.rounding.empty();
+void put_in_order(std::vector<RaceEntry>& rows, const RaceReport& result) {
+  for (RaceEntry& row : rows) row.verified &= result.rounding.empty();
   std::ranges::stable_sort(rows, {}, rank_by(result.queries_per_build));
   // The sample vouches for the first; every other must find the same number of pairs as well.
-  for (RaceRow& row : rows) row.verified &= row.pairs == rows[0].pairs;
-  for (RaceRow& row : std::span(rows).subspan(1)) {
+  for (RaceEntry& row : rows) row.verified &= row.pairs == rows[0].pairs;
+  for (RaceEntry& row : std::span(rows).subspan(1)) {
     row.tied = row.verified && within_noise(rows[0], row, result.queries_per_build);
     rows[0].tied |= row.tied;
   }
@@ -158,22 +161,22 @@ void put_in_order(std::vector<RaceRow>& rows, const RaceResult& result) {
 
 }  // namespace
 
-bool within_noise(const RaceRow& faster, const RaceRow& slower, double queries_per_build) {
+bool within_noise(const RaceEntry& faster, const RaceEntry& slower, double queries_per_build) {
   return slower.build.low + queries_per_build * slower.query.low <=
              faster.build.high + queries_per_build * faster.query.high ||
          slower.cost(queries_per_build) <= 1.05 * faster.cost(queries_per_build);
 }
 
-RaceResult race(const Course& course, double queries_per_build, const Progress& progress) {
-  course.box.check_cutoff(course.search.cutoff);
-  Device device(course.device);
+RaceReport run_race(const RaceInput& input, double queries_per_build, const Progress& progress) {
+  input.box.check_cutoff(input.search.cutoff);
+  Device device(input.device);
   progress(0, "brute force in float64");
-  const Oracle oracle(course.points, course.box, course.search.cutoff);
-  RaceResult result{.particles_checked = oracle.particles_checked(),
+  const Oracle oracle(input.points, input.box, input.search.cutoff);
+  RaceReport result{.particles_checked = oracle.particles_checked(),
                     .device = device.backend().name(),
-                    .rounding = rounding_in(course),
+                    .rounding = rounding_in(input),
                     .queries_per_build = queries_per_build,
-                    .step = course.step};
+                    .step = input.step};
 
   const std::vector<std::string> names = structure_names();
   const std::size_t brute_limit = device.is_gpu() ? Brute::most_particles : 20'000;
@@ -181,16 +184,17 @@ RaceResult race(const Course& course, double queries_per_build, const Progress& 
   for (const std::string& name : names) {
     const auto report = [&, share = static_cast<double>(result.rows.size() + 1) /
                                     static_cast<double>(names.size() + 1)] { progress(share, name); };
-    SearchOptions options = course.search;
+    SearchOptions options = input.search;
     options.structure = name;
-    RaceRow row{.structure = name, .excuse = std::format("brute force races up to {} particles here", brute_limit)};
-    if (name != Brute::name || course.points.size() <= brute_limit)
-      row = at_best_cell_size(course, options, oracle, queries_per_build, report);
+    RaceEntry row{.structure = name,
+                  .skip_reason = std::format("brute force races up to {} particles here", brute_limit)};
+    if (name != Brute::name || input.points.size() <= brute_limit)
+      row = at_best_cell_size(input, options, oracle, queries_per_build, report);
     result.rows.push_back(row);
     if (row.query_kernels == Kernels::tuned) {
       any_tuned = true;
       options.kernels = Kernels::plain;
-      row = at_best_cell_size(course, options, oracle, queries_per_build, report);
+      row = at_best_cell_size(input, options, oracle, queries_per_build, report);
     }
     result.plain_rows.push_back(row);
   }
@@ -201,19 +205,19 @@ RaceResult race(const Course& course, double queries_per_build, const Progress& 
   return result;
 }
 
-std::vector<SweepPoint> sweep(const Course& course, SweepOver variable, const Progress& progress) {
+std::vector<SweepEntry> run_sweep(const RaceInput& input, SweepOver variable, const Progress& progress) {
   std::vector<double> values;
   if (variable == SweepOver::cell_size) values = {0.33, 0.4, 0.5, 0.67, 0.8, 1, 1.25, 1.5, 2};
   if (variable == SweepOver::skin) values = {0, 0.04, 0.08, 0.12, 0.16, 0.2, 0.3, 0.4, 0.5};
-  for (std::size_t n = course.points.size(); variable == SweepOver::particles && n >= 100 && values.size() < 10;
+  for (std::size_t n = input.points.size(); variable == SweepOver::particles && n >= 100 && values.size() < 10;
        n /= 2) {
     values.insert(values.begin(), static_cast<double>(n));
   }
 
-  std::vector<SweepPoint> points;
+  std::vector<SweepEntry> points;
   for (const double value : values) {
     progress(static_cast<double>(points.size()) / static_cast<double>(values.size()), std::format("{}", value));
-    Course varied = course;
+    RaceInput varied = input;
     std::vector<Vec3d> corner;
     if (variable == SweepOver::cell_size) varied.search.cell_size = value;
     if (variable == SweepOver::skin) {
@@ -221,17 +225,17 @@ std::vector<SweepPoint> sweep(const Course& course, SweepOver variable, const Pr
       varied.search.skin = value;
     }
     if (variable == SweepOver::particles) {
-      corner = corner_of(course, static_cast<std::size_t>(value));
+      corner = corner_of(input, static_cast<std::size_t>(value));
       varied.points = corner;
-      varied.box = Box::open(course.box.dimensions).enclosing(corner, course.search.cutoff / 4);
+      varied.box = Box::open(input.box.dimensions).enclosing(corner, input.search.cutoff / 4);
     }
-    const RaceRow row = run_one(varied, varied.search, nullptr);
+    const RaceEntry row = run_one(varied, varied.search, nullptr);
     double used = value;
     if (variable == SweepOver::cell_size && row.cell_width > 0) used = row.cell_width;
-    if (variable == SweepOver::skin && row.excuse.empty()) used = row.skin;
-    points.push_back({used, row, course.step});
+    if (variable == SweepOver::skin && row.skip_reason.empty()) used = row.skin;
+    points.push_back({used, row, input.step});
   }
-  std::ranges::stable_sort(points, {}, &SweepPoint::value);
+  std::ranges::stable_sort(points, {}, &SweepEntry::value);
   return points;
 }
 

@@ -1,10 +1,10 @@
-#include "engine/analysis/observer.hpp"
+#include "engine/observe/observer.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "engine/analysis/oracle.hpp"
-#include "engine/analysis/race.hpp"
+#include "engine/benchmark/race.hpp"
+#include "engine/search/oracle.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace cellglass {
@@ -125,21 +125,21 @@ TEST_ON_BOTH_BACKENDS(Races);
 TEST_P(Races, VerifyAndRankEveryStructure) {
   const Box box = Box::with(Boundary::periodic, {14, 14, 14});
   const std::vector<Vec3d> points = uniform_points(box, 2000, 8);
-  const Course course{points, box, {.cutoff = 1.5}, options()};
-  const RaceResult result = race(course, 10, [](double, const std::string&) {});
+  const RaceInput input{points, box, {.cutoff = 1.5}, options()};
+  const RaceReport result = run_race(input, 10, [](double, const std::string&) {});
   ASSERT_EQ(result.rows.size(), structure_names().size());
   const std::size_t pairs = true_pairs(box, points, 1.5).size();
-  for (const RaceRow& row : result.rows) {
+  for (const RaceEntry& row : result.rows) {
     EXPECT_TRUE(row.verified) << row.structure;
     EXPECT_EQ(row.pairs, pairs);
     EXPECT_GE(row.cost(10), result.rows[0].cost(10));
     EXPECT_GE(row.candidates_per_pair, 1);
   }
-  const std::vector<SweepPoint> skins = sweep(course, SweepOver::skin, [](double, const std::string&) {});
+  const std::vector<SweepEntry> skins = run_sweep(input, SweepOver::skin, [](double, const std::string&) {});
   EXPECT_NEAR(skins.back().row.candidates_per_pair, std::pow(1 + skins.back().value, 3), 0.15);
   EXPECT_THAT(
       [&] {
-        return race(course, 1, [](double share, const std::string&) {
+        return run_race(input, 1, [](double share, const std::string&) {
           if (share > 0.3) throw Error("stop");
         });
       },

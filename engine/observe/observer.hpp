@@ -1,10 +1,10 @@
 // Looks at a simulation once a frame without waiting for it: histograms, summaries, and the buffers that are drawn.
 #pragma once
 
-#include "engine/analysis/cell_fields.hpp"
 #include "engine/analysis/pair_distribution.hpp"
-#include "engine/analysis/snapshot.hpp"
-#include "engine/analysis/subject.hpp"
+#include "engine/observe/cell_fields.hpp"
+#include "engine/observe/snapshot.hpp"
+#include "engine/observe/subject.hpp"
 
 namespace cellglass {
 
@@ -13,7 +13,7 @@ class Observer {
   explicit Observer(Device& device);
 
   /// Queues this frame's kernels and copies, then takes in the last frame's, waiting only if they are still not done.
-  void observe(const Subject& subject, const Request& request, const Canvas& canvas = {});
+  void observe(const Subject& subject, const Request& request, const DrawBuffers& buffers = {});
   /// Waits, and takes in the frame just observed.
   void catch_up();
 
@@ -21,7 +21,7 @@ class Observer {
 
  private:
   /// In pinned memory.
-  struct Mail {
+  struct Readback {
     Fault fault;
     Clock clock;
     Summary summary;
@@ -33,15 +33,15 @@ class Observer {
   };
 
   /// Where one histogram's counters land.
-  struct Parcel {
+  struct HistogramReadback {
     Buffer<std::uint32_t> counters;
     std::vector<std::vector<double>> edges;  ///< empty if it was not counted
   };
 
   /// One frame's results on their way to the host.
-  struct Delivery {
-    Buffer<Mail> mail;
-    Parcel occupancy, tallies, speed, channels, distances;
+  struct PendingFrame {
+    Buffer<Readback> readback;
+    HistogramReadback occupancy, tallies, speed, channels, distances;
     Box box;
     Grid grid;
     Slice slice;
@@ -51,13 +51,13 @@ class Observer {
   };
 
   void follow_ranges();
-  void count_particles(const Search& search, const Request& request, const Canvas& canvas, Delivery& delivery);
-  void look_at_structure(const Search& search, const Request& request, const Canvas& canvas, Delivery& delivery);
-  void post_summary(const Subject& subject, Delivery& delivery);
+  void count_particles(const Search& search, const Request& request, const DrawBuffers& buffers, PendingFrame& frame);
+  void look_at_structure(const Search& search, const Request& request, const DrawBuffers& buffers, PendingFrame& frame);
+  void read_back_summary(const Subject& subject, PendingFrame& frame);
   template <class Sample>
-  void post(const Histogram<Sample>& histogram, Parcel& parcel);
-  void receive(Delivery& delivery);
-  static void unpack(const Parcel& parcel, std::span<Distribution* const> distributions);
+  void read_back(const Histogram<Sample>& histogram, HistogramReadback& histogram_readback);
+  void receive(PendingFrame& frame);
+  static void unpack(const HistogramReadback& histogram_readback, std::span<Distribution* const> distributions);
 
   Device& device_;
   Buffer<Summary> summary_;
@@ -66,7 +66,7 @@ class Observer {
   CellFields fields_;
   std::optional<PairDistribution> pair_distribution_;
   Box distribution_box_;
-  Delivery newer_, older_;
+  PendingFrame newer_, older_;
   Snapshot snapshot_;
 };
 

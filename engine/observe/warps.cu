@@ -1,8 +1,8 @@
 // Replays the plain neighbour loop for a sample of warps, with the lanes in step, on the structure's real arrays.
 #include <cmath>
 
-#include "engine/analysis/summary.hpp"
 #include "engine/device/launch.hpp"
+#include "engine/observe/summary.hpp"
 
 namespace cellglass {
 namespace {
@@ -23,7 +23,7 @@ struct InnerLoop {
 template <class View>
 CELLGLASS_HD int cells_in_one_loop(const View& view, Cell cell, int length) {
   if constexpr (std::is_same_v<View, Sparse::View>) {
-    return lesser(length, view.table.edge() - cell.x % view.table.edge());
+    return min(length, view.table.edge() - cell.x % view.table.edge());
   } else {
     return std::is_same_v<View, Counting::View> ? length : 1;
   }
@@ -70,8 +70,8 @@ struct RecordLane {
   }
 
   CELLGLASS_HD InnerLoop over(Index place, Index first_key, Index last_key) const {
-    const Run<Index> first = view.row(first_key);
-    const Run<Index> last = view.row(last_key);
+    const StridedSpan<Index> first = view.row(first_key);
+    const StridedSpan<Index> last = view.row(last_key);
     return {place, static_cast<Index>(last.first - first.first + last.size()),
             static_cast<std::size_t>(first.first - view.content()), first.stride};
   }
@@ -131,7 +131,7 @@ struct ReplayWarp {
     WarpCounts own{};
     for (;;) {
       Index place = no_index;
-      for (const InnerLoop* loop : at) place = lesser(place, loop->place);
+      for (const InnerLoop* loop : at) place = min(place, loop->place);
       if (place == no_index) break;
       for (Index k = 0; own.loads < WarpCounts::most_loads && trip(warp, at, place, k, own);) ++k;
       for (const InnerLoop*& loop : at) loop += loop->place == place ? 1 : 0;
@@ -175,7 +175,7 @@ struct ReplayWarp {
 void count_warps(const Search& search, WarpCounts* counts) {
   Device& device = search.particles().device();
   const Index particles = search.particles().size();
-  const Index warps = lesser((particles + warp_lanes - 1) / warp_lanes, sampled_warps);
+  const Index warps = min((particles + warp_lanes - 1) / warp_lanes, sampled_warps);
   if (warps == 0) return;
   const auto cells_across = static_cast<Index>(std::ceil(2 / search.options().cell_size)) + 2;
   const Index room = cells_across * cells_across * cells_across + 1;

@@ -1,4 +1,4 @@
-#include "engine/analysis/oracle.hpp"
+#include "engine/search/oracle.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // The few numbers that come back from the device each frame, and the kernels that gather them.
 #pragma once
 
-#include "engine/analysis/drawing.hpp"
 #include "engine/containers/histogram.hpp"
 #include "engine/physics/model.hpp"
+#include "engine/raster/drawing.hpp"
 
 namespace cellglass {
 
@@ -78,20 +78,20 @@ struct Summary {
 
 /// Interleaved samples of the quantities, one item for each particle.
 void sample_quantities(const Search& search, Quantities quantities, float* samples);
-/// The occupancy of every stored cell, the fullest of them, and the slice if there is a canvas.
+/// The occupancy of every stored cell, the fullest of them, and the slice if there is a buffers.
 void survey_cells(const Search& search, const Slice& slice, std::int32_t* occupancies, Summary* summary,
-                  const Canvas& canvas);
+                  const DrawBuffers& buffers);
 Index stored_cells(const Search& search);
 
-/// Writes every sphere, and empties the marks. Between a move and its reorder, the `staged` positions are the newer.
+/// Writes every sphere, and empties the marks. Between a move and its reorder, the `next` positions are the newer.
 /// It reads none of the structure's arrays, so it is safe in the middle of a step.
-void draw_spheres(const Search& search, ColourBy colour, Radii radii, const Canvas& canvas, bool staged = false);
+void draw_spheres(const Search& search, ColourBy colour, Radii radii, const DrawBuffers& buffers, bool next = false);
 /// Shades the slice by where those same spheres are, for the middle of a step, when the cells are half built.
 /// A slice that pools several cells in a texel is left clear.
-void shade_cells(const Search& search, const Slice& slice, const Canvas& canvas, bool staged);
-/// Follows one particle's neighbour loop through the real structure, and marks what it meets on the canvas.
+void shade_cells(const Search& search, const Slice& slice, const DrawBuffers& buffers, bool next);
+/// Follows one particle's neighbour loop through the real structure, and marks what it meets on the buffers.
 void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary,
-                     const Canvas& canvas);
+                     const DrawBuffers& buffers);
 /// From `first_key` or, given no_index, from just before the selection's row, or else from the first particle's.
 void copy_strip(const Search& search, Index first_key, Summary* summary);
 void count_warps(const Search& search, WarpCounts* counts);

@@ -1,4 +1,4 @@
-#include "engine/analysis/observer.hpp"
+#include "engine/observe/observer.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -65,13 +65,13 @@ Observer::Observer(Device& device)
       tallies_(device, {first_edges(0), first_edges(0)}),
       speed_(device, {Edges<float>::even(0, 1, bins_shown)}),
       channels_(device, speed_.edges()) {
-  for (Delivery* delivery : {&newer_, &older_}) {
-    delivery->mail = {device, "mail", 1, Memory::pinned};
-    delivery->arrived = device.backend().make_marker();
+  for (PendingFrame* frame : {&newer_, &older_}) {
+    frame->readback = {device, "readback", 1, Memory::pinned};
+    frame->arrived = device.backend().make_marker();
   }
 }
 
-void Observer::observe(const Subject& subject, const Request& request, const Canvas& canvas) {
+void Observer::observe(const Subject& subject, const Request& request, const DrawBuffers& buffers) {
   std::swap(newer_, older_);
   const Search& search = subject.search;
   follow_ranges();
@@ -81,10 +81,10 @@ void Observer::observe(const Subject& subject, const Request& request, const Can
 
   launch(device_, {"summary"}, 1, ClearSummary{summary_.data()});
   device_.labelled("summary", [&] { sum_totals(search.particles(), &summary_.data()->totals); });
-  if (canvas.spheres != nullptr) draw_spheres(search, request.colour, subject.radii, canvas);
-  count_particles(search, request, canvas, newer_);
-  look_at_structure(search, request, canvas, newer_);
-  post_summary(subject, newer_);
+  if (buffers.spheres != nullptr) draw_spheres(search, request.colour, subject.radii, buffers);
+  count_particles(search, request, buffers, newer_);
+  look_at_structure(search, request, buffers, newer_);
+  read_back_summary(subject, newer_);
   receive(older_);
 }
 
@@ -98,10 +98,11 @@ void Observer::follow_ranges() {
   use_edges(speed_, {following(speed_.edges()[0], totals.top_speed)});
 }
 
-void Observer::count_particles(const Search& search, const Request& request, const Canvas& canvas, Delivery& delivery) {
+void Observer::count_particles(const Search& search, const Request& request, const DrawBuffers& buffers,
+                               PendingFrame& frame) {
   const Index count = search.particles().size();
   tallies_.count("histograms", {reinterpret_cast<const std::int32_t*>(search.tallies()), count}, request.method);
-  post(tallies_, delivery.tallies);
+  read_back(tallies_, frame.tallies);
 
   Quantities chosen;
   std::vector<Edges<float>> edges;
@@ -110,87 +111,88 @@ void Observer::count_particles(const Search& search, const Request& request, con
   if (!edges.empty()) use_edges(channels_, std::move(edges));
   for (const Channel& channel : request.channels) chosen.kinds[chosen.count++] = channel.quantity;
 
-  const auto samples = device_.workspace().borrow<float>("samples", std::size_t{count} * greater(chosen.count, 1));
+  const auto samples = device_.workspace().borrow<float>("samples", std::size_t{count} * max(chosen.count, 1));
   sample_quantities(search, {{Quantity::speed}, 1}, samples.data());
   speed_.count("histograms", {samples.data(), count}, request.method);
-  post(speed_, delivery.speed);
+  read_back(speed_, frame.speed);
 
-  delivery.channels.edges.clear();
+  frame.channels.edges.clear();
   if (chosen.count > 0) {
     sample_quantities(search, chosen, samples.data());
     channels_.count("histograms", {samples.data(), count}, request.method);
-    post(channels_, delivery.channels);
+    read_back(channels_, frame.channels);
   }
   if (request.selected)
-    trace_selection(search, *request.selected, samples.data(), chosen.count, summary_.data(), canvas);
+    trace_selection(search, *request.selected, samples.data(), chosen.count, summary_.data(), buffers);
 
-  delivery.distances.edges.clear();
-  if (!request.pair_distribution || distribution_box_ != delivery.box) {
+  frame.distances.edges.clear();
+  if (!request.pair_distribution || distribution_box_ != frame.box) {
     pair_distribution_.reset();
     older_.distances.edges.clear();
   }
   if (request.pair_distribution) {
     if (!pair_distribution_) pair_distribution_.emplace(search, 1.5 * search.options().cutoff);
-    distribution_box_ = delivery.box;
+    distribution_box_ = frame.box;
     pair_distribution_->count(search, device_.is_gpu() ? 8192 : 512);
-    post(pair_distribution_->histogram(), delivery.distances);
+    read_back(pair_distribution_->histogram(), frame.distances);
   }
 }
 
-void Observer::look_at_structure(const Search& search, const Request& request, const Canvas& canvas,
-                                 Delivery& delivery) {
+void Observer::look_at_structure(const Search& search, const Request& request, const DrawBuffers& buffers,
+                                 PendingFrame& frame) {
   Summary* summary = summary_.data();
   {
     const auto occupancies = device_.workspace().borrow<std::int32_t>("occupancies", stored_cells(search));
-    survey_cells(search, delivery.slice, occupancies.data(), summary, canvas);
+    survey_cells(search, frame.slice, occupancies.data(), summary, buffers);
     occupancy_.count("histograms", {occupancies.data(), static_cast<Index>(occupancies.size())}, request.method);
-    post(occupancy_, delivery.occupancy);
+    read_back(occupancy_, frame.occupancy);
   }
   copy_strip(search, request.strip_start, summary);
   if (request.warps) count_warps(search, &summary->warps);
-  if (canvas.marks != nullptr && request.overlay == Overlay::curve) draw_curve(search, summary, canvas.marks);
-  if (canvas.marks != nullptr && request.overlay == Overlay::blocks) draw_blocks(search, canvas.marks);
+  if (buffers.marks != nullptr && request.overlay == Overlay::curve) draw_curve(search, summary, buffers.marks);
+  if (buffers.marks != nullptr && request.overlay == Overlay::blocks) draw_blocks(search, buffers.marks);
   if (search.as<Sparse>() != nullptr && (request.fields || request.overlay >= Overlay::density)) {
-    fields_.show(search, request.overlay, delivery.slice, summary, canvas);
+    fields_.show(search, request.overlay, frame.slice, summary, buffers);
   }
 }
 
-void Observer::post_summary(const Subject& subject, Delivery& delivery) {
-  Mail& mail = *delivery.mail.data();
+void Observer::read_back_summary(const Subject& subject, PendingFrame& frame) {
+  Readback& readback = *frame.readback.data();
   const auto send = [&]<class T>(T* to, const T* from, std::size_t count = 1) {
     device_.backend().copy(to, from, count * sizeof(T));
   };
-  send(&mail.summary, summary_.data());
-  send(&mail.fault, device_.fault_address());
-  send(&mail.clock, subject.clock);
-  if (const auto* verlet = subject.search.as<Verlet>()) send(&mail.verlet, verlet->state());
-  if (const auto* sparse = subject.search.as<Sparse>()) send(&mail.blocks, sparse->view().table.count);
-  if (pair_distribution_) send(&mail.extent, pair_distribution_->extent());
-  delivery.ranks = subject.partition != nullptr ? subject.partition->ranks() : 0;
+  send(&readback.summary, summary_.data());
+  send(&readback.fault, device_.fault_address());
+  send(&readback.clock, subject.clock);
+  if (const auto* verlet = subject.search.as<Verlet>()) send(&readback.verlet, verlet->state());
+  if (const auto* sparse = subject.search.as<Sparse>()) send(&readback.blocks, sparse->view().table.count);
+  if (pair_distribution_) send(&readback.extent, pair_distribution_->extent());
+  frame.ranks = subject.partition != nullptr ? subject.partition->ranks() : 0;
   if (subject.partition != nullptr) {
-    send(&mail.loads, subject.partition->loads());
-    send(mail.send_offsets, subject.partition->moved().offsets, 2 * delivery.ranks * delivery.ranks + 1);
+    send(&readback.loads, subject.partition->loads());
+    send(readback.send_offsets, subject.partition->moved().offsets, 2 * frame.ranks * frame.ranks + 1);
   }
-  delivery.arrived->place();
-  delivery.pending = true;
+  frame.arrived->place();
+  frame.pending = true;
 }
 
 template <class Sample>
-void Observer::post(const Histogram<Sample>& histogram, Parcel& parcel) {
+void Observer::read_back(const Histogram<Sample>& histogram, HistogramReadback& histogram_readback) {
   const Index count = histogram.view().counter_count();
-  if (parcel.counters.size() < count) parcel.counters = {device_, "mail", greater<Index>(count, 1024), Memory::pinned};
-  device_.backend().copy(parcel.counters.data(), histogram.view().counters, count * sizeof(std::uint32_t));
-  parcel.edges.resize(histogram.edges().size());
-  for (std::size_t c = 0; c < parcel.edges.size(); ++c) {
-    parcel.edges[c].assign(histogram.edges()[c].levels().begin(), histogram.edges()[c].levels().end());
+  if (histogram_readback.counters.size() < count)
+    histogram_readback.counters = {device_, "readback", max<Index>(count, 1024), Memory::pinned};
+  device_.backend().copy(histogram_readback.counters.data(), histogram.view().counters, count * sizeof(std::uint32_t));
+  histogram_readback.edges.resize(histogram.edges().size());
+  for (std::size_t c = 0; c < histogram_readback.edges.size(); ++c) {
+    histogram_readback.edges[c].assign(histogram.edges()[c].levels().begin(), histogram.edges()[c].levels().end());
   }
 }
 
-void Observer::unpack(const Parcel& parcel, std::span<Distribution* const> distributions) {
-  const std::uint32_t* counter = parcel.counters.data();
-  for (std::size_t c = 0; c < parcel.edges.size(); ++c) {
+void Observer::unpack(const HistogramReadback& histogram_readback, std::span<Distribution* const> distributions) {
+  const std::uint32_t* counter = histogram_readback.counters.data();
+  for (std::size_t c = 0; c < histogram_readback.edges.size(); ++c) {
     Distribution& distribution = *distributions[c];
-    distribution.edges = parcel.edges[c];
+    distribution.edges = histogram_readback.edges[c];
     distribution.counts.assign(counter, counter + distribution.edges.size() - 1);
     counter += distribution.counts.size();
     for (std::uint32_t* outliers : {&distribution.below, &distribution.above, &distribution.nan})
@@ -198,33 +200,33 @@ void Observer::unpack(const Parcel& parcel, std::span<Distribution* const> distr
   }
 }
 
-void Observer::receive(Delivery& delivery) {
-  if (!std::exchange(delivery.pending, false)) return;
-  delivery.arrived->wait();
-  const Mail& mail = *delivery.mail.data();
+void Observer::receive(PendingFrame& frame) {
+  if (!std::exchange(frame.pending, false)) return;
+  frame.arrived->wait();
+  const Readback& readback = *frame.readback.data();
   Snapshot& s = snapshot_;
-  s.fault = mail.fault;
-  if (mail.fault) return;
+  s.fault = readback.fault;
+  if (readback.fault) return;
 
-  s.clock = mail.clock;
-  s.summary = mail.summary;
-  s.verlet = mail.verlet;
-  s.blocks = mail.blocks;
-  s.box = delivery.box;
-  s.grid = delivery.grid;
-  s.slice = delivery.slice;
-  unpack(delivery.occupancy, std::array{&s.occupancy});
-  unpack(delivery.tallies, std::array{&s.neighbours, &s.candidates});
-  unpack(delivery.speed, std::array{&s.speed});
-  s.channels.resize(delivery.channels.edges.size());
+  s.clock = readback.clock;
+  s.summary = readback.summary;
+  s.verlet = readback.verlet;
+  s.blocks = readback.blocks;
+  s.box = frame.box;
+  s.grid = frame.grid;
+  s.slice = frame.slice;
+  unpack(frame.occupancy, std::array{&s.occupancy});
+  unpack(frame.tallies, std::array{&s.neighbours, &s.candidates});
+  unpack(frame.speed, std::array{&s.speed});
+  s.channels.resize(frame.channels.edges.size());
   std::array<Distribution*, most_channels> channels{};
   for (std::size_t c = 0; c < s.channels.size(); ++c) channels[c] = &s.channels[c];
-  unpack(delivery.channels, channels);
+  unpack(frame.channels, channels);
 
   s.r.clear();
   s.g.clear();
-  if (pair_distribution_ && !delivery.distances.edges.empty()) {
-    pair_distribution_->add({delivery.distances.counters.data(), PairDistribution::bins}, 0.97, mail.extent);
+  if (pair_distribution_ && !frame.distances.edges.empty()) {
+    pair_distribution_->add({frame.distances.counters.data(), PairDistribution::bins}, 0.97, readback.extent);
     s.g_centres = pair_distribution_->centres();
     for (Index bin = 0; bin < PairDistribution::bins; ++bin) {
       s.r.push_back(pair_distribution_->r(bin));
@@ -232,14 +234,14 @@ void Observer::receive(Delivery& delivery) {
     }
   }
 
-  s.ranks = delivery.ranks;
-  s.loads = mail.loads;
+  s.ranks = frame.ranks;
+  s.loads = readback.loads;
   const std::size_t pairs = static_cast<std::size_t>(s.ranks) * s.ranks;
   s.moved.resize(pairs);
   s.halo.resize(pairs);
   for (std::size_t k = 0; k < pairs; ++k) {
-    s.moved[k] = mail.send_offsets[k + 1] - mail.send_offsets[k];
-    s.halo[k] = mail.send_offsets[pairs + k + 1] - mail.send_offsets[pairs + k];
+    s.moved[k] = readback.send_offsets[k + 1] - readback.send_offsets[k];
+    s.halo[k] = readback.send_offsets[pairs + k + 1] - readback.send_offsets[pairs + k];
   }
 }
 

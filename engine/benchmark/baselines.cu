@@ -1,4 +1,4 @@
-#include "engine/analysis/baselines.hpp"
+#include "engine/benchmark/baselines.hpp"
 
 #include <bit>
 
@@ -14,7 +14,7 @@ struct Cube {
 
   CELLGLASS_HD Cell cell_of(Vec3 point) const {
     const Cell cell = (point * cells_per_length).as<int>();
-    return {lesser(cell.x, cells - 1), lesser(cell.y, cells - 1), lesser(cell.z, cells - 1)};
+    return {min(cell.x, cells - 1), min(cell.y, cells - 1), min(cell.z, cells - 1)};
   }
   CELLGLASS_HD Index key_of(Cell cell) const { return (cell.z * cells + cell.y) * cells + cell.x; }
 };

@@ -1,6 +1,6 @@
 // The selected particle's neighbour loop, and its place in the structure's arrays.
-#include "engine/analysis/summary.hpp"
 #include "engine/device/launch.hpp"
+#include "engine/observe/summary.hpp"
 
 namespace cellglass {
 namespace {
@@ -24,7 +24,7 @@ struct TraceSelected {
   const std::uint64_t* curve_keys;  ///< only in `sorted`
   const Position* anchors;          ///< only in `verlet`, whose loop visits no cells
   Selection* selection;
-  Canvas canvas;
+  DrawBuffers buffers;
 
   CELLGLASS_HD void operator()(Index /*thread*/) const {
     const Index i = selection->index;
@@ -54,19 +54,19 @@ struct TraceSelected {
     if (anchors == nullptr) {
       cells.grid.for_each_cell(position, [&](Cell cell) {
         ++found.cells_visited;
-        if (canvas.marks == nullptr) return;
-        canvas.marks->add_box(cells.grid, space.dimensions(), cell, cell + Cell{1, 1, 1},
-                              cell == found.cell ? Stroke::bold : Stroke::faint);
+        if (buffers.marks == nullptr) return;
+        buffers.marks->add_box(cells.grid, space.dimensions(), cell, cell + Cell{1, 1, 1},
+                               cell == found.cell ? Stroke::bold : Stroke::faint);
       });
     }
     *selection = found;
-    if (canvas.marks == nullptr) return;
-    canvas.marks->selected = {found.offset, 1};
-    canvas.marks->anchor = {found.offset - space.separation(position, binned), anchors != nullptr ? 1.0F : 0.0F};
+    if (buffers.marks == nullptr) return;
+    buffers.marks->selected = {found.offset, 1};
+    buffers.marks->anchor = {found.offset - space.separation(position, binned), anchors != nullptr ? 1.0F : 0.0F};
   }
 
   CELLGLASS_HD void cast(Index j, Role role) const {
-    if (canvas.spheres != nullptr) canvas.spheres[j].tag = neighbours.positions[j].id * 4 + static_cast<Index>(role);
+    if (buffers.spheres != nullptr) buffers.spheres[j].tag = neighbours.positions[j].id * 4 + static_cast<Index>(role);
   }
 };
 
@@ -80,21 +80,21 @@ struct CopyStrip {
   CELLGLASS_HD void operator()(Index r) const {
     Index wanted = first_key;
     if (wanted == no_index && summary->selection.index != no_index) {
-      wanted = summary->selection.key - lesser<Index>(summary->selection.key, 2);
+      wanted = summary->selection.key - min<Index>(summary->selection.key, 2);
     } else if (wanted == no_index) {
-      wanted = first_particle != nullptr ? lesser(view.key_of(0, *first_particle), view.keys()) : 0;
+      wanted = first_particle != nullptr ? min(view.key_of(0, *first_particle), view.keys()) : 0;
     }
-    const Index first = lesser(wanted, greater<Index>(view.keys(), 1) - 1);
+    const Index first = min(wanted, max<Index>(view.keys(), 1) - 1);
     if (r == 0) {
       summary->strip.first_key = first;
       summary->strip.keys = view.keys();
     }
     if (first + r >= view.keys()) return;
-    const Run<Index> row = view.row(first + r);
+    const StridedSpan<Index> row = view.row(first + r);
     Strip::Row& copy = summary->strip.row[r];
     copy.first = row.first - view.content();
     copy.count = static_cast<Index>(row.size());
-    for (Index k = 0; k < lesser(copy.count, Strip::entries_per_row); ++k)
+    for (Index k = 0; k < min(copy.count, Strip::entries_per_row); ++k)
       copy.entries[k] = row.first != nullptr ? row[k] : k;
   }
 };
@@ -102,7 +102,7 @@ struct CopyStrip {
 }  // namespace
 
 void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary,
-                     const Canvas& canvas) {
+                     const DrawBuffers& buffers) {
   const Particles& particles = search.particles();
   const Position* positions = particles.positions().current;
   const std::uint64_t* curve_keys = search.as<Sorted>() != nullptr ? search.as<Sorted>()->sorted_keys() : nullptr;
@@ -119,7 +119,7 @@ void trace_selection(const Search& search, ParticleId id, const float* samples, 
                      curve_keys,
                      anchors,
                      &summary->selection,
-                     canvas});
+                     buffers});
       },
       search.structure());
 }

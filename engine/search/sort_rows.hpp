@@ -6,14 +6,14 @@
 
 namespace cellglass {
 
-/// "settle": one thread heap-sorts each row by id, so that its order depends on the particles alone.
+/// "sort rows": one thread heap-sorts each row by id, so that its order depends on the particles alone.
 template <class View>
-struct SettleRows {
+struct SortRows {
   View view;
   const Position* positions;
 
   CELLGLASS_HD void operator()(Index key) const {
-    const Run<Index> row = view.row(key);
+    const StridedSpan<Index> row = view.row(key);
     for (std::size_t k = row.size() / 2; k > 0; --k) sink(row, row.size(), k - 1, row[k - 1]);
     for (std::size_t size = row.size(); size > 1; --size) {
       const Index last = row[size - 1];
@@ -22,7 +22,7 @@ struct SettleRows {
     }
   }
 
-  CELLGLASS_HD void sink(Run<Index> heap, std::size_t size, std::size_t hole, Index entry) const {
+  CELLGLASS_HD void sink(StridedSpan<Index> heap, std::size_t size, std::size_t hole, Index entry) const {
     for (std::size_t child = 2 * hole + 1; child < size; hole = child, child = 2 * hole + 1) {
       if (child + 1 < size && positions[heap[child]].id < positions[heap[child + 1]].id) ++child;
       if (positions[heap[child]].id < positions[entry].id) break;
@@ -34,8 +34,8 @@ struct SettleRows {
 
 /// `positions` is the array that the rows index.
 template <class View>
-void settle(Device& device, const View& view, const Position* positions) {
-  if (device.options().deterministic) launch(device, {"settle"}, view.keys(), SettleRows<View>{view, positions});
+void sort_rows(Device& device, const View& view, const Position* positions) {
+  if (device.options().deterministic) launch(device, {"sort rows"}, view.keys(), SortRows<View>{view, positions});
 }
 
 }  // namespace cellglass

@@ -1,6 +1,6 @@
 // Per-particle quantities, as samples for the histograms and as the spheres' colours.
-#include "engine/analysis/summary.hpp"
 #include "engine/device/launch.hpp"
+#include "engine/observe/summary.hpp"
 
 namespace cellglass {
 namespace {
@@ -87,13 +87,13 @@ void sample_quantities(const Search& search, Quantities quantities, float* sampl
          count, SampleQuantities{Sampler(search), quantities, samples});
 }
 
-void draw_spheres(const Search& search, ColourBy colour, Radii radii, const Canvas& canvas, bool staged) {
+void draw_spheres(const Search& search, ColourBy colour, Radii radii, const DrawBuffers& buffers, bool next) {
   const Particles& particles = search.particles();
   Sampler sampler(search);
-  if (staged) sampler.positions = particles.positions().staged;
+  if (next) sampler.positions = particles.positions().next;
   launch(particles.device(), {"draw buffers", particles.size() * (sizeof(Position) + sizeof(Sphere))}, particles.size(),
-         WriteSpheres{sampler, search.grid(), colour, radii, particles.find<std::uint8_t>("rank"), canvas.spheres});
-  launch(particles.device(), {"draw buffers"}, 1, EmptyMarks{canvas.marks});
+         WriteSpheres{sampler, search.grid(), colour, radii, particles.find<std::uint8_t>("rank"), buffers.spheres});
+  launch(particles.device(), {"draw buffers"}, 1, EmptyMarks{buffers.marks});
 }
 
 }  // namespace cellglass

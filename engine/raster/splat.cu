@@ -1,4 +1,4 @@
-#include "engine/analysis/splat.hpp"
+#include "engine/raster/splat.hpp"
 
 #include "engine/device/launch.hpp"
 
@@ -55,7 +55,7 @@ struct Raster {
 
 struct SplatSmall {
   Raster raster;
-  Canvas canvas;
+  DrawBuffers buffers;
   LargeBalls large;
   Index count;
   bool backwards;  ///< near spheres go first, so that most of the rest are hidden and write nothing
@@ -79,8 +79,8 @@ struct SplatSmall {
   /// False if it is hidden.
   CELLGLASS_HD bool place(Ball& ball) const {
     const Lens& lens = raster.lens;
-    const Sphere sphere = canvas.spheres[ball.index];
-    const Packed selected = canvas.marks->selected;
+    const Sphere sphere = buffers.spheres[ball.index];
+    const Packed selected = buffers.marks->selected;
     const auto role = static_cast<Role>(sphere.tag & 3);
     const float shrink = selected.scalar == 0      ? 1
                          : role == Role::bystander ? 0.2F
@@ -88,7 +88,7 @@ struct SplatSmall {
                          : role == Role::neighbour ? 0.62F
                                                    : 0.9F;
     for (int axis = 0; axis < 3; ++axis) ball.centre[axis] = apply(lens.view[axis], sphere.centre);
-    ball.radius = greater(sphere.radius * lens.radius_scale * shrink, -1.5F * ball.centre.z * raster.slope_y);
+    ball.radius = max(sphere.radius * lens.radius_scale * shrink, -1.5F * ball.centre.z * raster.slope_y);
     const bool in_front = -ball.centre.z - ball.radius >= lens.near_plane;  // false for NaN
     if (!in_front) return false;
     if (selected.scalar == 0) return apply(lens.cut, sphere.centre) + ball.radius <= 0;
@@ -122,7 +122,7 @@ struct SplatLarge {
   Index teams, team_size;
 
   CELLGLASS_HD void operator()(Index thread) const {
-    const Index count = lesser(*large.offered, LargeBalls::capacity);
+    const Index count = min(*large.offered, LargeBalls::capacity);
     for (Index k = thread / team_size; k < count; k += teams) {
       const Ball ball = large.balls[k];
       const auto across = static_cast<Index>(ball.across);
@@ -146,9 +146,9 @@ struct Clear {
 
 }  // namespace
 
-void splat_spheres(Device& device, const Canvas& canvas, Index count, const Lens& lens, std::uint64_t* pixels) {
+void splat_spheres(Device& device, const DrawBuffers& buffers, Index count, const Lens& lens, std::uint64_t* pixels) {
   const auto offered = device.workspace().borrow<Index>("spheres");
-  const auto balls = device.workspace().borrow<Ball>("spheres", lesser(count, LargeBalls::capacity));
+  const auto balls = device.workspace().borrow<Ball>("spheres", min(count, LargeBalls::capacity));
   const LargeBalls large{offered.data(), balls.data()};
   const Raster raster{lens, pixels, 1 / (lens.focal_x * static_cast<float>(lens.width)),
                       1 / (lens.focal_y * static_cast<float>(lens.height))};
@@ -158,7 +158,7 @@ void splat_spheres(Device& device, const Canvas& canvas, Index count, const Lens
     launch(device, {"spheres", area * sizeof *pixels}, area, Clear{pixels, large.offered});
     // Cell order runs along z last.
     launch(device, {"spheres", count * sizeof(Sphere)}, count,
-           SplatSmall{raster, canvas, large, count, lens.view[2].vector.z > 0});
+           SplatSmall{raster, buffers, large, count, lens.view[2].vector.z > 0});
     launch(device, {"spheres"}, std::size_t{LargeBalls::teams} * team_size,
            SplatLarge{raster, large, LargeBalls::teams, team_size});
   });

@@ -1,7 +1,7 @@
 // Density, mean velocity and velocity covariance in each occupied cell of `sparse`, kept in a block map.
 #pragma once
 
-#include "engine/analysis/summary.hpp"
+#include "engine/observe/summary.hpp"
 
 namespace cellglass {
 
@@ -15,7 +15,7 @@ class CellFields {
 
   /// Queues a copy of the block that holds the selection, or else the fullest cell, and draws the overlay if it is a
   /// field.
-  void show(const Search& search, Overlay overlay, const Slice& slice, Summary* summary, const Canvas& canvas);
+  void show(const Search& search, Overlay overlay, const Slice& slice, Summary* summary, const DrawBuffers& buffers);
 
  private:
   std::unique_ptr<Map> map_;

@@ -1,8 +1,8 @@
 // How full the cells are, read from the structure's own arrays.
 #include <algorithm>
 
-#include "engine/analysis/summary.hpp"
 #include "engine/device/launch.hpp"
+#include "engine/observe/summary.hpp"
 
 namespace cellglass {
 namespace {
@@ -65,23 +65,23 @@ Index stored_cells(const Search& search) {
 }
 
 void survey_cells(const Search& search, const Slice& slice, std::int32_t* occupancies, Summary* summary,
-                  const Canvas& canvas) {
+                  const DrawBuffers& buffers) {
   Device& device = search.particles().device();
-  if (canvas.occupancy != nullptr) fill(device, "summary", canvas.occupancy, slice.size(), 0);
+  if (buffers.occupancy != nullptr) fill(device, "summary", buffers.occupancy, slice.size(), 0);
   search.with_cells([&]<class Cells>(const Cells& cells) {
     launch(device, {"summary", cells.keys() * 2 * sizeof(Index)}, cells.keys(),
-           SurveyCells<Cells>{cells, slice, occupancies, summary, canvas.occupancy});
+           SurveyCells<Cells>{cells, slice, occupancies, summary, buffers.occupancy});
     launch(device, {"summary"}, 1, LocateFullest<Cells>{cells, summary});
   });
 }
 
-void shade_cells(const Search& search, const Slice& slice, const Canvas& canvas, bool staged) {
+void shade_cells(const Search& search, const Slice& slice, const DrawBuffers& buffers, bool next) {
   const Particles& particles = search.particles();
-  for (float* texels : {canvas.occupancy, canvas.field}) fill(particles.device(), "summary", texels, slice.size(), 0);
+  for (float* texels : {buffers.occupancy, buffers.field}) fill(particles.device(), "summary", texels, slice.size(), 0);
   if (slice.pooled != Cell{1, 1, 1}) return;
-  const Position* positions = staged ? particles.positions().staged : particles.positions().current;
+  const Position* positions = next ? particles.positions().next : particles.positions().current;
   launch(particles.device(), {"summary"}, particles.size(),
-         ShadeCells{search.grid(), slice, positions, canvas.occupancy});
+         ShadeCells{search.grid(), slice, positions, buffers.occupancy});
 }
 
 }  // namespace cellglass

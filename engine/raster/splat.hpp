@@ -1,7 +1,7 @@
 // Spheres rasterised by kernels, for GPUs that compute much faster than they draw.
 #pragma once
 
-#include "engine/analysis/drawing.hpp"
+#include "engine/raster/drawing.hpp"
 
 namespace cellglass {
 
@@ -18,7 +18,7 @@ struct Lens {
 /// atomic minimum keeps the nearest. Rows run from the bottom up.
 inline constexpr std::uint64_t empty_pixel = std::uint64_t{0xFFFFFFFF} << 32;
 
-/// Queues the drawing of the canvas's spheres into `pixels`, to match shaders/spheres.vert and spheres.frag.
-void splat_spheres(Device& device, const Canvas& canvas, Index count, const Lens& lens, std::uint64_t* pixels);
+/// Queues the drawing of the buffers's spheres into `pixels`, to match shaders/spheres.vert and spheres.frag.
+void splat_spheres(Device& device, const DrawBuffers& buffers, Index count, const Lens& lens, std::uint64_t* pixels);
 
 }  // namespace cellglass

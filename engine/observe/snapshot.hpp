@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "engine/analysis/summary.hpp"
+#include "engine/observe/summary.hpp"
 #include "engine/space/partition.hpp"
 
 namespace cellglass {

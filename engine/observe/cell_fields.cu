@@ -1,4 +1,4 @@
-#include "engine/analysis/cell_fields.hpp"
+#include "engine/observe/cell_fields.hpp"
 
 #include "engine/containers/block_map_kernels.hpp"
 
@@ -39,7 +39,7 @@ struct ShowFields {
   int shown;  ///< the property to draw, or -1
   Slice slice;
   Summary* summary;
-  Canvas canvas;
+  DrawBuffers buffers;
 
   CELLGLASS_HD void operator()(Index place) const {
     if (!fields.holds(place)) return;
@@ -53,7 +53,7 @@ struct ShowFields {
 
     const Index texel = slice.texel_of(cell);
     if (shown < 0 || texel == no_index) return;
-    atomic_max(canvas.field[texel], greater(sizes[shown], 1e-30F));  // zero would mean an empty cell
+    atomic_max(buffers.field[texel], max(sizes[shown], 1e-30F));  // zero would mean an empty cell
     if (shown == CellFields::velocity && sizes.y > 0) draw_stroke(cell, {}, velocity / sizes.y);
     if (shown == CellFields::covariance && sizes.z > 0) {
       // The direction of greatest spread within the slice.
@@ -69,8 +69,8 @@ struct ShowFields {
   /// In half cells from the middle of the cell. The renderer lays it on the slice.
   CELLGLASS_HD void draw_stroke(Cell cell, Vec3 from, Vec3 to) const {
     const Vec3 middle = cell.as<float>() + Vec3{0.5F, 0.5F, 0.5F};
-    canvas.marks->add(Marks::shares(grid, middle + from * 0.42F), Marks::shares(grid, middle + to * 0.42F),
-                      Stroke::on_slice);
+    buffers.marks->add(Marks::shares(grid, middle + from * 0.42F), Marks::shares(grid, middle + to * 0.42F),
+                       Stroke::on_slice);
   }
 };
 
@@ -101,7 +101,7 @@ const CellFields::Map& CellFields::update(const Search& search) {
   Device& device = particles.device();
   const Sparse::View cells = std::get<Sparse>(search.structure()).view();
   // It has the structure's blocks and one insert for each occupied cell, so it cannot overflow.
-  const BlockMapSize size{cells.table.capacity, lesser(cells.keys(), particles.size())};
+  const BlockMapSize size{cells.table.capacity, min(cells.keys(), particles.size())};
   if (!map_ || map_->capacity().blocks != size.blocks) {
     map_.reset();
     map_ = std::make_unique<Map>(device, particles.box().dimensions, size, 0.0F, "cell fields");
@@ -117,13 +117,13 @@ const CellFields::Map& CellFields::update(const Search& search) {
 }
 
 void CellFields::show(const Search& search, Overlay overlay, const Slice& slice, Summary* summary,
-                      const Canvas& canvas) {
+                      const DrawBuffers& buffers) {
   Device& device = search.particles().device();
   const Fields fields = update(search).view();
-  const int shown = canvas.field != nullptr ? static_cast<int>(overlay) - static_cast<int>(Overlay::density) : -1;
-  if (shown >= 0) fill(device, "cell fields", canvas.field, slice.size(), 0);
+  const int shown = buffers.field != nullptr ? static_cast<int>(overlay) - static_cast<int>(Overlay::density) : -1;
+  if (shown >= 0) fill(device, "cell fields", buffers.field, slice.size(), 0);
   launch(device, {"cell fields"}, std::size_t{fields.table.capacity} * cells_per_block,
-         ShowFields{fields, search.grid(), search.particles().box().dimensions, shown, slice, summary, canvas});
+         ShowFields{fields, search.grid(), search.particles().box().dimensions, shown, slice, summary, buffers});
   launch(device, {"cell fields"}, std::size_t{BlockSample::components} * cells_per_block, CopyBlock{fields, summary});
 }
 

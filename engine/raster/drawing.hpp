@@ -62,7 +62,7 @@ struct Marks {
 
   CELLGLASS_HD static Vec3 shares(const Grid& grid, Vec3 cells) {
     const Vec3 shape = grid.shape().as<float>();
-    return {lesser(cells.x / shape.x, 1.0F), lesser(cells.y / shape.y, 1.0F), lesser(cells.z / shape.z, 1.0F)};
+    return {min(cells.x / shape.x, 1.0F), min(cells.y / shape.y, 1.0F), min(cells.z / shape.z, 1.0F)};
   }
 
   CELLGLASS_HD static Vec3 middle(const Grid& grid, int dimensions, Cell cell) {
@@ -92,7 +92,7 @@ struct Slice {
 };
 
 /// Device addresses to draw into; all null if there is no picture.
-struct Canvas {
+struct DrawBuffers {
   Sphere* spheres = nullptr;
   float* occupancy = nullptr;  ///< Slice::plane_size texels
   float* field = nullptr;      ///< the same

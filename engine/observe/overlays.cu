@@ -1,6 +1,6 @@
 // Pictures of single structures, drawn from their real buffers.
-#include "engine/analysis/summary.hpp"
 #include "engine/device/launch.hpp"
+#include "engine/observe/summary.hpp"
 
 namespace cellglass {
 namespace {
@@ -17,7 +17,7 @@ struct ThreadCurve {
 
   CELLGLASS_HD void operator()(Index offset) const {
     const Index middle = selection->index != no_index ? selection->index : count;
-    const Index k = lesser(middle - lesser(middle, shown / 2), count - shown) + offset;
+    const Index k = min(middle - min(middle, shown / 2), count - shown) + offset;
     if (k + 1 == count || keys[k] == keys[k + 1]) return;
     marks->add(Marks::middle(grid, dimensions, curve.cell_of(keys[k])),
                Marks::middle(grid, dimensions, curve.cell_of(keys[k + 1])), Stroke::graded,
@@ -46,7 +46,7 @@ void draw_curve(const Search& search, const Summary* summary, Marks* marks) {
   const int dimensions = particles.box().dimensions;
   const std::uint64_t legible_cells = dimensions == 2 ? 16384 : 1024;
   const auto shown = static_cast<Index>(
-      lesser<std::uint64_t>(particles.size(), particles.size() * legible_cells / search.grid().cell_count() + 256));
+      min<std::uint64_t>(particles.size(), particles.size() * legible_cells / search.grid().cell_count() + 256));
   launch(particles.device(), {"draw buffers"}, shown,
          ThreadCurve{search.grid(), sorted->curve(), dimensions, sorted->sorted_keys(), particles.size(), shown,
                      &summary->selection, marks});

@@ -9,7 +9,7 @@
 
 namespace cellglass {
 
-struct Course {
+struct RaceInput {
   std::span<const Vec3d> points;  ///< in the order that they were given
   Box box;                        ///< fitted to the points
   SearchOptions search;           ///< the cutoff, and the choices that the race does not vary
@@ -18,18 +18,18 @@ struct Course {
 };
 
 /// The median of several runs after a warm-up, with the fastest and slowest.
-struct Lap {
+struct RaceTime {
   double median = 0, low = 0, high = 0;  ///< in microseconds
 };
 
-struct RaceRow {
+struct RaceEntry {
   std::string structure;
-  double cell_size = 1;   ///< as it was asked for or, if the cells were widened, as it would have to be
-  std::string excuse;     ///< why it could not run; empty if it did
-  Lap build;              ///< from the given order
-  Lap sorted_build;       ///< from the order that its last build left
-  Lap query;              ///< one pass over every particle's neighbours
-  std::size_t bytes = 0;  ///< the structure and its scratch, without the particles
+  double cell_size = 1;     ///< as it was asked for or, if the cells were widened, as it would have to be
+  std::string skip_reason;  ///< why it could not run; empty if it did
+  RaceTime build;           ///< from the given order
+  RaceTime sorted_build;    ///< from the order that its last build left
+  RaceTime query;           ///< one pass over every particle's neighbours
+  std::size_t bytes = 0;    ///< the structure and its scratch, without the particles
   std::uint64_t pairs = 0;
   double candidates_per_pair = 0;
   bool verified = false;  ///< its pairs are those of the points as given, in float64, but for borderline ones
@@ -43,34 +43,34 @@ struct RaceRow {
   double cost(double queries_per_build) const { return build.median + queries_per_build * query.median; }
 };
 
-struct RaceResult {
-  std::vector<RaceRow> rows;  ///< each structure at its best cell size, cheapest first; the first is recommended
+struct RaceReport {
+  std::vector<RaceEntry> rows;  ///< each structure at its best cell size, cheapest first; the first is recommended
   /// The queries per build above which `verlet` is the cheapest, if its query is the fastest beyond the noise.
   std::optional<double> verlet_break_even;
   Index particles_checked = 0;
   std::string device;
 
   /// Like for like: the same ranking with the plain kernels throughout. Empty if no row ran tuned ones.
-  std::vector<RaceRow> plain_rows;
+  std::vector<RaceEntry> plain_rows;
   std::string rounding;  ///< if positions are so coarse that every structure's pairs are wrong, the cause
   double queries_per_build = 1;
   std::optional<std::uint64_t> step;
 };
 
 /// Whether the slower row's fastest runs match the faster one's slowest, or its median is within 5%.
-bool within_noise(const RaceRow& faster, const RaceRow& slower, double queries_per_build);
+bool within_noise(const RaceEntry& faster, const RaceEntry& slower, double queries_per_build);
 
-RaceResult race(const Course& course, double queries_per_build, const Progress& progress);
+RaceReport run_race(const RaceInput& input, double queries_per_build, const Progress& progress);
 
 enum class SweepOver : std::uint8_t { cell_size, skin, particles };
 
-struct SweepPoint {
+struct SweepEntry {
   double value;  ///< that was really used: the width of the cells or the skin, in cutoffs, or the particles
-  RaceRow row;
+  RaceEntry row;
   std::optional<std::uint64_t> step;
 };
 
-/// Times the course's own structure, or `verlet` for the skin. Fewer particles are a corner of the box, equally dense.
-std::vector<SweepPoint> sweep(const Course& course, SweepOver variable, const Progress& progress);
+/// Times the input's own structure, or `verlet` for the skin. Fewer particles are a corner of the box, equally dense.
+std::vector<SweepEntry> run_sweep(const RaceInput& input, SweepOver variable, const Progress& progress);
 
 }  // namespace cellglass

@@ -14,6 +14,13 @@ function(cellglass_sources target)
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
+    # Small folders that read the same headers share a unit. .ci/lint groups them in the same way.
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE within)
+    if(within MATCHES "^app/panels/")
+      set(folder panels)
+    elseif(within MATCHES "^tests/engine/(benchmark|observe|raster)/")
+      set(folder analysis)
+    endif()
     if(source MATCHES "(^|/)simd_[^/]*\\.cpp$")
       # Highway includes such a file again for each instruction set.
       set_source_files_properties("${source}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O3)

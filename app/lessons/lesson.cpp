@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <format>
 
-#include "app/panels/panels.hpp"
+#include "app/panels/panel.hpp"
 #include "app/session/measurements.hpp"
 #include "engine/core/embedded.hpp"
 #include "engine/core/text.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "app/panels/open_as.hpp"
+#include "app/panels/files/open_as.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {

@@ -1,4 +1,4 @@
-#include "app/panels/panels.hpp"
+#include "app/panels/panel.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/panels/view_state.hpp"
 
-#include "app/panels/panels.hpp"
+#include "app/panels/panel.hpp"
 
 namespace cellglass {
 

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "app/panels/keys.hpp"
-#include "app/panels/theme.hpp"
-#include "app/panels/widgets.hpp"
+#include "app/panels/layout/keys.hpp"
+#include "app/panels/widgets/theme.hpp"
+#include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
 

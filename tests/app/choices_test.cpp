@@ -3,7 +3,7 @@
 
 #include "app/cli/arguments.hpp"
 #include "app/cli/numbers.hpp"
-#include "app/panels/open_as.hpp"
+#include "app/panels/files/open_as.hpp"
 #include "tests/app/support.hpp"
 
 namespace cellglass {

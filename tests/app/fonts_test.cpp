@@ -1,6 +1,6 @@
 // Text in scripts that the built-in type lacks. The expected forms and orders are those of the Unicode standard.
 #include "app/bench/bench.hpp"
-#include "app/panels/shaping.hpp"
+#include "app/panels/widgets/shaping.hpp"
 #include "tests/app/desktop.hpp"
 
 namespace cellglass {

@@ -2,7 +2,7 @@
 #include <numeric>
 #include <set>
 
-#include "app/panels/plot.hpp"
+#include "app/panels/widgets/plot.hpp"
 #include "tests/app/census.hpp"
 #include "tests/app/support.hpp"
 

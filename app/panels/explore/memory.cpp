@@ -1,0 +1,56 @@
+// The Memory tab: every buffer by label, and the workspace's high-water marks.
+#include <algorithm>
+
+#include "app/panels/widgets/widgets.hpp"
+
+namespace cellglass {
+namespace {
+
+void draw_bars(Context& context, const std::string& title, std::vector<MemoryUse> uses, ImVec2 size) {
+  const Region column(title.substr(0, 6).c_str(), size);
+  heading(title);
+  std::erase_if(uses, [](const MemoryUse& use) { return use.bytes == 0; });
+  std::ranges::stable_sort(uses, std::greater(), &MemoryUse::bytes);
+  const Type small(small_type + 0.04F);
+  for (const MemoryUse& use : uses) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(em(9.8F), em(0.2F));
+    const float length =
+        std::max(room().x - em(10), 0.0F) * static_cast<float>(use.bytes) / static_cast<float>(uses[0].bytes);
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(std::max(length, 1.0F), em(0.55F)),
+                                              packed(context.colours.accent, 0.8F));
+    muted(use.label);
+    ImGui::SameLine(em(5.9F));
+    text(as_bytes(static_cast<double>(use.bytes)));
+  }
+}
+
+}  // namespace
+
+void draw_memory(Context& context) {
+  SceneRun& run = context.session.run();
+  Device& device = run.simulation.device();
+  std::vector<MemoryUse> simulating;
+  std::vector<MemoryUse> watching{{"GL buffers", run.buffers.bytes()}};
+  double total = 0;
+  for (const MemoryUse& use : device.allocator().uses()) {
+    constexpr std::array<std::string_view, 4> viewers_own{"rewind", "draw buffers", "cell fields", "summary"};
+    const bool is_viewers = std::ranges::count(viewers_own, use.label) > 0;
+    (is_viewers ? watching : simulating).push_back(use);
+    total += is_viewers ? 0 : static_cast<double>(use.bytes);
+  }
+  const Workspace& workspace = device.workspace();
+  const ImVec2 size = room();
+  draw_bars(context,
+            std::format("Buffers: {}, or {:.0f} B a particle", as_bytes(total),
+                        total / std::max(run.simulation.particles().size(), 1U)),
+            simulating, {size.x / 2, 0});
+  ImGui::SameLine();
+  const Region right("right", {0, 0});
+  const float line = ImGui::GetTextLineHeightWithSpacing();
+  draw_bars(context, "Workspace high-water mark: " + as_bytes(static_cast<double>(workspace.high_water_mark())),
+            {workspace.high_water_marks().begin(), workspace.high_water_marks().end()},
+            {0, line * static_cast<float>(workspace.high_water_marks().size() + 1)});
+  draw_bars(context, "For the viewer", watching, {0, line * static_cast<float>(watching.size() + 1)});
+}
+
+}  // namespace cellglass

@@ -1,0 +1,41 @@
+// The Warps tab: a replay of the plain neighbour loop, and the switch that ruins its use of memory.
+#include "app/panels/widgets/widgets.hpp"
+
+namespace cellglass {
+
+void draw_warps(Context& context) {
+  Session& session = context.session;
+  parameter_control(context, "shuffle", em(6));
+  ImGui::SameLine();
+  bool coloured = session.picture().colour == ColourBy::warp;
+  if (checkbox("colour by warp", coloured, "Give each run of 32 particles in memory one colour."))
+    session.display().set("colour_by", coloured ? "warp" : "speed");
+  if (session.simulation().search().kernels() == Kernels::tuned) {
+    note(
+        "This tab replays the plain loop. The tuned one is running, which loads other candidates in another order, "
+        "so those figures would not describe it.");
+    if (button("Run the plain kernels", "Set kernels to plain, and show the replay."))
+      session.post([&session] { session.set("kernels", static_cast<double>(Kernels::plain)); });
+    return;
+  }
+  figures({{measure(session, "lanes"), "lanes in the loop",
+            "Of 32, on an average trip round the inner loop. A warp stays in each row until its longest ends."},
+           {measure(session, "force_lanes"), "in the force branch",
+            "Of 32, whenever that branch runs. Only lanes that have found a neighbour take it; the others wait."},
+           {measure(session, "sectors"), "position sectors",
+            "Distinct 32-byte sectors of positions that a warp reads in one trip. 1 is a broadcast; 32 is the worst."},
+           {measure(session, "index_sectors"), "index sectors",
+            "The same for the structure's own array, where candidates are read from one."},
+           {measure(session, "sectors_per_warp"), "sectors a warp", "Both kinds, over all of a warp's trips."}});
+  const WarpCounts& counts = session.snapshot().summary.warps;
+  note(std::format(
+      "A replay of the plain loop on the real arrays, for {} of {} warps{}; no hardware counter is read. A warp is 32 "
+      "particles that are adjacent in memory, run in step. It enters the force branch on {} of its trips.",
+      counts.warps, with_commas((session.simulation().particles().size() + 31) / 32),
+      counts.cut_short > 0 ? std::format(", up to {} trips each", with_commas(WarpCounts::most_loads)) : "",
+      measure(session, "force_trips")));
+  if (!session.machine().is_gpu())
+    note("This CPU has no warps. The replay shows what a GPU would do with these particles.");
+}
+
+}  // namespace cellglass

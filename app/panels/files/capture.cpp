@@ -1,0 +1,52 @@
+// The Capture tab: a form for stills and clips.
+#include <algorithm>
+
+#include "app/panels/widgets/widgets.hpp"
+
+namespace cellglass {
+
+void draw_capture(Context& context) {
+  using Action = CaptureState::Action;
+  CaptureState& form = context.view.capture;
+  ImGui::BeginDisabled(form.progress.has_value());
+  std::vector<std::string> contents = panel_names();
+  contents.insert(contents.begin(), "whole window");
+  ImGui::SetNextItemWidth(em(7.5F));
+  choose("##content", form.content, contents, "The whole window, the scene alone, or one panel.");
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(em(7));
+  if (ImGui::InputInt2("pixels", form.size.data()))
+    form.size = {std::clamp(form.size[0], 16, largest_picture()), std::clamp(form.size[1], 16, largest_picture())};
+  tooltip("Width and height, whatever the window's.");
+  flow(em(7));
+  checkbox("transparent", form.transparent, "Leave out the background. It needs PNG, and suits the scene alone.");
+  flow(em(6));
+  checkbox("turntable", form.turntable, "Turn the camera once in twelve seconds.");
+
+  ImGui::SetNextItemWidth(em(7.5F));
+  choose("##format", form.format, {"MP4", "GIF", "PNG sequence"},
+         "What a clip is saved as, unless its name says otherwise.");
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(em(7));
+  ImGui::SliderFloat("##seconds", &form.seconds, 0, 60, form.seconds < 0.5F ? "until stopped" : "%.0f seconds",
+                     ImGuiSliderFlags_AlwaysClamp);
+  tooltip("The clip's length. Each frame holds the same number of steps, however slow the machine.");
+  flow(em(7));
+  checkbox("timings as CSV", form.csv, "Write each frame's counts and kernel times beside the clip.");
+
+  ImGui::SetNextItemWidth(room().x - em(7.5F));
+  text_field("##path", form.path, "cellglass-001, and so on, in the working folder",
+             "A name that ends in .png, .mp4 or .gif, or a folder.");
+  ImGui::SameLine();
+  checkbox("replace it", form.replace, "Overwrite a file of that name, once.");
+  ImGui::SetNextItemWidth(room().x);
+  text_field("##caption", form.caption, "caption", "Shown under the scene.");
+  if (button("Save a still", "A PNG, which carries its scene: drop it on the window to get back here (P)."))
+    form.requested = Action::still;
+  ImGui::EndDisabled();
+  ImGui::SameLine();
+  if (button(form.progress ? "Stop" : "Record a clip", "Start or stop recording (V).", true))
+    form.requested = form.progress ? Action::stop : Action::start;
+}
+
+}  // namespace cellglass

@@ -1,0 +1,58 @@
+// The view of `sparse`: the blocks that exist, their memory against a dense grid's, and one block by component.
+#include <algorithm>
+
+#include "app/panels/widgets/widgets.hpp"
+
+namespace cellglass {
+namespace {
+
+void draw_block(Context& context, const BlockSample& block) {
+  constexpr std::array<const char*, BlockSample::components> names{"density", "vx",  "vy",  "vz",  "cxx", "cxy", "cxz",
+                                                                   "cyx",     "cyy", "cyz", "czx", "czy", "czz"};
+  const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.1F), 0);
+  const ImVec2 box((room().x - em(4.1F)) / cells_per_block, std::min(room().y / BlockSample::components, em(1.2F)));
+  const Type small(small_type);
+  for (const auto& [row, name] : {std::pair{-0.15F, "density"}, {1.5F, "velocity"}, {7.5F, "covariance"}}) {
+    ImGui::GetWindowDrawList()->AddText(start + ImVec2(-em(4.1F), row * box.y), packed(context.colours.muted), name);
+  }
+  for (Index component = 0; component < BlockSample::components; ++component) {
+    const auto& values = block.values[component];
+    const float largest = std::max(std::ranges::max(values), -std::ranges::min(values));
+    for (Index cell = 0; cell < cells_per_block; ++cell) {
+      const bool held = (block.mask >> cell & 1) != 0;
+      const glm::vec4 colour = held ? sample(cell_map(), std::abs(values[cell]) / largest) : context.colours.field;
+      if (number_box(start + ImVec2(static_cast<float>(cell), static_cast<float>(component)) * box, box, "",
+                     packed(colour), 0)) {
+        ImGui::SetTooltip("%s of cell %u, at float %u of the block: %s", names[component], cell,
+                          component * cells_per_block + cell, held ? compact(values[cell]).c_str() : "empty");
+      }
+    }
+  }
+  ImGui::Dummy({1, box.y * BlockSample::components - 1});
+}
+
+}  // namespace
+
+void draw_blocks_view(Context& context) {
+  Session& session = context.session;
+  session.wishes.fields = true;
+  const BlockSample& block = session.snapshot().summary.block;
+  parameter_control(context, "overlay", em(6.8F));
+  ImGui::SameLine();
+  muted(std::format("the block at cell ({}, {}{}): a column for each cell", block.corner.x, block.corner.y,
+                    session.home().dimensions == 3 ? std::format(", {}", block.corner.z) : ""));
+  {
+    const Region facts("facts", {em(14), 0});
+    figures({{measure(session, "blocks"), "blocks", "Only blocks with a particle in them exist. Each has 64 cells."},
+             {measure(session, "sparse_memory"), "in blocks",
+              "The hash table, offsets, masks and pending inserts, as the Memory tab lists them."},
+             {measure(session, "dense_memory"), "if dense",
+              "What the offsets of a grid with every cell stored would take."}});
+    note("A second block map holds these fields, each row shaded by its own largest size. A row is one run of memory.");
+  }
+  ImGui::SameLine();
+  const Region grid("block", {0, 0}, no_scrolling);
+  draw_block(context, block);
+}
+
+}  // namespace cellglass

@@ -1,0 +1,70 @@
+// The view of `slots`: the cells x slots table, its waste, and its growth.
+#include <algorithm>
+
+#include <ranges>
+
+#include "app/panels/widgets/widgets.hpp"
+
+namespace cellglass {
+namespace {
+
+void draw_table(Context& context, Index slots) {
+  const Summary& summary = context.session.snapshot().summary;
+  const Strip& strip = summary.strip;
+  const Palette& colours = context.colours;
+  const Type small(small_type);
+  const Index columns = std::min(slots, Strip::entries_per_row);
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const ImVec2 label(em(2.6F), em(0.98F));
+  const ImVec2 box(std::min((room().x - label.x) / static_cast<float>(columns), em(2.6F)), label.y);
+  const Index rows =
+      std::min({Strip::rows, strip.keys - strip.first_key, static_cast<Index>(std::max(room().y / box.y, 1.0F))});
+  for (Index r = 0; r < rows; ++r) {
+    const Strip::Row& row = strip.row[r];
+    const ImVec2 line = start + ImVec2(0, box.y * static_cast<float>(r));
+    number_box(line, label, std::to_string(strip.first_key + r), 0, packed(colours.muted));
+    for (Index slot = 0; slot < columns; ++slot) {
+      const bool used = slot < row.count;
+      const ImU32 fill =
+          used ? packed(row.count == slots ? colours.reject : colours.accent, 0.5F) : packed(colours.field);
+      const std::string entry = used ? std::to_string(row.entries[slot]) : "";
+      const bool fits = ImGui::CalcTextSize(entry.c_str()).x < 1.25F * box.x;
+      if (number_box(line + ImVec2(label.x + box.x * static_cast<float>(slot), 0), box, fits ? entry : "", fill,
+                     packed(colours.ink))) {
+        ImGui::SetTooltip("Cell %u, slot %u: %s", strip.first_key + r, slot,
+                          used ? ("the particle at index " + entry).c_str() : "unused");
+      }
+    }
+  }
+  ImGui::Dummy({1, box.y * static_cast<float>(rows) - 1});
+}
+
+}  // namespace
+
+void draw_slot_table(Context& context) {
+  Session& session = context.session;
+  const SlotTable<>& table = session.simulation().search().as<Slots>()->table();
+  parameter_control(context, "slot_layout", em(6.5F));
+  ImGui::SameLine();
+  muted(table.slots() > Strip::entries_per_row
+            ? std::format("indices, in each cell's first {} slots; orange rows are full", Strip::entries_per_row)
+            : "indices, in a row for each cell; orange rows are full");
+  {
+    const Region facts("facts", {em(13.5F), 0});
+    figures({{measure(session, "slots"), "slots a cell",
+              "Every cell has as many as the fullest has ever needed, and a few more."},
+             {measure(session, "wasted"), "wasted", "The share of slots that hold nothing."},
+             {as_bytes(static_cast<double>(table.entries().bytes())), "table", "Cells times slots times four bytes."}});
+    const auto& recoveries = session.simulation().recoveries();
+    for (const Simulation::Recovery& recovery : std::views::reverse(recoveries)) {
+      if (!recovery.fault.overflowed(table.counts().data())) continue;
+      note(std::format("After step {}, a cell needed {} slots, so the table grew and the build ran again.",
+                       with_commas(recovery.step), recovery.fault.needed));
+    }
+  }
+  ImGui::SameLine();
+  const Region grid("table", {0, 0}, no_scrolling);
+  draw_table(context, table.slots());
+}
+
+}  // namespace cellglass

@@ -1,0 +1,119 @@
+#include "app/panels/widgets/plot.hpp"
+
+#include <algorithm>
+
+namespace cellglass {
+namespace {
+
+int format_tick(double value, char* buffer, int size, void* span) {
+  const bool fine = *static_cast<const double*>(span) < 0.02 * std::abs(value);
+  const std::string label = fine ? std::format("{:.6g}", value)
+                                 : compact(std::abs(value) < 1e-12 * *static_cast<const double*>(span) ? 0 : value);
+  return std::snprintf(buffer, size, "%s", label.c_str());
+}
+
+/// Two to six round values, since ImPlot's own choice leaves a small plot with one label or none.
+std::vector<double> ticks_in(Range range, float pixels, bool whole) {
+  const double rough = std::max((range.high - range.low) / std::clamp(pixels / em(3.2F), 2.4F, 6.0F), whole ? 1.0 : 0);
+  const double decade = std::pow(10, std::floor(std::log10(rough)));
+  const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : rough > decade ? 2 : 1);
+  std::vector<double> ticks;
+  for (int k = 0; k < 12; ++k) {
+    const double tick = (std::ceil(range.low / step - 1e-9) + k) * step;
+    if (tick <= range.high) ticks.push_back(tick);
+  }
+  return ticks;
+}
+
+}  // namespace
+
+Plot::Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legend)
+    : open_(size.x > em(3) && size.y > em(2.5F) &&
+            ImPlot::BeginPlot(id, size,
+                              (legend ? ImPlotFlags_CanvasOnly & ~ImPlotFlags_NoLegend : ImPlotFlags_CanvasOnly))) {
+  if (!open_) return;
+  std::array<double, 2> spans{};
+  for (const auto& [which, axis, pixels] : {std::tuple{ImAxis_X1, &x, size.x}, {ImAxis_Y1, &y, 1.6F * size.y}}) {
+    const bool inverted = axis->range.low > axis->range.high;
+    Range range = inverted ? Range{axis->range.high, axis->range.low} : axis->range;
+    if (!std::isfinite(range.high - range.low)) range = {0, 1};
+    if (range.high <= range.low) range.high = range.low + std::max(1.0, std::abs(range.low));
+    double& span = spans[which == ImAxis_X1 ? 0 : 1] = range.high - range.low;
+    ImPlot::SetupAxis(which, axis->label.empty() ? nullptr : axis->label.c_str(),
+                      ImPlotAxisFlags_NoHighlight | (inverted ? ImPlotAxisFlags_Invert : 0));
+    if (axis->logarithmic) ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
+    ImPlot::SetupAxisLimits(which, range.low, range.high, ImPlotCond_Always);
+    ImPlot::SetupAxisFormat(which, format_tick, &span);
+    const std::vector<double> ticks = axis->logarithmic ? std::vector<double>() : ticks_in(range, pixels, axis->whole);
+    if (!ticks.empty()) ImPlot::SetupAxisTicks(which, ticks.data(), static_cast<int>(ticks.size()));
+  }
+  if (legend) ImPlot::SetupLegend(ImPlotLocation_NorthEast, ImPlotLegendFlags_NoButtons);
+  ImPlot::SetupFinish();
+}
+
+Plot::~Plot() {
+  if (open_) ImPlot::EndPlot();
+}
+
+Range height_for(double tallest) {
+  return {0, std::exp2(std::ceil(2 * std::log2(std::max(1.08 * tallest, 1e-9))) / 2)};
+}
+
+Range height_for(const Distribution& distribution) {
+  return height_for(distribution.counts.empty() ? 1 : std::max(std::ranges::max(distribution.counts), 1U));
+}
+
+Range width_for(const Distribution& distribution) {
+  return {distribution.edges.empty() ? 0 : distribution.edges.front(), distribution.top()};
+}
+
+Plot::Axis counting_axis(std::string label, Range range) { return {std::move(label), range, false, true}; }
+
+Distribution centred(Distribution distribution) {
+  for (double& edge : distribution.edges) edge -= 0.5;
+  return distribution;
+}
+
+void plot_bar(double left, double right, double height, ImU32 colour) {
+  if (height <= 0) return;
+  const ImVec2 top_left = ImPlot::PlotToPixels(left, height);
+  ImVec2 bottom_right = ImPlot::PlotToPixels(right, 0);
+  if (bottom_right.x - top_left.x > 4) bottom_right.x -= 1;
+  ImPlot::PushPlotClipRect();
+  ImPlot::GetPlotDrawList()->AddRectFilled({top_left.x, std::min(top_left.y, bottom_right.y - 1)}, bottom_right,
+                                           colour);
+  ImPlot::PopPlotClipRect();
+}
+
+void plot_bars(const Distribution& distribution, const std::function<glm::vec4(double low)>& colour_of,
+               bool is_centred) {
+  const std::vector<double>& edges = distribution.edges;
+  for (std::size_t k = 0; k < distribution.counts.size(); ++k) {
+    plot_bar(edges[k], edges[k + 1], distribution.counts[k], packed(colour_of(edges[k])));
+    const double mouse = ImPlot::GetPlotMousePos().x;
+    if (!ImPlot::IsPlotHovered() || mouse < edges[k] || mouse >= edges[k + 1]) continue;
+    const std::string values = !is_centred ? std::format("in [{:.4g}, {:.4g})", edges[k], edges[k + 1])
+                               : edges[k + 1] - edges[k] == 1
+                                   ? std::format("with {:.0f}", edges[k] + 0.5)
+                                   : std::format("with {:.0f} to {:.0f}", edges[k] + 0.5, edges[k + 1] - 0.5);
+    ImGui::SetTooltip("%s %s", with_commas(distribution.counts[k]).c_str(), values.c_str());
+  }
+}
+
+void plot_line(const char* label, std::span<const double> x, std::span<const double> y, glm::vec4 colour) {
+  ImPlot::SetNextLineStyle(vec(colour));
+  ImPlot::PlotLine(label, x.data(), y.data(), static_cast<int>(x.size()));
+}
+
+void plot_points(const char* label, std::span<const double> x, std::span<const double> y, glm::vec4 colour) {
+  ImPlot::SetNextLineStyle(vec(colour));
+  ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, IMPLOT_AUTO, vec(colour), 0, vec(colour));
+  ImPlot::PlotScatter(label, x.data(), y.data(), static_cast<int>(x.size()));
+}
+
+void plot_marker(double x, glm::vec4 colour) {
+  ImPlot::SetNextLineStyle(vec(colour));
+  ImPlot::PlotInfLines("##marker", &x, 1);
+}
+
+}  // namespace cellglass

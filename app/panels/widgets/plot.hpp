@@ -1,0 +1,45 @@
+// Plots in the house style: small type, labelled axes, and limits that the caller sets.
+#pragma once
+
+#include "app/panels/widgets/widgets.hpp"
+
+namespace cellglass {
+
+class Plot {
+ public:
+  struct Axis {
+    std::string label;
+    Range range;  ///< from the left or the bottom, so it may run backwards
+    bool logarithmic = false;
+    bool whole = false;  ///< it counts things, so no tick falls between two
+  };
+
+  /// Draw into it only if it converts to true.
+  Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legend = false);
+  Plot(const Plot&) = delete;
+  Plot& operator=(const Plot&) = delete;
+  ~Plot();
+  explicit operator bool() const { return open_; }
+
+ private:
+  Type small_{small_type};
+  bool open_;
+};
+
+/// From 0 to a round number above the tallest bar, which does not flicker from frame to frame.
+Range height_for(double tallest);
+Range height_for(const Distribution& distribution);
+Range width_for(const Distribution& distribution);
+Plot::Axis counting_axis(std::string label, Range range);
+/// A histogram of whole numbers, moved half a unit down so that each bar is centred on the values that it counts.
+Distribution centred(Distribution distribution);
+
+/// These draw into the open plot.
+void plot_bar(double left, double right, double height, ImU32 colour);
+void plot_bars(const Distribution& distribution, const std::function<glm::vec4(double low)>& colour_of,
+               bool is_centred = false);
+void plot_line(const char* label, std::span<const double> x, std::span<const double> y, glm::vec4 colour);
+void plot_points(const char* label, std::span<const double> x, std::span<const double> y, glm::vec4 colour);
+void plot_marker(double x, glm::vec4 colour);
+
+}  // namespace cellglass

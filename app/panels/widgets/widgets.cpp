@@ -1,0 +1,210 @@
+#include "app/panels/widgets/widgets.hpp"
+
+#include <imgui_internal.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+
+namespace cellglass {
+namespace {
+
+void draw_text(ImVec2 corner, ImU32 ink, std::string_view words) {
+  ImGui::GetWindowDrawList()->AddText(corner, ink, std::to_address(words.begin()), std::to_address(words.end()));
+}
+
+ImVec2 size_of(std::string_view words) {
+  return ImGui::CalcTextSize(std::to_address(words.begin()), std::to_address(words.end()));
+}
+
+std::optional<double> edit_number(Context& context, const Parameter& parameter) {
+  auto& held = context.view.held_slider;
+  double value = held && held->first == parameter.name ? held->second : parameter.value;
+  Range range = parameter.slider;
+  if (parameter.name == "particles") range.high = context.session.machine().most_particles_to_explore();
+  const bool whole = parameter.kind == Parameter::Kind::integer;
+  const std::string format = std::string(whole ? "%.0f " : "%.4g ") + parameter.unit;
+  const bool spans_decades = range.low > 0 && range.high / range.low > 80;
+  const bool moved = ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &range.low, &range.high,
+                                         format.c_str(), spans_decades ? ImGuiSliderFlags_Logarithmic : 0);
+  if (whole) value = std::round(value);
+  if (!context.interactive) return std::nullopt;
+
+  // What is half typed, restarts the scene or resizes the very slider waits until the slider is let go.
+  const bool waits = parameter.restarts || parameter.name == "scale" || ImGui::GetIO().WantTextInput;
+  if (moved && !waits) return value;
+  if (moved) held = {parameter.name, value};
+  if (!held || held->first != parameter.name || ImGui::IsItemActive()) return std::nullopt;
+  held.reset();
+  return value;
+}
+
+}  // namespace
+
+void text(std::string_view words) {
+  const ImGuiWindowTempData& layout = ImGui::GetCurrentWindowRead()->DC;
+  ImGui::TextUnformatted(shaped(words, ImGui::CalcWrapWidthForPos(layout.CursorPos, layout.TextWrapPos)).c_str());
+}
+
+void muted(std::string_view words) {
+  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  text(words);
+  ImGui::PopStyleColor();
+}
+
+void heading(std::string_view words) {
+  const Type bold(1, true);
+  text(words);
+}
+
+void note(std::string_view words) {
+  const Type small(small_type);
+  ImGui::PushTextWrapPos(0);
+  muted(words);
+  ImGui::PopTextWrapPos();
+}
+
+void tooltip(std::string_view words) {
+  if (words.empty() || !ImGui::BeginItemTooltip()) return;
+  ImGui::PushTextWrapPos(em(22));
+  text(words);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+bool button(const char* label, std::string_view help, bool lit) {
+  ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(lit ? ImGuiCol_ButtonActive : ImGuiCol_Button));
+  const bool pressed = ImGui::Button(label);
+  ImGui::PopStyleColor();
+  tooltip(help);
+  return pressed;
+}
+
+bool checkbox(const char* label, bool& value, std::string_view help) {
+  const bool changed = ImGui::Checkbox(label, &value);
+  tooltip(help);
+  return changed;
+}
+
+bool text_field(const char* id, std::string& value, const char* hint, std::string_view help) {
+  const bool entered = ImGui::InputTextWithHint(id, hint, &value, ImGuiInputTextFlags_EnterReturnsTrue);
+  tooltip(help);
+  return entered;
+}
+
+bool choose(const char* id, int& index, const std::vector<std::string>& choices, std::string_view help) {
+  const int before = index;
+  if (ImGui::BeginCombo(id, choices[index].c_str(), ImGuiComboFlags_HeightLargest)) {
+    for (int k = 0; k < std::ssize(choices); ++k) {
+      if (ImGui::Selectable(choices[k].c_str(), k == index)) index = k;
+    }
+    ImGui::EndCombo();
+  }
+  tooltip(help);
+  return index != before;
+}
+
+void flow(float width) {
+  ImGui::SameLine();
+  if (room().x < width) ImGui::NewLine();
+}
+
+void figures(std::initializer_list<Figure> row) {
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const float pitch = std::min(room().x / static_cast<float>(row.size()), em(7.5F));
+  for (const Figure& figure : row) {
+    ImGui::SetCursorScreenPos(start + ImVec2(pitch * static_cast<float>(&figure - row.begin()), 0));
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::Dummy({pitch - 2, em(1.95F)});
+    tooltip(figure.help);
+    {
+      const Type large(1.18F, true);
+      draw_text(corner - ImVec2(0, em(0.08F)), ImGui::GetColorU32(ImGuiCol_Text), figure.value);
+    }
+    const Type small(small_type);
+    draw_text(corner + ImVec2(0, em(1.02F)), ImGui::GetColorU32(ImGuiCol_TextDisabled), figure.label);
+  }
+}
+
+std::optional<double> edit_parameter(Context& context, const Parameter& parameter, float width) {
+  ImGui::PushID(parameter.name.c_str());
+  std::string label = parameter.name;
+  std::ranges::replace(label, '_', ' ');
+  if (width == 0) {
+    const float column = ImGui::GetCursorPosX() + std::min(em(6.1F), room().x / 2);
+    ImGui::AlignTextToFramePadding();
+    muted(label);
+    ImGui::SameLine(column);
+  }
+  ImGui::SetNextItemWidth(width == 0 ? room().x : width);
+
+  std::optional<double> value;
+  if (parameter.kind == Parameter::Kind::flag) {
+    bool on = parameter.value != 0;
+    if (checkbox(width == 0 ? "##flag" : label.c_str(), on, parameter.help)) value = on ? 1 : 0;
+  } else if (parameter.kind == Parameter::Kind::choice) {
+    int index = static_cast<int>(parameter.value);
+    if (choose("##choice", index, parameter.choices, parameter.help)) value = index;
+  } else {
+    value = edit_number(context, parameter);
+    tooltip(parameter.help + " Ctrl-click to type a value.");
+  }
+  remember_place(context, parameter.name);
+  ImGui::PopID();
+  return value;
+}
+
+void parameter_control(Context& context, std::string_view name, float width) {
+  Session& session = context.session;
+  if (const auto value = edit_parameter(context, session.parameter(name), width)) {
+    session.post([&session, name = std::string(name), value = *value] { session.set(name, value); });
+  }
+}
+
+bool number_box(ImVec2 corner, ImVec2 size, std::string_view number, ImU32 fill, ImU32 ink) {
+  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size - ImVec2(1, 1), fill, em(0.12F));
+  const float fit = std::min(1.0F, (size.x - 3) / std::max(size_of(number).x, 1.0F));
+  const Type fitted(std::max(fit * ImGui::GetFontSize() / em(), 0.3F));
+  draw_text(corner + (size - size_of(number)) / 2 - ImVec2(0.5F, 0.5F), ink, number);
+  return ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(corner, corner + size);
+}
+
+void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_view label, Range range, ImU32 ink) {
+  const Type small(small_type);
+  const std::string low = compact(range.low);
+  const std::string high = compact(range.high);
+  draw_text(corner, ink, label);
+  const ImVec2 start = corner + ImVec2(0, em(1.1F));
+  draw_text(start - ImVec2(0, em(0.22F)), ink, low);
+  const ImVec2 bar = start + ImVec2(size_of(low).x + em(0.25F), 0);
+  const float part = (width - em(0.5F) - size_of(low).x - size_of(high).x) / 9;
+  for (std::size_t k = 0; k < 9; ++k) {
+    const ImVec2 left = bar + ImVec2(part * static_cast<float>(k), 0);
+    ImGui::GetWindowDrawList()->AddRectFilledMultiColor(left, left + ImVec2(part, em(0.45F)), packed(map[k]),
+                                                        packed(map[k + 1]), packed(map[k + 1]), packed(map[k]));
+  }
+  draw_text(bar + ImVec2(9 * part + em(0.25F), -em(0.22F)), ink, high);
+}
+
+void remember_place(Context& context, const std::string& name) {
+  context.view.places[name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()};
+}
+
+bool csv_button(Context& context, std::string_view help) {
+  const bool pressed = button("CSV", help);
+  remember_place(context, "CSV");
+  return pressed;
+}
+
+void export_csv(Context& context, const char* stem, std::string csv) {
+  context.session.post([&session = context.session, stem, csv = std::move(csv)] {
+    const Path path = unused_path(std::filesystem::current_path(), stem, ".csv");
+    write_file(path, csv, Overwrite::refuse);
+    session.notify("Saved " + path.string());
+  });
+}
+
+std::string with_unit(std::string_view name, std::string_view unit) {
+  return unit.empty() ? std::string(name) : std::format("{} ({})", name, unit);
+}
+
+}  // namespace cellglass

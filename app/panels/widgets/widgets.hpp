@@ -1,0 +1,87 @@
+// Small pieces that the panels share. All text goes through these unformatted, so a person's text stays text.
+#pragma once
+
+#include <imgui.h>
+#include <implot.h>
+
+#include <format>
+
+#include "app/panels/errands.hpp"
+#include "app/panels/panel.hpp"
+#include "app/panels/widgets/fills.hpp"
+#include "app/panels/widgets/shaping.hpp"
+#include "app/session/measurements.hpp"
+#include "engine/core/text.hpp"
+
+namespace cellglass {
+
+inline ImVec4 vec(glm::vec4 colour, float alpha = 1) { return {colour.r, colour.g, colour.b, colour.a * alpha}; }
+inline ImU32 packed(glm::vec4 colour, float alpha = 1) { return ImGui::ColorConvertFloat4ToU32(vec(colour, alpha)); }
+/// Lengths in the layout are multiples of the present type's height, so everything scales together.
+inline float em(float count = 1) { return count * ImGui::GetStyle().FontSizeBase; }
+inline ImVec2 room() { return ImGui::GetContentRegionAvail(); }
+
+/// Another weight of the type, and a multiple of its size, until the end of the scope.
+class Type {
+ public:
+  explicit Type(float size, bool bold = false) {
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[bold ? 1 : 0], std::round(em(size)));
+  }
+  Type(const Type&) = delete;
+  Type& operator=(const Type&) = delete;
+  ~Type() { ImGui::PopFont(); }
+};
+inline constexpr float small_type = 0.86F;
+
+/// A part of a panel that lays out, clips and scrolls by itself, until the end of the scope.
+class Region {
+ public:
+  Region(const char* id, ImVec2 size, ImGuiWindowFlags flags = 0) {
+    ImGui::BeginChild(id, size, ImGuiChildFlags_None, flags);
+  }
+  Region(const Region&) = delete;
+  Region& operator=(const Region&) = delete;
+  ~Region() { ImGui::EndChild(); }
+};
+inline constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+void text(std::string_view words);
+void muted(std::string_view words);
+void heading(std::string_view words);
+/// Muted, small and wrapped.
+void note(std::string_view words);
+/// For the item just drawn.
+void tooltip(std::string_view words);
+/// Notes where the item just drawn is, in ViewState::places.
+void remember_place(Context& context, const std::string& name);
+bool button(const char* label, std::string_view help, bool lit = false);
+bool checkbox(const char* label, bool& value, std::string_view help);
+bool text_field(const char* id, std::string& value, const char* hint, std::string_view help);
+bool choose(const char* id, int& index, const std::vector<std::string>& choices, std::string_view help);
+/// Stays on this line if something this wide still fits.
+void flow(float width);
+
+struct Figure {
+  std::string value;
+  const char* label;
+  const char* help;
+};
+/// A row of large numbers, each with a label beneath.
+void figures(std::initializer_list<Figure> row);
+
+/// The control that a parameter's declaration calls for, `width` wide, or with its name in front if `width` is 0.
+void parameter_control(Context& context, std::string_view name, float width = 0);
+/// The new value, if the person has changed it.
+std::optional<double> edit_parameter(Context& context, const Parameter& parameter, float width = 0);
+
+/// A box with a number in it, shrunk to fit if need be. True if the mouse is over it.
+bool number_box(ImVec2 corner, ImVec2 size, std::string_view number, ImU32 fill, ImU32 ink);
+void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_view label, Range range, ImU32 ink);
+
+bool csv_button(Context& context, std::string_view help);
+/// Writes a CSV file under a fresh name, and says where it went.
+void export_csv(Context& context, const char* stem, std::string csv);
+/// "x (σ)", or "x" if there is no unit.
+std::string with_unit(std::string_view name, std::string_view unit);
+
+}  // namespace cellglass

@@ -3,8 +3,8 @@
 #include <format>
 
 #include "app/bench/bench.hpp"
+#include "app/window/gui.hpp"
 #include "app/window/headless.hpp"
-#include "app/window/screen.hpp"
 
 namespace cellglass {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 bool draw_alike(Session& session, Size size) {
   SceneRenderer renderer;
   const auto drawn_by = [&](Rasteriser rasteriser) {
-    Picture picture = session.picture();
+    Appearance picture = session.picture();
     picture.rasteriser = rasteriser;
     return renderer.draw(session.run().buffers, picture, session.camera(1.0 * size.width / size.height), {size})
         .pixels();
@@ -29,8 +29,8 @@ void measure(const Bench& bench, BenchRow& row) {
   session.run().simulation.advance(bench.steps(200));
   ViewState view;
   view.preferences.settings.set("offer_lesson", 0.0);
-  Screen screen(false);
-  Shot shot = shot_for_capture(bench.shrink == 1 ? Size{1920, 1080} : Size{640, 360}, nullptr, false, false);
+  Gui screen(false);
+  GuiOptions shot = options_for_capture(bench.shrink == 1 ? Size{1920, 1080} : Size{640, 360}, nullptr, false, false);
   shot.supersample = 1;
   const auto frame = [&] {
     session.update(Pace::live);

@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "app/cli/output.hpp"
-#include "app/session/race_report.hpp"
+#include "app/jobs/race_report.hpp"
 #include "app/session/start.hpp"
 #include "engine/io/trajectory.hpp"
 

@@ -6,7 +6,7 @@
 #include "app/cli/output.hpp"
 #include "app/window/headless.hpp"
 #include "app/window/interrupt.hpp"
-#include "app/window/studio.hpp"
+#include "app/window/recorder.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {
@@ -97,8 +97,8 @@ void record(const Arguments& arguments) {
   }
   const int frames = arguments.frames ? *arguments.frames : natural_length(session, view, format);
 
-  Screen screen(false);
-  const Shot shot = shot_for_capture(options.size, alone, options.transparent, is_still);
+  Gui screen(false);
+  const GuiOptions shot = options_for_capture(options.size, alone, options.transparent, is_still);
   Recording recording(options);
   if (!recording.caveat().empty()) std::cerr << recording.caveat() << ".\n";
   catch_interrupts();

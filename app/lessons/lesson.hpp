@@ -35,15 +35,17 @@ struct Lesson {
 void check_can_ramp(const Parameter& parameter);
 
 /// Checks everything that it can without running: every scene, parameter, panel and quoted measurement.
-Lesson parse_lesson(std::string_view toml, const Path& origin);
+/// `panels` are those that a step may point at.
+Lesson parse_lesson(std::string_view toml, const Path& origin, const std::vector<std::string>& panels);
 
 /// In teaching order.
 std::vector<std::string> built_in_lessons();
 bool is_lesson(const std::string& name_or_path);
-Lesson load_lesson(const std::string& name_or_path);
+Lesson load_lesson(const std::string& name_or_path, const std::vector<std::string>& panels);
 
 /// Adds a step that shows `scene` to a lesson file, which is made if it does not exist.
-void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel);
+void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel,
+                        const std::vector<std::string>& panels);
 
 /// Replaces each {name} by `value_of(name)`. Doubled braces stand for themselves.
 std::string fill_in(std::string_view text, const std::function<std::string(std::string_view)>& value_of);

@@ -1,43 +1,40 @@
-// Takes a session through a lesson's steps.
+// Goes through a lesson's steps, and says what commands each one takes.
 #pragma once
 
 #include "app/lessons/lesson.hpp"
-#include "app/session/session.hpp"
+#include "app/session/commands.hpp"
 
 namespace cellglass {
 
 class LessonPlayer {
  public:
-  /// Goes to the first step.
-  LessonPlayer(Lesson lesson, Session& session);
+  using Commands = std::vector<SessionCommand>;
+
+  /// Nothing has been shown until the first go_to().
+  explicit LessonPlayer(std::shared_ptr<const Lesson> lesson) : lesson_(std::move(lesson)) {}
 
   /// Any step but the next is reached by replaying from the last one that opened a scene.
-  void go_to(std::size_t index, Session& session);
+  Commands go_to(std::size_t index);
   /// Moves the ramps on and, if `automatic`, goes to the next step once this one has been held long enough.
-  void pass_time(double seconds, Session& session);
+  /// Ramps start from `value_of` their parameters at a step's first call, so its commands must have been applied.
+  Commands pass_time(double seconds, const std::function<double(std::string_view)>& value_of);
 
-  const Lesson& lesson() const { return lesson_; }
-  const LessonStep& step() const { return lesson_.steps[index_]; }
+  const Lesson& lesson() const { return *lesson_; }
+  const LessonStep& step() const { return lesson_->steps[index_]; }
   std::size_t index() const { return index_; }
   double duration() const;
-  /// It changes whenever a step is entered.
-  int entries() const { return entries_; }
 
   bool automatic = false;
 
  private:
-  void enter(std::size_t index, Session& session);
-  void ramp_to(double share, Session& session);
+  void enter(std::size_t index, Commands& commands);
+  void finish_ramps(Commands& commands);
 
-  Lesson lesson_;
+  std::shared_ptr<const Lesson> lesson_;
   std::size_t index_ = 0;
   double held_ = 0;
-  double ramped_ = 0;
+  bool is_ramping_ = false;
   std::vector<double> ramp_starts_;
-  int entries_ = 0;
 };
-
-/// Sets a parameter to the nearest value that it can take.
-void set_nearest(Session& session, std::string_view name, double value);
 
 }  // namespace cellglass

@@ -5,7 +5,7 @@
 namespace cellglass {
 namespace {
 
-SceneUniforms uniforms_for(const Picture& picture, const Finish& finish) {
+SceneUniforms uniforms_for(const Appearance& picture, const RenderOptions& finish) {
   const Palette& colours = palette(finish.dark);
   const float backdrop = finish.transparent ? 0 : 1;
   const auto edge = [&](Vec3d shares) { return glm::vec4(to_glm(picture.box.along_edges(shares)), 0); };
@@ -33,7 +33,7 @@ SceneUniforms uniforms_for(const Picture& picture, const Finish& finish) {
 
 /// With the near side cut away, the tiles cap the face of the layer that is towards the camera. Otherwise they hang
 /// in the middle of it or, in 2D, lie behind the particles.
-void place_slice(SceneUniforms& uniforms, const Picture& picture, const Camera& camera) {
+void place_slice(SceneUniforms& uniforms, const Appearance& picture, const Camera& camera) {
   const Slice& slice = picture.slice;
   const auto share = [&](int axis, double texels) { return texels * slice.pooled[axis] / picture.grid.shape()[axis]; };
   uniforms.slice_u[slice.u] = static_cast<float>(share(slice.u, slice.texels[slice.u]));
@@ -56,6 +56,13 @@ void place_slice(SceneUniforms& uniforms, const Picture& picture, const Camera& 
 void draw_with(const GlObject& program, GLsizei vertices) {
   glUseProgram(program.name());
   glDrawArrays(GL_TRIANGLES, 0, vertices);
+}
+
+/// The pixel, from the top left of a framebuffer, under a point of a window or widget that it fills. On a HiDPI
+/// screen the two differ in size.
+glm::ivec2 pixel_under(glm::vec2 point, glm::vec2 window, Size framebuffer) {
+  const glm::ivec2 pixels(framebuffer.width, framebuffer.height);
+  return glm::clamp(glm::ivec2(point * glm::vec2(pixels) / window), glm::ivec2(0), pixels - 1);
 }
 
 }  // namespace
@@ -85,8 +92,8 @@ void SceneRenderer::begin(const SceneUniforms& uniforms) {
   for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST}) glDisable(feature);
 }
 
-const Target& SceneRenderer::draw(SharedBuffers& buffers, const Picture& picture, const Camera& camera,
-                                  const Finish& finish) {
+const Target& SceneRenderer::draw(SharedBuffers& buffers, const Appearance& picture, const Camera& camera,
+                                  const RenderOptions& finish) {
   resize(finish.size);
   SceneUniforms uniforms = uniforms_for(picture, finish);
   uniforms.view = camera.view_from(picture.box.origin);
@@ -124,7 +131,7 @@ void SceneRenderer::shade() {
   glDisable(GL_DEPTH_TEST);
 }
 
-void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Picture& picture) {
+void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Appearance& picture) {
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   if (picture.has_selection) draw_with(reach_, 3);
@@ -146,7 +153,8 @@ void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Picture& p
   glDepthMask(GL_TRUE);
 }
 
-const Target& SceneRenderer::draw_heat_map(const SharedBuffers& buffers, const Picture& picture, const Finish& finish) {
+const Target& SceneRenderer::draw_heat_map(const SharedBuffers& buffers, const Appearance& picture,
+                                           const RenderOptions& finish) {
   heat_map_.resize(finish.size);
   begin(uniforms_for(picture, finish));
   buffers.bind();

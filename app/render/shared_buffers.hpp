@@ -7,21 +7,29 @@
 
 #include "app/render/gl.hpp"
 #include "app/render/interop.hpp"
+#include "app/viewer/draw_target.hpp"
 #include "engine/raster/splat.hpp"
 
 namespace cellglass {
 
-class SharedBuffers {
+/// It has a device of its own, so it outlives the simulations that are drawn.
+class SharedBuffers final : public DrawTarget {
  public:
   enum Part : std::uint8_t { spheres, occupancy, field, marks, pixels, part_count };
 
-  /// Throws CapacityError if GL cannot draw so many particles.
-  static void check_can_draw(std::size_t particles);
+  SharedBuffers(const DeviceOptions& options, bool try_interop);
 
-  SharedBuffers(Device& device, Index particles, bool try_interop);
+  Stream stream() const override { return stream_; }
+  void check_can_draw(std::size_t particles) const override;
+  const std::string& fallback_reason() const override { return fallback_reason_; }
+  void write(Index particles, Index texels, bool timed,
+             const std::function<void(const DrawBuffers&)>& kernels) override;
+  std::span<const KernelTime> end_frame() override { return device_.timings().end_frame(); }
+  void lend_stream(bool lent) override;
 
-  /// Lets `kernels` queue their writes, and makes the results visible to GL. `texels` is how many the slice has.
-  void write(Index texels, const std::function<void(const DrawBuffers&)>& kernels);
+  bool stream_is_lent() const { return stream_is_lent_; }
+  /// It rises whenever the contents change.
+  std::uint64_t writes() const { return writes_; }
 
   /// False for a picture whose pixels a shader could not read from one buffer.
   bool can_splat(const Lens& lens) const;
@@ -36,24 +44,27 @@ class SharedBuffers {
   void bind() const;
   /// A shader sees the spheres as two arrays, since one has a limit. This is the size of the first.
   Index spheres_in_one_binding() const { return binding_limit_; }
-  Device& device() const { return device_; }
+  const Device& device() const { return device_; }
   Index particles() const { return particles_; }
-  std::size_t bytes() const;
+  /// "GL buffers", and then what kernels write when there is no interop.
+  std::vector<MemoryUse> memory();
 
   /// "interop", "host copy", or "CPU".
   const char* route() const;
-  /// Why a GPU's results go through the host; empty if they do not.
-  const std::string& fallback_reason() const { return fallback_reason_; }
 
  private:
+  void resize(Index particles);
   void share();
   std::array<void*, part_count> addresses();
   void copy_to_gl(Part part, std::size_t bytes);
 
-  Device& device_;
-  Index particles_, binding_limit_;
+  Device device_;
+  Stream stream_;
+  std::string renderer_;
+  Index particles_ = 0, binding_limit_;
   bool try_interop_;
-  bool newly_timed_ = false;
+  bool newly_timed_ = false, stream_is_lent_ = false;
+  std::uint64_t writes_ = 0;
   std::array<std::size_t, part_count> sizes_;
   std::array<GlObject, part_count> buffers_;
   std::unique_ptr<Interop> interop_;

@@ -3,11 +3,9 @@
 
 #include "app/render/scene_uniforms.hpp"
 #include "app/render/shared_buffers.hpp"
+#include "app/viewer/appearance.hpp"
 
 namespace cellglass {
-
-/// In the order of the choices of the display's parameter.
-enum class Rasteriser : std::uint8_t { automatic, opengl, kernels };
 
 class SpherePass {
  public:

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/simulation.hpp"
+#include "engine/device/stage.hpp"
 
 namespace cellglass {
 
@@ -12,8 +12,7 @@ struct KernelSource {
   std::string_view text;  ///< empty if none was found
 };
 
-/// What one of the simulation's plain stages runs: as a rule, the definition whose comment starts with its label in
-/// quotes, from the simulation's model or structure if they have one.
-KernelSource kernel_source(std::size_t stage, const Simulation& simulation);
+/// The definition that a stage runs, with the comment above it.
+KernelSource kernel_source(const Stage& stage);
 
 }  // namespace cellglass

@@ -140,18 +140,4 @@ std::string measure(Session& session, std::string_view name) {
   return std::ranges::find(measurements, name, &Measurement::name)->text(session);
 }
 
-std::string as_time(double microseconds) {
-  if (microseconds <= 0) return std::string(not_now);
-  if (microseconds < 999.5) return std::format("{:.{}f} µs", microseconds, microseconds < 99.95 ? 1 : 0);
-  return microseconds < 999'500 ? std::format("{:.3g} ms", microseconds / 1e3)
-                                : std::format("{:.1f} s", microseconds / 1e6);
-}
-
-std::string compact(double number) {
-  if (std::abs(number) < 999.5 || std::abs(number) >= 999.5e12) return std::format("{:.3g}", number);
-  std::size_t prefix = 0;
-  for (number /= 1000; std::abs(number) >= 999.5; number /= 1000) ++prefix;
-  return std::format("{:.3g}{}", number, "kMGT"[prefix]);
-}
-
 }  // namespace cellglass

@@ -1,138 +1,150 @@
-// The scene that is open: it takes commands, advances a frame at a time, and offers plain data to draw.
+// The scene that is open: commands go in, and snapshots come out. It needs no window and no OpenGL.
+//
+// One thread uses a session at a time. Only publish(), observe() and end_frame() write the snapshot, so another thread
+// may read it while a command runs.
 #pragma once
 
-#include "app/render/scene_renderer.hpp"
-#include "app/session/playback.hpp"
-#include "app/session/run.hpp"
-#include "app/session/workload.hpp"
-#include "engine/observe/inspection.hpp"
+#include "app/session/commands.hpp"
+#include "app/session/live_scene.hpp"
+#include "app/session/snapshot.hpp"
+#include "engine/benchmark/race.hpp"
+#include "engine/io/export.hpp"
 
 namespace cellglass {
 
-struct Notice {
-  std::string text;
-  bool is_error = false;
-  int frames_shown = 0;
-};
-
 enum class Pace : std::uint8_t {
-  live,  ///< never waits; takes fewer steps if they are slow; the panels are a frame behind
+  live,  ///< takes fewer steps if they are slow, and does not wait for quick ones; the panels are a frame behind
   exact  ///< always the set number of steps, and waits so that the panels match the picture
 };
 
-/// What the panels on show need, beyond the usual. They ask again in every frame.
-struct Wishes {
-  std::vector<Channel> channels;
-  bool fields = false, warps = false, pair_distribution = false, inspection = false;
-  Index strip_start = no_index;
+struct SessionOptions {
+  /// Whether to refuse a change that would make one step take over five seconds or so.
+  bool guards_step_time = true;
+  Stream stream = nullptr;  ///< for every simulation to queue on, if not one of its own
+  /// Throws CapacityError if so many particles could not be drawn. Commands call it, on their own thread.
+  std::function<void(std::size_t particles)> check_can_draw;
 };
 
-/// It needs a current GL context. Commands throw InputError and leave the running scene as it was, except that one
-/// which needed a new simulation forgets the moments to rewind to.
+/// A copy of the particles that another thread can race.
+struct RacePoints {
+  std::vector<Vec3d> points;
+  RaceInput rest;
+
+  RaceInput input() const { return {points, rest.box, rest.search, rest.device, rest.step}; }
+};
+
 class Session {
  public:
-  Session(Scene scene, Machine machine, bool try_interop = true);
+  Session(Scene scene, Machine machine, SessionOptions options = {});
 
-  void open(Scene scene);
-  /// Begins again with the present parameters.
-  void reset();
-  void set(std::string_view name, double value);
-  void step();
-  void step_kernel();
-  void touch(const Hand& hand);
-  /// Pauses at a frame of the trajectory, as soon as that has been read.
-  void seek(std::size_t frame);
-  void rewind_to(std::size_t moment);
-  /// After a blow-up: a moment from before the trouble started.
-  void return_to_last_good_state();
+  /// Throws InputError and leaves the running scene as it was, except that a command which needed a new simulation
+  /// forgets the moments to rewind to. A blow-up is no error: it pauses, and the snapshot tells of it.
+  void apply(const SessionCommand& command);
+  /// Completes every step that has been begun, and deals with any overflow or blow-up.
+  void finish();
 
-  /// Runs a command at the start of the next frame, when no panel is looking, and turns its Error, or a
-  /// refusal by the system, into a notice. Any other exception is a bug, and update() throws it.
-  void post(std::function<void()> command) { commands_.push_back(std::move(command)); }
-  void notify(std::string text, bool is_error = false) { notice = Notice{std::move(text), is_error}; }
+  /// How many steps the next frame should take.
+  std::uint64_t steps_for_frame(std::uint64_t wanted, Pace pace) const;
+  /// Whether they are known to fit in a frame, with no overflow or unfinished step to deal with first.
+  bool are_quick(std::uint64_t steps) const;
+  /// An Advance that does not wait, for steps that are quick.
+  void queue_steps(std::uint64_t steps);
+  /// Without timing, the steps are replayed as a graph.
+  void time_kernels(bool on) { times_kernels_ = on; }
 
-  /// One frame: commands, steps, histograms, draw buffers, timings.
-  void update(Pace pace);
-  /// Looks again without stepping, until ranges and the camera have caught up with a change.
-  void settle();
+  /// Brings the snapshot up to date with the commands, but for what the device has to count.
+  void publish();
+  /// Publishes, counts, and draws into `buffers` unless they are null. If it does not wait, the counts are of the
+  /// last call.
+  void observe(const Request& request, const DrawBuffers& buffers = {}, bool wait = true);
+  /// Copies the start of every array into the snapshot, unless those after the last kernel are there.
+  void inspect();
+  /// Adds the frame's times to the history, with those of drawing. Unless it waits, they are the last frame's.
+  void end_frame(bool wait, std::span<const KernelTime> drawing = {});
+  /// Whether the kernels that observe and draw this frame are timed, as they are when it took steps.
+  bool is_frame_timed() const { return times_kernels_ && steps_in_frame_ > 0; }
+  /// Whether the particles have been replaced, rewound or stopped by a blow-up since the last observe().
+  bool has_jumped() const { return has_jumped_; }
+
+  const SessionSnapshot& snapshot() const { return snapshot_; }
+  /// The commands since the last scene was opened, starting with that one. Some may have been refused.
+  const std::vector<SessionCommand>& log() const { return log_; }
 
   /// The scene as it stands, with its size pinned, fit to be saved.
   Scene present_scene() const;
   const Scene& scene() const { return scene_; }
-  Settings& display() { return scene_.display; }
-  const Parameter& parameter(std::string_view name) const;
-  /// The frames of the file on show; zero if there is none, or they are still being counted.
-  std::size_t file_frames(bool wait = false);
-  double share_of_file_counted() const { return playback_ ? playback_->share_counted() : 1; }
-  /// The one on show, or on its way there after a seek.
-  std::size_t file_frame() const { return sought_.value_or(scene_.file ? scene_.file->frame : 0); }
-  const Machine& machine() const { return machine_; }
-  SceneRun& run() { return *run_; }
-  const Simulation& simulation() const { return run_->simulation; }
-  const Snapshot& snapshot() const { return run_->observer.snapshot(); }
-  const KernelHistory& timings() const { return timings_; }
-  /// The arrays now and before the last kernel, while a panel wishes for them.
-  const Inspection& inspection() const { return inspection_; }
-  const Inspection& earlier_inspection() const { return earlier_inspection_; }
-  /// The stage that ran last, if the simulation is being stepped kernel by kernel.
-  std::optional<std::size_t> last_stage() const { return last_stage_; }
-  /// Whether the newest positions are the next ones.
-  bool is_before_reorder() const;
-  const std::string& blow_up() const { return blow_up_; }
-  std::uint64_t steps_in_last_frame() const { return last_steps_; }
-  std::optional<ParticleId> selected() const;
+  const Simulation& simulation() const { return live_->simulation; }
+  bool playing() const { return playing_; }
+  /// What whoever opened the scene should be told; empty if nothing.
+  const std::string& warning() const { return warning_; }
 
-  Picture picture() const;
-  /// What the camera frames at a zoom of 1.
-  const Box& home() const;
-  Camera camera(double aspect) const { return {scene_.display, home(), focus_, aspect}; }
-
-  bool playing = true;
-  /// Whether to refuse a change that would make steps so slow that a window freezes.
-  bool guards_step_time = true;
-  /// Without timing, the steps are replayed as a graph.
-  bool times_kernels = true;
-  /// Asked while it waits for a file. True gives the reading up.
-  std::function<bool()> stops_waiting;
-  std::optional<Notice> notice;
-  Wishes wishes;
+  // Copies on the host. Each waits for the steps that are queued, so finish() comes first if one might blow up.
+  State state() const { return live_->simulation.save(); }
+  std::uint64_t state_hash() const { return live_->simulation.state_hash(); }
+  Clock clock() const { return live_->simulation.clock(); }
+  Totals totals() const { return live_->simulation.totals(); }
+  ExportedFrame exported_frame() const;
+  RacePoints race_points() const;
 
  private:
-  void attempt(const std::function<void()>& command);
+  /// What publish() has still to take in.
+  struct Unpublished {
+    bool set_up = false;  ///< anything that only a command or a recovery changes
+    bool new_step = false, new_readings = false, new_timings = false;
+    std::optional<Inspection> inspection;
+  };
+
+  void run(const command::Open& open);
+  void run(const command::StartModel& start);
+  void run(const command::Reset& reset);
+  void run(const command::Set& set);
+  void run(const command::SetNearest& set);
+  void run(const command::Play& play);
+  void run(const command::Advance& advance);
+  void run(const command::Step& step);
+  void run(const command::StepKernel& step);
+  void run(const command::RunThroughKernel& through);
+  void run(const command::Touch& touch);
+  void run(const command::RewindTo& rewind);
+  void run(const command::ReturnToGoodState& back);
+  void run(const command::ShowFrame& frame);
+
+  void add_to_log(const SessionCommand& command);
+  void check_step_time(const std::string& name, double value) const;
+  void pausing_at_blow_up(const std::function<void()>& work);
   /// Frees the running simulation before it makes the next, and makes it again if the next is refused.
-  void restart(Scene scene);
+  void restart(const Scene& scene);
   void start(const Scene& scene);
-  void follow_trajectory(Pace pace);
-  void show(std::size_t index, Frame frame);
-  std::uint64_t steps_to_take(Pace pace) const;
-  void observe(bool wait);
-  void take_timings(std::uint64_t steps, Pace pace);
-  void follow_selection(double rate);
+  void take_steps(std::uint64_t steps, bool wait);
+  void recover();
+  void forget_step_time();
+  void publish_set_up();
 
+  SessionOptions options_;
+  DeviceOptions device_;
   Scene scene_;
-  Machine machine_;
-  bool try_interop_;
-  std::unique_ptr<SceneRun> run_;
-  std::vector<std::function<void()>> commands_;
+  std::unique_ptr<LiveScene> live_;
+  std::vector<SessionCommand> log_;
 
-  std::unique_ptr<Playback> playback_;
-  std::optional<std::size_t> sought_;
-  bool frame_seen_ = false;  ///< whether the file's first frame has had its turn
-  std::chrono::steady_clock::time_point frame_shown_at_;
-
-  KernelHistory timings_;
-  std::uint64_t last_steps_ = 0, steps_asked_ = 0;
-  std::uint64_t events_seen_ = 0;
-  int frames_since_remembered_ = 0;
-  Inspection inspection_, earlier_inspection_;
+  bool playing_ = true;
+  bool has_jumped_ = false;
+  std::string warning_, blow_up_;
   std::optional<std::size_t> last_stage_;
-  std::string blow_up_;
-  Focus focus_;
-  Range occupancy_range_{0, 1}, neighbour_range_{0, 1}, speed_range_{0, 1};
+  int frames_since_remembered_ = 0;
+  Index particles_drawn_ = 0;  ///< the size of the draw buffers, which outlive a simulation
+
+  bool times_kernels_ = true, knows_step_time_ = false;
+  std::uint64_t steps_in_frame_ = 0, steps_in_last_frame_ = 0;
+  std::uint64_t events_seen_ = 0;
+
+  Unpublished unpublished_;
+  SessionSnapshot snapshot_;
 };
 
-/// A message as a sentence: with a capital and a full stop.
-std::string as_sentence(std::string message);
+/// A new session that has been given the commands of a log. On a deterministic machine it ends in the same state,
+/// provided that any steps which overflowed were waited for.
+std::unique_ptr<Session> replay(std::span<const SessionCommand> log, const Machine& machine);
+
 /// A warning if the box is so large that positions are coarser than 0.1% of the cutoff.
 std::optional<std::string> resolution_warning(const Box& box, double cutoff);
 

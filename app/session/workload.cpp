@@ -21,15 +21,6 @@ double tests_in_step(const Simulation& simulation, double mean_neighbours, const
 
 }  // namespace
 
-Machine::Machine(const DeviceOptions& wanted) {
-  Device device(wanted);
-  options = device.options();
-  name = device.backend().name();
-  fallback_reason = device.fallback_reason();
-  copy_bandwidth = measure_copy_bandwidth(options);
-  marker_cost = measure_marker_cost(device);
-}
-
 void size_to_machine(Scene& scene, const Machine& machine) {
   const double hint = scene.display.get(machine.is_gpu() ? "gpu_particles" : "cpu_particles");
   if (hint == 0 || scene.state || scene.file) return;
@@ -53,13 +44,12 @@ void check_step_stays_short(const Simulation& simulation, double mean_neighbours
   // Rough rates, from the melt: a GPU's keeps pace with its memory's.
   const double tests_per_second = machine.is_gpu() ? 2e8 * machine.copy_bandwidth : 2.5e8 * machine.options.threads;
   const double tests = tests_in_step(simulation, mean_neighbours, changed);
-  if (tests / tests_per_second < 0.5 ||
-      tests <= tests_in_step(simulation, mean_neighbours, simulation.recipe().settings))
+  if (tests / tests_per_second < 5 || tests <= tests_in_step(simulation, mean_neighbours, simulation.recipe().settings))
     return;
-  throw InputError(std::format(
-      "that would take about {:.2g} distance tests, or {:.1f} s, in every step, and the window would freeze; "
-      "use fewer particles, or run it with 'cellglass simulate'",
-      tests, tests / tests_per_second));
+  throw InputError(
+      std::format("that would take about {:.2g} distance tests, or {:.1f} s, in every step; "
+                  "use fewer particles, or run it with 'cellglass simulate'",
+                  tests, tests / tests_per_second));
 }
 
 }  // namespace cellglass

@@ -13,7 +13,7 @@ namespace {
 /// The window's input, fed to a screen's ImGui context for as long as this lives.
 class Input {
  public:
-  Input(Window& window, const Screen& screen) : screen_(screen) {
+  Input(Window& window, const Gui& screen) : screen_(screen) {
     screen.make_current();
     ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
   }
@@ -25,7 +25,7 @@ class Input {
   }
 
  private:
-  const Screen& screen_;
+  const Gui& screen_;
 };
 
 template <class Result, class Destination>
@@ -36,7 +36,7 @@ void collect(Session& session, std::unique_ptr<Job<Result>>& job, Destination& d
   });
 }
 
-Shot shot_of(const Window& window, const Session& session, const ViewState& view) {
+GuiOptions shot_of(const Window& window, const Session& session, const ViewState& view) {
   const Size size = window.framebuffer_size();
   const auto width = static_cast<float>(size.width);
   const auto height = static_cast<float>(size.height);
@@ -52,7 +52,7 @@ Shot shot_of(const Window& window, const Session& session, const ViewState& view
           .density = window.pixels_per_unit()};
 }
 
-void loop(Window& window, Screen& screen, Session& session, ViewState& view, Studio& studio) {
+void loop(Window& window, Gui& screen, Session& session, ViewState& view, Recorder& recorder) {
   auto last = std::chrono::steady_clock::now();
   while (!window.is_closing() && !interrupted()) {
     screen.make_current();
@@ -64,19 +64,19 @@ void loop(Window& window, Screen& screen, Session& session, ViewState& view, Stu
     view.frames_per_second =
         1 / std::lerp(1 / std::max(view.frames_per_second, 1.0), seconds, view.frames_per_second > 0 ? 0.08 : 1);
 
-    update_viewer(session, view, studio, std::min(seconds, 0.25));
+    update_viewer(session, view, recorder, std::min(seconds, 0.25));
     if (interrupted()) return;  // perhaps with a frame of a file left unread
     window.set_title("Cellglass: " + session.scene().title);
     window.set_full_screen(view.presenting);
     if (window.framebuffer_size().height > 0)
       window.show(screen.draw(session, view, shot_of(window, session, view), ImGui_ImplGlfw_NewFrame));
-    studio.serve(session, view);
+    recorder.serve(session, view);
   }
 }
 
 }  // namespace
 
-void update_viewer(Session& session, ViewState& view, const Studio& studio, double seconds) {
+void update_viewer(Session& session, ViewState& view, const Recorder& recorder, double seconds) {
   collect(session, view.race.race, view.race.result);
   collect(session, view.race.sweep, view.race.points);
   if (view.errand && view.errand->job->done()) {
@@ -86,13 +86,13 @@ void update_viewer(Session& session, ViewState& view, const Studio& studio, doub
   }
   if (view.race.running()) return;
   if (view.trajectory) session.post([&session, &view] { extend_exported_trajectory(session, view); });
-  const std::optional<double> recorded = studio.frame_seconds();
+  const std::optional<double> recorded = recorder.frame_seconds();
   session.post([&session, &view, passed = recorded.value_or(seconds)] { pass_time(passed, session, view); });
   session.update(recorded ? Pace::exact : Pace::live);
   session.wishes = {};
 }
 
-bool keep_work_after(Session& session, ViewState& view, Studio& studio, const std::function<void()>& frames) {
+bool keep_work_after(Session& session, ViewState& view, Recorder& recorder, const std::function<void()>& frames) {
   const auto keep = [&](const std::function<void()>& finish) {
     session.notice.reset();
     try {
@@ -103,7 +103,7 @@ bool keep_work_after(Session& session, ViewState& view, Studio& studio, const st
     if (session.notice) std::cerr << session.notice->text << '\n';
   };
   const auto keep_all = [&] {
-    keep([&] { studio.stop(session, view); });
+    keep([&] { recorder.stop(session, view); });
     keep([&] { finish_exported_trajectory(session, view); });
     if (!view.errand || !view.errand->writes) return;
     keep([&] {
@@ -114,14 +114,15 @@ bool keep_work_after(Session& session, ViewState& view, Studio& studio, const st
     frames();
   } catch (const std::exception& error) {
     std::cerr << "cellglass: " << error.what()
-              << (dynamic_cast<const DeviceError*>(&error) != nullptr ? ". The GPU cannot go on until Cellglass restarts.\n"
-                                                                      : ". Cellglass did not expect this, and must stop.\n");
+              << (dynamic_cast<const DeviceError*>(&error) != nullptr
+                      ? ". The GPU cannot go on until Cellglass restarts.\n"
+                      : ". Cellglass did not expect this, and must stop.\n");
     keep([&] {
       const Path rescued = unused_path(std::filesystem::current_path(), "cellglass-rescued", ".toml");
       write_file(rescued, format_scene(session.present_scene()), Overwrite::refuse);
       session.notify("Your set-up is saved in " + rescued.string());
     });
-    studio.abandon_last_frame();
+    recorder.abandon_last_frame();
     keep_all();
     return false;
   }
@@ -131,11 +132,11 @@ bool keep_work_after(Session& session, ViewState& view, Studio& studio, const st
 
 void run_viewer(Window& window, Session& session, ViewState& view) {
   session.stops_waiting = interrupted;
-  Studio studio;
-  Screen screen(true);
+  Recorder recorder;
+  Gui screen(true);
   const Input input(window, screen);
   // Nothing is released after a failure, since that would mean asking more of the GPU.
-  if (!keep_work_after(session, view, studio, [&] { loop(window, screen, session, view, studio); })) std::_Exit(1);
+  if (!keep_work_after(session, view, recorder, [&] { loop(window, screen, session, view, recorder); })) std::_Exit(1);
 }
 
 }  // namespace cellglass

@@ -7,7 +7,6 @@
 #include <thread>
 
 #include "app/capture/process.hpp"
-#include "app/panels/errands.hpp"
 #include "app/window/frame_loop.hpp"
 #include "app/window/headless.hpp"
 #include "tests/support/scenes.hpp"
@@ -93,38 +92,52 @@ inline bool eventually(const std::function<bool()>& condition) {
   return true;
 }
 
-/// The viewer with no window. Input is given to its ImGui context directly.
-struct Viewer {
+/// The whole application with no window. Input is given to its ImGui context directly.
+struct TestApp {
   HeadlessContext context;
-  Session session;
-  ViewState view;
-  Screen screen{true};
-  Studio studio;
-  Shot shot{.size = {1280, 720}, .scale = 1280.0F / 1360};
+  Application app;
+  Viewer& viewer = app.viewer;
+  ViewState& view = app.view;
+  const SessionSnapshot& snapshot = viewer.snapshot();
+  const ViewerState& state = viewer.state();
+  Gui gui{true};
+  Recorder recorder;
+  GuiOptions options{.size = {1280, 720}, .scale = 1280.0F / 1360};
   std::function<void()> each_frame;
 
-  Viewer(Scene scene, const DeviceOptions& options, bool interop = true)
-      : session(std::move(scene), Machine(options), interop) {
-    view.preferences.settings.set("offer_lesson", 0.0);
+  TestApp(Scene scene, const DeviceOptions& device, bool interop = true)
+      : app(std::move(scene), Machine(device), interop) {
+    viewer.apply(command::SetPreference{"offer_lesson", 0});
   }
+
+  const Simulation& simulation() const { return viewer.session().simulation(); }
+  const Parameter& parameter(std::string_view name) const { return parameter_named(name, state, snapshot); }
+  void set(const std::string& name, double value) { viewer.apply(command::Set{name, value}); }
+  /// By the name of a choice.
+  void choose(const std::string& name, std::string_view choice) {
+    const std::vector<std::string>& choices = parameter(name).choices;
+    set(name, static_cast<double>(std::ranges::find(choices, choice) - choices.begin()));
+  }
+  void play(bool playing = true) { viewer.apply(command::Play{playing}); }
+  void pause() { play(false); }
 
   void frames(int count, double seconds = 1.0 / 30) {
     for (int k = 0; k < count; ++k) {
-      update_viewer(session, view, studio, seconds);
-      screen.draw(session, view, shot);
-      studio.serve(session, view);
+      const bool completed = update_viewer(viewer, recorder, seconds);
+      gui.draw(app, options);
+      if (completed) recorder.serve(app);
       if (each_frame) each_frame();
     }
   }
 
   /// Draws frames until any file has been read or written.
-  void finish_errand() {
-    while (view.errand) frames(1);
+  void finish_file_task() {
+    while (state.file_task) frames(1);
     frames(1);
   }
 
   ImGuiIO& input() const {
-    screen.make_current();
+    gui.make_current();
     return ImGui::GetIO();
   }
 
@@ -143,19 +156,19 @@ struct Viewer {
 
   void click_particle(ParticleId id) {
     const ImVec2 size = view.places.at("scene").size;
-    const glm::vec2 place = session.camera(size.x / size.y).place_of(session.simulation().particles().points()[id]);
+    const glm::vec2 place = camera_of(state, snapshot, size.x / size.y).place_of(simulation().particles().points()[id]);
     click(point_in("scene", {place.x, place.y}));
   }
 
   Image picture(const Panel* alone = nullptr) {
-    Shot still = shot;
+    GuiOptions still = options;
     still.alone = alone;
-    const Target& target = screen.draw(session, view, still);
+    const Target& target = gui.draw(app, still);
     return {target.size, target.pixels()};
   }
 
   std::string complaint() const {
-    return session.notice && session.notice->is_error ? session.notice->text : session.blow_up();
+    return state.notice && state.notice->is_error ? state.notice->text : snapshot.blow_up;
   }
 };
 

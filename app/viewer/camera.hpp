@@ -3,7 +3,6 @@
 
 #include <glm/glm.hpp>
 
-#include "app/render/size.hpp"
 #include "engine/core/parameters.hpp"
 #include "engine/space/box.hpp"
 
@@ -43,9 +42,5 @@ struct Camera {
 void orbit(Settings& display, glm::vec2 drag);
 void pan(Settings& display, const Camera& camera, const Box& home, glm::vec2 drag);
 void zoom(Settings& display, double factor);
-
-/// The pixel, from the top left of a framebuffer, under a point of a window or widget that it fills. On a HiDPI
-/// screen the two differ in size.
-glm::ivec2 pixel_under(glm::vec2 point, glm::vec2 window, Size framebuffer);
 
 }  // namespace cellglass

@@ -1,4 +1,4 @@
-#include "app/window/screen.hpp"
+#include "app/window/gui.hpp"
 
 #include <dlfcn.h>
 #include <imgui_impl_opengl3.h>
@@ -11,7 +11,7 @@
 
 namespace cellglass {
 
-Shot shot_for_capture(Size size, const Panel* alone, bool transparent, bool is_still) {
+GuiOptions options_for_capture(Size size, const Panel* alone, bool transparent, bool is_still) {
   const auto width = static_cast<float>(size.width);
   const auto height = static_cast<float>(size.height);
   const bool is_plot = alone != nullptr && alone->name != std::string_view("scene");
@@ -21,7 +21,7 @@ Shot shot_for_capture(Size size, const Panel* alone, bool transparent, bool is_s
   return {size, alone, std::clamp(scale, 0.35F, 20.0F), is_still || !gl_is_software() ? 2.0F : 1.0F, transparent};
 }
 
-Screen::Screen(bool interactive)
+Gui::Gui(bool interactive)
     : interactive_(interactive), imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateContext()) {
   make_current();
   ImGui::GetIO().IniFilename = nullptr;
@@ -31,20 +31,20 @@ Screen::Screen(bool interactive)
   dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-Screen::~Screen() {
+Gui::~Gui() {
   make_current();
   ImGui_ImplOpenGL3_Shutdown();
   ImPlot::DestroyContext(implot_);
   ImGui::DestroyContext(imgui_);
 }
 
-void Screen::make_current() const {
+void Gui::make_current() const {
   ImGui::SetCurrentContext(imgui_);
   ImPlot::SetCurrentContext(implot_);
 }
 
-const Target& Screen::draw(Session& session, ViewState& view, const Shot& shot,
-                           const std::function<void()>& take_input) {
+const Target& Gui::draw(Session& session, ViewState& view, const GuiOptions& shot,
+                        const std::function<void()>& take_input) {
   make_current();
   target_.resize(shot.size);
   const Palette& colours = palette(view.preferences.settings.at("theme").text() == "dark");

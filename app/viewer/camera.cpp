@@ -1,4 +1,4 @@
-#include "app/render/camera.hpp"
+#include "app/viewer/camera.hpp"
 
 #include <algorithm>
 
@@ -85,10 +85,5 @@ void pan(Settings& display, const Camera& camera, const Box& home, glm::vec2 dra
 }
 
 void zoom(Settings& display, double factor) { set_clamped(display, "zoom", display.get("zoom") * factor); }
-
-glm::ivec2 pixel_under(glm::vec2 point, glm::vec2 window, Size framebuffer) {
-  const glm::ivec2 pixels(framebuffer.width, framebuffer.height);
-  return glm::clamp(glm::ivec2(point * glm::vec2(pixels) / window), glm::ivec2(0), pixels - 1);
-}
 
 }  // namespace cellglass

@@ -1,4 +1,4 @@
-#include "app/session/preferences.hpp"
+#include "app/viewer/preferences.hpp"
 
 #include <format>
 

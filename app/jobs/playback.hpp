@@ -1,7 +1,7 @@
 // Reads a trajectory's frames on another thread, one at a time, so that it is never held whole.
 #pragma once
 
-#include "app/session/job.hpp"
+#include "app/jobs/job.hpp"
 #include "engine/io/scene.hpp"
 #include "engine/io/trajectory.hpp"
 

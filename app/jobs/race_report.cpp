@@ -1,9 +1,9 @@
-#include "app/session/race_report.hpp"
+#include "app/jobs/race_report.hpp"
 
 #include <algorithm>
 #include <format>
 
-#include "app/session/measurements.hpp"
+#include "app/text/wording.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {

@@ -1,4 +1,4 @@
-#include "app/session/playback.hpp"
+#include "app/jobs/playback.hpp"
 
 #include "engine/core/errors.hpp"
 

@@ -9,7 +9,7 @@ struct ImPlotContext;
 
 namespace cellglass {
 
-struct Shot {
+struct GuiOptions {
   Size size;                     ///< in pixels
   const Panel* alone = nullptr;  ///< null for the whole layout
   float scale = 1;               ///< of text and controls
@@ -18,20 +18,20 @@ struct Shot {
   float density = 1;  ///< pixels to each unit of the layout and the mouse
 };
 
-/// A shot whose type is in proportion to its size, so that it looks alike at any resolution.
-Shot shot_for_capture(Size size, const Panel* alone, bool transparent, bool is_still);
+/// Type in proportion to the size, so that it looks alike at any resolution.
+GuiOptions options_for_capture(Size size, const Panel* alone, bool transparent, bool is_still);
 
-class Screen {
+class Gui {
  public:
-  explicit Screen(bool interactive);
-  Screen(const Screen&) = delete;
-  Screen& operator=(const Screen&) = delete;
-  ~Screen();
+  explicit Gui(bool interactive);
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+  ~Gui();
 
   /// Makes its ImGui context the one that input goes to.
   void make_current() const;
-  /// `take_input` runs just before ImGui's frame starts.
-  const Target& draw(Session& session, ViewState& view, const Shot& shot, const std::function<void()>& take_input = {});
+  /// `take_input` runs just before ImGui's frame starts. The panels' commands are submitted at the end.
+  const Target& draw(Application& app, const GuiOptions& options, const std::function<void()>& take_input = {});
   const SceneRenderer& renderer() const { return renderer_; }
   Fonts& fonts() { return fonts_; }
 

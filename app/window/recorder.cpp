@@ -1,4 +1,4 @@
-#include "app/window/studio.hpp"
+#include "app/window/recorder.hpp"
 
 #include <format>
 
@@ -12,7 +12,7 @@ std::string progress_text(int done, int wanted, std::chrono::steady_clock::time_
   return std::format("frame {} of {}, {:.0f} s left", done, wanted, spent / done * (wanted - done));
 }
 
-void Studio::serve(Session& session, ViewState& view) {
+void Recorder::serve(Session& session, ViewState& view) {
   using Action = CaptureState::Action;
   const Action requested = std::exchange(view.capture.requested, Action::none);
   try {
@@ -29,7 +29,7 @@ void Studio::serve(Session& session, ViewState& view) {
   }
 }
 
-void Studio::start(Session& session, ViewState& view, bool is_still) {
+void Recorder::start(Session& session, ViewState& view, bool is_still) {
   CaptureState& form = view.capture;
   constexpr std::array extensions{".mp4", ".gif", ""};
   const char* extension = is_still ? ".png" : extensions[form.format];
@@ -50,9 +50,9 @@ void Studio::start(Session& session, ViewState& view, bool is_still) {
       throw InputError(path.string() + " exists already; choose another name in the Capture tab, or tick 'replace it'");
   }
 
-  if (!screen_) screen_ = std::make_unique<Screen>(false);
-  shot_ = shot_for_capture(options.size, form.content == 0 ? nullptr : &panel_named(panel_names()[form.content - 1]),
-                           form.transparent, is_still);
+  if (!screen_) screen_ = std::make_unique<Gui>(false);
+  shot_ = options_for_capture(options.size, form.content == 0 ? nullptr : &panel_named(panel_names()[form.content - 1]),
+                              form.transparent, is_still);
   // A panel that is not on show has to ask for its data, and ImGui's tables take a frame to find their sizes.
   for (int rehearsal = 0; rehearsal < 2; ++rehearsal) {
     screen_->draw(session, view, shot_);
@@ -63,12 +63,12 @@ void Studio::start(Session& session, ViewState& view, bool is_still) {
   started_ = std::chrono::steady_clock::now();
 }
 
-void Studio::add_frame(Session& session, ViewState& view) {
+void Recorder::add_frame(Session& session, ViewState& view) {
   recording_->add(screen_->draw(session, view, shot_), session);
   view.capture.progress = progress_text(recording_->frames(), frames_wanted_, started_);
 }
 
-void Studio::stop(Session& session, ViewState& view) {
+void Recorder::stop(Session& session, ViewState& view) {
   const std::unique_ptr<Recording> finished = std::move(recording_);
   view.capture.progress.reset();
   if (!finished) return;
@@ -77,11 +77,11 @@ void Studio::stop(Session& session, ViewState& view) {
                              finished->caveat()));
 }
 
-void Studio::abandon_last_frame() {
+void Recorder::abandon_last_frame() {
   if (recording_) recording_->abandon_last_frame();
 }
 
-std::optional<double> Studio::frame_seconds() const {
+std::optional<double> Recorder::frame_seconds() const {
   return recording_ ? std::optional(1.0 / frames_per_second(recording_->format())) : std::nullopt;
 }
 

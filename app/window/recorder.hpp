@@ -1,30 +1,32 @@
-// Carries out the Capture tab's requests, on a screen of its own so that the window's size does not matter.
+// Carries out the Capture tab's requests, with a Gui of its own so that the window's size does not matter.
 #pragma once
 
 #include <chrono>
 
-#include "app/window/screen.hpp"
+#include "app/capture/recording.hpp"
+#include "app/window/gui.hpp"
 
 namespace cellglass {
 
-class Studio {
+class Recorder {
  public:
-  /// Starts, feeds or stops a capture. Failures become notices.
-  void serve(Session& session, ViewState& view);
+  /// Starts, feeds or stops a capture, after a frame that was completed. Failures become notices.
+  void serve(Application& app);
   /// Finishes any clip, and says where it went.
-  void stop(Session& session, ViewState& view);
+  void stop(Application& app);
   void abandon_last_frame();
 
   /// The time that a frame of the clip stands for; nothing if none is being recorded.
   std::optional<double> frame_seconds() const;
 
  private:
-  void start(Session& session, ViewState& view, bool is_still);
-  void add_frame(Session& session, ViewState& view);
+  void start(Application& app, const CaptureForm& form, bool is_still);
+  void add_frame(Application& app);
+  std::unique_ptr<Recording> take_recording(Application& app);
 
-  std::unique_ptr<Screen> screen_;
+  std::unique_ptr<Gui> gui_;
   std::unique_ptr<Recording> recording_;
-  Shot shot_;
+  GuiOptions options_;
   int frames_wanted_ = 0;  ///< 0 for no limit
   std::chrono::steady_clock::time_point started_;
 };

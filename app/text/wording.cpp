@@ -1,0 +1,29 @@
+#include "app/text/wording.hpp"
+
+#include <cmath>
+#include <format>
+
+namespace cellglass {
+
+std::string as_time(double microseconds) {
+  if (microseconds <= 0) return no_figure;
+  if (microseconds < 999.5) return std::format("{:.{}f} µs", microseconds, microseconds < 99.95 ? 1 : 0);
+  return microseconds < 999'500 ? std::format("{:.3g} ms", microseconds / 1e3)
+                                : std::format("{:.1f} s", microseconds / 1e6);
+}
+
+std::string compact(double number) {
+  if (std::abs(number) < 999.5 || std::abs(number) >= 999.5e12) return std::format("{:.3g}", number);
+  std::size_t prefix = 0;
+  for (number /= 1000; std::abs(number) >= 999.5; number /= 1000) ++prefix;
+  return std::format("{:.3g}{}", number, "kMGT"[prefix]);
+}
+
+std::string as_sentence(std::string message) {
+  const bool starts_with_a_name = message.find_first_of("./_") < message.find(' ');
+  if (!message.empty() && !starts_with_a_name)
+    message[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(message[0])));
+  return message + '.';
+}
+
+}  // namespace cellglass

@@ -1,0 +1,109 @@
+// What the viewer adds to the session's snapshot, as plain data for the panels to read.
+#pragma once
+
+#include "app/jobs/file_preview.hpp"
+#include "app/viewer/appearance.hpp"
+#include "app/viewer/camera.hpp"
+#include "app/viewer/preferences.hpp"
+#include "engine/benchmark/race.hpp"
+
+namespace cellglass {
+
+struct Notice {
+  std::string text;
+  bool is_error = false;
+  int frames_shown = 0;
+};
+
+/// In the order of the choices of the parameters edges_1 to edges_4.
+enum class Spacing : std::uint8_t { even, logarithmic, quantile, by_hand };
+
+/// One chosen histogram's range and edges, which are fitted afresh when its quantity changes.
+struct ChannelState {
+  std::string quantity;  ///< empty until it has been fitted
+  Spacing spacing = Spacing::even;
+  int bins = 0;
+  float low = 0, high = 1;
+  std::vector<double> levels;
+  int frames = 0;             ///< since the edges were spaced
+  bool awaits_range = false;  ///< of a quantity with no natural one, which has to be measured
+};
+
+/// How far some work in the background has got.
+struct WorkStatus {
+  std::string words;
+  double share = 0;
+};
+
+struct LessonStatus {
+  /// A caption with its figures filled in.
+  struct Words {
+    std::string caption, exercise;
+  };
+
+  std::string title;
+  std::size_t index = 0, steps = 0;
+  std::string panel;  ///< that the step points at; empty for none
+  bool automatic = false;
+  Words words;
+  Words widest;  ///< with a long stand-in for each figure, to size the band by
+};
+
+struct RaceStatus {
+  std::optional<WorkStatus> running;
+  std::optional<RaceReport> report;
+  std::vector<SweepEntry> sweep;
+  SweepOver swept = SweepOver::cell_size;
+};
+
+/// The frames of the particle file on show.
+struct PlaybackStatus {
+  std::size_t frames = 0;  ///< zero if there is no file, or they are still being counted
+  std::size_t frame = 0;   ///< on show, or on its way there after a seek
+  double share_counted = 1;
+};
+
+/// A file that waits for someone to choose how it is read.
+struct FileQuestion {
+  Path path;
+  ReadOptions options;               ///< that the preview is of, or will be
+  std::optional<double> share_read;  ///< nothing once the preview is ready
+  FilePreview preview;
+};
+
+struct ViewerState {
+  Settings display;
+  Focus focus;
+  Appearance appearance;  ///< of what is in the draw buffers
+  bool turntable = false;
+  std::array<ChannelState, most_channels> channels;  ///< for quantity_1 to quantity_4
+  Index strip_start = no_index;                      ///< no_index follows the selection
+
+  Preferences preferences;
+  std::optional<Notice> notice;
+  bool is_busy = false;  ///< with a slow step or command, which the snapshot does not show yet
+  bool can_undo = false, can_redo = false;
+
+  std::optional<LessonStatus> lesson;
+  RaceStatus race;
+  PlaybackStatus playback;
+  std::optional<WorkStatus> file_task;
+  std::optional<FileQuestion> file_question;
+  std::optional<std::size_t> trajectory_frames;  ///< so far, while one is being exported
+  std::optional<std::string> capture_progress;   ///< while a clip is being recorded
+
+  /// These only ever rise, so that the panels can tell when to change tabs.
+  int lesson_steps_entered = 0, file_questions_asked = 0;
+};
+
+/// The display's or the scene's. Throws InputError if neither has it.
+inline const Parameter& parameter_named(std::string_view name, const ViewerState& viewer,
+                                        const SessionSnapshot& session) {
+  return viewer.display.has(name) ? viewer.display.at(name) : session.scene.recipe.settings.at(name);
+}
+
+inline Camera camera_of(const ViewerState& viewer, const SessionSnapshot& session, double aspect) {
+  return {viewer.display, session.home, viewer.focus, aspect};
+}
+
+}  // namespace cellglass

@@ -1,57 +1,41 @@
-// The list of panels, and what each is given to draw with.
+// What a panel is. It reads plain data, says what must be gathered for it, and answers the mouse with commands.
 #pragma once
 
-#include <span>
-#include <string>
-#include <vector>
+#include "app/panels/view_state.hpp"
+#include "app/session/data_request.hpp"
+#include "app/viewer/viewer_state.hpp"
 
 namespace cellglass {
 
 class SceneRenderer;
-class Session;
+class SharedBuffers;
 struct Palette;
-struct ViewState;
 
+/// All that a panel is given to draw with.
 struct Context {
-  Session& session;
+  const SessionSnapshot& session;
+  const ViewerState& viewer;
   ViewState& view;
+  std::vector<Command>& commands;  ///< carried out after the frame has been drawn
   SceneRenderer& renderer;
+  SharedBuffers& buffers;
   const Palette& colours;
   float supersample;  ///< pixels of the scene for each pixel shown, along a side
   bool transparent;
   bool interactive;  ///< false while drawing a capture
+
+  void send(Command command) const { commands.push_back(std::move(command)); }
+  const Parameter& parameter(std::string_view name) const { return parameter_named(name, viewer, session); }
 };
 
+/// To add one, write a function that returns it, and name that function in the list in panels.cpp.
 struct Panel {
   const char* name;  ///< in lessons, and for --panel
   const char* title;
-  const char* help;
+  const char* help;  ///< the tooltip of its tab
   void (*draw)(Context&);
+  /// What it needs beyond what every frame gathers.
+  DataRequest (*request)(const SessionSnapshot&) = [](const SessionSnapshot&) { return DataRequest(); };
 };
-
-/// Those that are always on show: scene, controls, bins, counts and timings.
-std::span<const Panel> fixed_panels();
-/// Those that share the tabbed area.
-std::span<const Panel> tab_panels();
-bool is_tab(std::string_view name);
-std::vector<std::string> panel_names();
-/// Throws InputError for an unknown name.
-const Panel& panel_named(std::string_view name);
-
-/// The whole window.
-void draw_layout(Context& context);
-/// One panel, filling the window.
-void draw_alone(Context& context, const Panel& panel);
-
-// Parts of the layout and of other panels, each in a file of its own.
-void draw_status_bar(Context& context);
-/// These two draw at the cursor, and return the height that they take, which is 0 if they have nothing to say.
-float draw_banner(Context& context, float width);
-float caption_height(Context& context, float width);
-void draw_caption(Context& context);
-void draw_slot_table(Context& context);
-void draw_curve_key(Context& context);
-void draw_blocks_view(Context& context);
-void draw_verlet_view(Context& context);
 
 }  // namespace cellglass

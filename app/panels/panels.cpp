@@ -1,40 +1,39 @@
-#include "app/panels/panel.hpp"
+#include "app/panels/panels.hpp"
 
 #include <algorithm>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/registered.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {
 
-void draw_scene(Context&), draw_controls(Context&), draw_bins(Context&), draw_counts(Context&), draw_timings(Context&);
-void draw_structure(Context&), draw_stepper(Context&), draw_histograms(Context&), draw_plots(Context&);
-void draw_partition(Context&), draw_warps(Context&), draw_memory(Context&), draw_race(Context&);
-void draw_lessons(Context&), draw_capture(Context&), draw_files(Context&), draw_keys(Context&);
-
 std::span<const Panel> fixed_panels() {
-  static constexpr Panel panels[] = {{"scene", "Scene", "", draw_scene},
-                                     {"controls", "Controls", "", draw_controls},
-                                     {"bins", "Neighbour bins", "", draw_bins},
-                                     {"counts", "Association counts", "", draw_counts},
-                                     {"timings", "Kernel timings", "", draw_timings}};
+  static const Panel panels[] = {
+      CELLGLASS_REGISTERED(Panel, scene_panel),
+      CELLGLASS_REGISTERED(Panel, controls_panel),
+      CELLGLASS_REGISTERED(Panel, bins_panel),
+      CELLGLASS_REGISTERED(Panel, counts_panel),
+      CELLGLASS_REGISTERED(Panel, timings_panel),
+  };
   return panels;
 }
 
 std::span<const Panel> tab_panels() {
-  static constexpr Panel panels[] = {
-      {"structure", "Structure", "The inside of the neighbour structure in use.", draw_structure},
-      {"step", "Step", "Run one kernel at a time, and watch the arrays change.", draw_stepper},
-      {"histograms", "Histograms", "Count up to four quantities, with edges of your choice.", draw_histograms},
-      {"plots", "Plots", "Speeds, g(r) and the model's readings, with published figures.", draw_plots},
-      {"partition", "Partition", "How a cluster's ranks would share these particles.", draw_partition},
-      {"warps", "Warps", "What the neighbour loop asks of memory.", draw_warps},
-      {"memory", "Memory", "The size of every buffer.", draw_memory},
-      {"race", "Race", "Time every structure on these particles.", draw_race},
-      {"lessons", "Lessons", "Follow a lesson, or write one.", draw_lessons},
-      {"capture", "Capture", "Save a still or record a clip.", draw_capture},
-      {"files", "Files", "Open a file, or save this scene.", draw_files},
-      {"keys", "?", "Keyboard and mouse shortcuts.", draw_keys}};
+  static const Panel panels[] = {
+      CELLGLASS_REGISTERED(Panel, structure_panel),
+      CELLGLASS_REGISTERED(Panel, step_panel),
+      CELLGLASS_REGISTERED(Panel, histograms_panel),
+      CELLGLASS_REGISTERED(Panel, plots_panel),
+      CELLGLASS_REGISTERED(Panel, partition_panel),
+      CELLGLASS_REGISTERED(Panel, warps_panel),
+      CELLGLASS_REGISTERED(Panel, memory_panel),
+      CELLGLASS_REGISTERED(Panel, race_panel),
+      CELLGLASS_REGISTERED(Panel, lessons_panel),
+      CELLGLASS_REGISTERED(Panel, capture_panel),
+      CELLGLASS_REGISTERED(Panel, files_panel),
+      CELLGLASS_REGISTERED(Panel, keys_panel),
+  };
   return panels;
 }
 
@@ -53,6 +52,24 @@ const Panel& panel_named(std::string_view name) {
     if (const auto found = std::ranges::find(panels, name, &Panel::name); found != panels.end()) return *found;
   }
   throw InputError(unknown_name("panel", name, panel_names()));
+}
+
+void follow_viewer(ViewState& view, const ViewerState& viewer) {
+  view.highlight = viewer.lesson ? viewer.lesson->panel : "";
+  if (std::exchange(view.lesson_steps_seen, viewer.lesson_steps_entered) != viewer.lesson_steps_entered && viewer.lesson)
+    view.tab = is_tab(view.highlight) ? view.highlight : "";
+  if (std::exchange(view.file_questions_seen, viewer.file_questions_asked) != viewer.file_questions_asked) {
+    view.open_as = {};
+    view.tab = "files";
+  }
+}
+
+DataRequest request_of(const ViewState& view, const SessionSnapshot& session, const ViewerState& /*viewer*/,
+                       const Panel* alone) {
+  if (alone != nullptr) return alone->request(session);
+  DataRequest request = view.tab.empty() ? DataRequest() : panel_named(view.tab).request(session);
+  for (const Panel& panel : fixed_panels()) request |= panel.request(session);
+  return request;
 }
 
 }  // namespace cellglass

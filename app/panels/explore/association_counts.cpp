@@ -4,20 +4,6 @@
 namespace cellglass {
 namespace {
 
-struct StripNames {
-  const char* key;
-  const char* offsets;
-  const char* content;  ///< and what its entries are
-};
-
-StripNames names_for(const Search& search) {
-  if (const auto* verlet = search.as<Verlet>())
-    return {"index", verlet->is_tuned() ? "address" : "offset", "list: indices in memory"};
-  if (search.as<Slots>() != nullptr) return {"cell", "address", "slots: indices in memory"};
-  return {search.as<Sparse>() != nullptr ? "place" : "cell", search.as<Sorted>() != nullptr ? "begin" : "offset",
-          search.options().reorder ? "content: indices before reorder" : "content: indices in memory"};
-}
-
 /// As many of a row's entries as fit in `columns` boxes, with a count of those left out at either end.
 void draw_entries(Context& context, const Strip::Row& row, Index own_slot, ImVec2 start, ImVec2 box, Index columns) {
   const Palette& colours = context.colours;
@@ -40,23 +26,22 @@ void draw_entries(Context& context, const Strip::Row& row, Index own_slot, ImVec
 }
 
 /// One line for each key: the key, where its row starts, and the row.
-void draw_arrays(Context& context, const StripNames& names) {
+void draw_arrays(Context& context, const StructureInfo::Rows& names) {
   constexpr Index lines = 3;
-  const Summary& summary = context.session.snapshot().summary;
+  const Summary& summary = context.session.seen.summary;
   const Strip& strip = summary.strip;
-  const bool keyed_by_cell = context.session.simulation().search().as<Verlet>() == nullptr;
   const Palette& colours = context.colours;
   const Type small(small_type);
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const ImVec2 label(em(2.9F), em(1.08F));
   const float width = room().x - 2 * label.x - em(0.3F);
-  const bool long_numbers = context.session.simulation().particles().size() > 9999;
+  const bool long_numbers = context.session.particles > 9999;
   const auto columns = static_cast<Index>(std::max(width / em(long_numbers ? 2.7F : 2.05F), 3.0F));
   const ImVec2 content = start + ImVec2(2 * label.x + em(0.3F), 0);
   ImGui::Dummy({room().x, (lines + 1) * label.y});
   number_box(start, label, names.key, 0, packed(colours.muted));
-  number_box(start + ImVec2(label.x, 0), label, names.offsets, 0, packed(colours.muted));
-  ImGui::GetWindowDrawList()->AddText(content + ImVec2(0, 1), packed(colours.muted), names.content);
+  number_box(start + ImVec2(label.x, 0), label, names.start, 0, packed(colours.muted));
+  ImGui::GetWindowDrawList()->AddText(content + ImVec2(0, 1), packed(colours.muted), std::string(names.content).c_str());
 
   for (Index r = 0; r < std::min(lines, strip.keys - strip.first_key); ++r) {
     const Index key = strip.first_key + r;
@@ -65,7 +50,7 @@ void draw_arrays(Context& context, const StripNames& names) {
     number_box(start + down, label, std::to_string(key), 0, packed(is_own ? colours.accent : colours.muted));
     number_box(start + down + ImVec2(label.x, 0), label, std::to_string(strip.row[r].first), packed(colours.field),
                packed(colours.ink));
-    draw_entries(context, strip.row[r], is_own && keyed_by_cell ? summary.selection.slot : no_index, content + down,
+    draw_entries(context, strip.row[r], is_own && names.keyed_by_cell ? summary.selection.slot : no_index, content + down,
                  {width / static_cast<float>(columns), label.y}, columns);
   }
 }
@@ -79,50 +64,49 @@ void draw_tally(const char* name, const Distribution& counts, const std::string&
   if (plot) plot_bars(bars, [&](double /*low*/) { return colour; }, true);
 }
 
-void draw_browser(Context& context, const StripNames& names) {
-  ViewState& view = context.view;
-  const Strip& strip = context.session.snapshot().summary.strip;
+void draw_browser(Context& context, const StructureInfo::Rows& names) {
+  const Strip& strip = context.session.seen.summary.strip;
   const Index lowest = 0;
   const Index highest = std::max(strip.keys, 1U) - 1;
-  if (view.strip_follows) view.strip_start = strip.first_key;
+  const Index shown = context.viewer.strip_start == no_index ? strip.first_key : context.viewer.strip_start;
+  Index start = shown;
   const Type small(small_type);
   ImGui::SetNextItemWidth(room().x);
-  if (ImGui::SliderScalar("##browse", ImGuiDataType_U32, &view.strip_start, &lowest, &highest,
-                          std::format("from {} %u", names.key).c_str())) {
-    view.strip_follows = false;
-  }
+  ImGui::SliderScalar("##browse", ImGuiDataType_U32, &start, &lowest, &highest,
+                      std::format("from {} %u", names.key).c_str());
   tooltip("Browse the structure's real arrays; the wheel moves one at a time. Clicking a particle jumps to its place.");
-  if (const float wheel = ImGui::GetIO().MouseWheel; wheel != 0 && ImGui::IsWindowHovered()) {
-    view.strip_start = wheel < 0 ? std::min(view.strip_start + 1, highest) : std::max(view.strip_start, 1U) - 1;
-    view.strip_follows = false;
-  }
-  context.session.wishes.strip_start = view.strip_follows ? no_index : view.strip_start;
+  if (const float wheel = ImGui::GetIO().MouseWheel; wheel != 0 && ImGui::IsWindowHovered())
+    start = wheel < 0 ? std::min(start + 1, highest) : std::max(start, 1U) - 1;
+  if (start != shown) context.send(command::BrowseArrays{start});
 }
 
-}  // namespace
-
 void draw_counts(Context& context) {
-  Session& session = context.session;
-  const Snapshot& seen = session.snapshot();
-  const Search& search = session.simulation().search();
+  const SessionSnapshot& session = context.session;
+  const Snapshot& seen = session.seen;
+  const auto& rows = session.structure.rows;
   heading("Association counts");
   ImGui::SameLine();
-  const bool mid_step = session.simulation().next_stage() != 0;
-  muted(mid_step ? "of the last step" : search.structure_name());
+  const bool mid_step = session.next_stage != 0;
+  muted(mid_step ? "of the last step" : session.structure_name);
   figures({{measure(session, "tests"), "tests", "Distances tested in one pass. Each pair is tested from both ends."},
            {measure(session, "hits"), "hits", "The tests that found a neighbour."},
            {measure(session, "hit_rate"), "hit rate", "Hits over tests."},
            {measure(session, "pairs"), "pairs", "Half the hits, since each pair is found from both ends."}});
 
-  const ImVec2 size(room().x / 2 - em(0.2F), std::max(room().y - em(5.9F), em(3)));
+  const ImVec2 size(room().x / 2 - em(0.2F), std::max(room().y - em(rows ? 5.9F : 2.2F), em(3)));
   draw_tally("hits", seen.neighbours, measure(session, "neighbours"), size, context.colours.accent);
   ImGui::SameLine();
   draw_tally("tests", seen.candidates, measure(session, "candidates"), size, context.colours.reject);
-  if (search.as<Brute>() != nullptr)
-    return note("Brute force has no arrays: every particle is a candidate for every other.");
+  if (!rows) return note("This structure keeps no rows of candidates to show.");
   if (mid_step) return note("The arrays are being rebuilt. The Step tab shows them as they stand.");
-  draw_arrays(context, names_for(search));
-  draw_browser(context, names_for(search));
+  draw_arrays(context, *rows);
+  draw_browser(context, *rows);
+}
+
+}  // namespace
+
+Panel counts_panel() {
+  return {.name = "counts", .title = "Association counts", .help = "Tests, hits and pairs, and the arrays behind them.", .draw = draw_counts};
 }
 
 }  // namespace cellglass

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "app/panels/widgets/plot.hpp"
+#include "app/render/scene_renderer.hpp"
 
 namespace cellglass {
 namespace {
@@ -9,10 +10,10 @@ namespace {
 using Kernel = KernelHistory::Kernel;
 
 /// Drawing is listed, but is no part of the history or the shares, since OpenGL's way of doing it would be none.
-bool is_drawing(const Kernel* kernel) { return kernel->name == "spheres"; }
+bool is_drawing(const Kernel* kernel) { return kernel->is_drawing; }
 
 void draw_history(Context& context, ImVec2 size) {
-  const KernelHistory& history = context.session.timings();
+  const KernelHistory& history = context.session.timings;
   const std::size_t frames = history.marks().size();
   std::vector<double> x(frames);
   std::vector<std::vector<double>> levels(1, std::vector<double>(frames));
@@ -98,8 +99,8 @@ void draw_headings(bool pinned) {
 
 void draw_table(Context& context, const char* id, std::span<const Kernel* const> kernels, double total, float width) {
   const auto& baseline = context.view.baseline;
-  if (!ImGui::BeginTable(id, baseline.empty() ? 5 : 6, ImGuiTableFlags_SizingStretchSame, {width, 0})) return;
-  draw_headings(!baseline.empty());
+  if (!ImGui::BeginTable(id, baseline ? 6 : 5, ImGuiTableFlags_SizingStretchSame, {width, 0})) return;
+  draw_headings(baseline.has_value());
   for (const Kernel* kernel : kernels) {
     ImGui::TableNextColumn();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -113,22 +114,22 @@ void draw_table(Context& context, const char* id, std::span<const Kernel* const>
     cell(kernel->in_step ? as_share(cost.share_run()) : "a frame");
     cell(is_drawing(kernel) ? "–" : as_share(cost.microseconds / total));
     cell(cost.bytes > 0 ? as_rate(cost.gigabytes_per_second()) : "–");
-    if (baseline.empty()) continue;
-    const auto pinned = baseline.find(kernel->name);
-    cell(pinned == baseline.end() ? "new" : std::format("× {:.2f}", cost.mean() / pinned->second));
+    if (!baseline) continue;
+    const auto pinned = baseline->kernels.find(kernel->name);
+    cell(pinned == baseline->kernels.end() ? "new" : std::format("× {:.2f}", cost.mean() / pinned->second));
   }
   ImGui::EndTable();
 }
 
 /// Such as "tuned kernels, CUB histograms, OpenGL spheres".
 std::string path_that_ran(const Context& context) {
-  const Session& session = context.session;
-  const auto method = static_cast<HistogramMethod>(session.parameter("method").value);
+  const SessionSnapshot& session = context.session;
+  const auto method = static_cast<HistogramMethod>(context.parameter("method").value);
   std::string kernels = measure(context.session, "kernels");
   if (kernels == "tuned" || kernels == "plain") kernels += " kernels";
   std::string path = std::format("{}, {} histograms", kernels,
                                  method == HistogramMethod::tuned                               ? "tuned"
-                                 : method == HistogramMethod::cub && session.machine().is_gpu() ? "CUB"
+                                 : method == HistogramMethod::cub && session.machine.is_gpu() ? "CUB"
                                                                                                 : "plain");
   if (context.renderer.rasteriser() == Rasteriser::opengl) path += ", OpenGL spheres";
   if (context.renderer.rasteriser() == Rasteriser::kernels) path += ", kernel spheres";
@@ -136,17 +137,17 @@ std::string path_that_ran(const Context& context) {
 }
 
 void draw_title(Context& context) {
-  Session& session = context.session;
-  const Machine& machine = session.machine();
+  const SessionSnapshot& session = context.session;
+  const Machine& machine = session.machine;
   auto& baseline = context.view.baseline;
   ImGui::AlignTextToFramePadding();
   heading("Kernel timings");
   ImGui::SameLine();
-  const double step = session.timings().step_time();
+  const double step = session.timings.step_time();
   std::string line = std::format("{}   |   step {}", path_that_ran(context), as_time(step));
-  if (baseline.contains("")) line += std::format(" (pinned {})", as_time(baseline[""]));
+  if (baseline) line += std::format(" (pinned {})", as_time(baseline->step));
   const std::string rate =
-      step > 0 ? std::format(", {} particle-steps/s", compact(1e6 * session.simulation().particles().size() / step))
+      step > 0 ? std::format(", {} particle-steps/s", compact(1e6 * session.particles / step))
                : "";
   const std::string marker = std::format("   |   marker {:.2g} µs", machine.marker_cost);
   const std::string copy = as_rate(machine.copy_bandwidth) + " GB/s";
@@ -165,22 +166,20 @@ void draw_title(Context& context) {
   ImGui::SameLine();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room().x - em(5.6F), 0.0F));
   if (!button("Pin baseline", "Remember these means, and show each kernel against them. Press again to forget.",
-              !baseline.empty()))
+              baseline.has_value()))
     return;
-  if (!baseline.empty()) return baseline.clear();
-  baseline[""] = step;
-  for (const Kernel& kernel : session.timings().kernels()) {
-    if (kernel.recent.mean() > 0) baseline[kernel.name] = kernel.recent.mean();
+  if (baseline) return baseline.reset();
+  baseline = {.step = step};
+  for (const Kernel& kernel : session.timings.kernels()) {
+    if (kernel.recent.mean() > 0) baseline->kernels[kernel.name] = kernel.recent.mean();
   }
 }
-
-}  // namespace
 
 void draw_timings(Context& context) {
   draw_title(context);
   std::vector<const Kernel*> kernels;
   double total = 0;
-  for (const Kernel& kernel : context.session.timings().kernels()) {
+  for (const Kernel& kernel : context.session.timings.kernels()) {
     if (kernel.recent.mean() > 0) kernels.push_back(&kernel);
     if (!is_drawing(&kernel)) total += kernel.recent.microseconds;
   }
@@ -192,7 +191,7 @@ void draw_timings(Context& context) {
   const auto rows = static_cast<std::size_t>(std::max(size.y / ImGui::GetTextLineHeight() - 1, 1.0F));
   const std::size_t tables = std::max<std::size_t>((kernels.size() + rows - 1) / rows, 1);
   const float table_width =
-      std::min(em(context.view.baseline.empty() ? 18.5F : 22), size.x * 0.78F / static_cast<float>(tables));
+      std::min(em(context.view.baseline ? 22 : 18.5F), size.x * 0.78F / static_cast<float>(tables));
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const float plot_width = size.x - static_cast<float>(tables) * (table_width + em(0.8F));
   draw_history(context, {plot_width, size.y});
@@ -204,6 +203,12 @@ void draw_timings(Context& context) {
     draw_table(context, std::format("table {}", first).c_str(),
                std::span(kernels).subspan(first, std::min(each, kernels.size() - first)), total, table_width);
   }
+}
+
+}  // namespace
+
+Panel timings_panel() {
+  return {.name = "timings", .title = "Kernel timings", .help = "What each kernel costs.", .draw = draw_timings};
 }
 
 }  // namespace cellglass

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "app/panels/widgets/widgets.hpp"
+#include "app/render/shared_buffers.hpp"
 
 namespace cellglass {
 namespace {
@@ -24,33 +25,30 @@ void draw_bars(Context& context, const std::string& title, std::vector<MemoryUse
   }
 }
 
-}  // namespace
-
 void draw_memory(Context& context) {
-  SceneRun& run = context.session.run();
-  Device& device = run.simulation.device();
-  std::vector<MemoryUse> simulating;
-  std::vector<MemoryUse> watching{{"GL buffers", run.buffers.bytes()}};
+  const SessionSnapshot& session = context.session;
+  std::vector<MemoryUse> watching = context.buffers.memory();
+  watching.insert(watching.end(), session.viewer_memory.begin(), session.viewer_memory.end());
   double total = 0;
-  for (const MemoryUse& use : device.allocator().uses()) {
-    constexpr std::array<std::string_view, 4> viewers_own{"rewind", "draw buffers", "cell fields", "summary"};
-    const bool is_viewers = std::ranges::count(viewers_own, use.label) > 0;
-    (is_viewers ? watching : simulating).push_back(use);
-    total += is_viewers ? 0 : static_cast<double>(use.bytes);
-  }
-  const Workspace& workspace = device.workspace();
+  for (const MemoryUse& use : session.memory) total += static_cast<double>(use.bytes);
   const ImVec2 size = room();
   draw_bars(context,
             std::format("Buffers: {}, or {:.0f} B a particle", as_bytes(total),
-                        total / std::max(run.simulation.particles().size(), 1U)),
-            simulating, {size.x / 2, 0});
+                        total / std::max(session.particles, 1U)),
+            session.memory, {size.x / 2, 0});
   ImGui::SameLine();
   const Region right("right", {0, 0});
   const float line = ImGui::GetTextLineHeightWithSpacing();
-  draw_bars(context, "Workspace high-water mark: " + as_bytes(static_cast<double>(workspace.high_water_mark())),
-            {workspace.high_water_marks().begin(), workspace.high_water_marks().end()},
-            {0, line * static_cast<float>(workspace.high_water_marks().size() + 1)});
+  draw_bars(context, "Workspace high-water mark: " + as_bytes(static_cast<double>(session.workspace_high_water_mark)),
+            session.workspace,
+            {0, line * static_cast<float>(session.workspace.size() + 1)});
   draw_bars(context, "For the viewer", watching, {0, line * static_cast<float>(watching.size() + 1)});
+}
+
+}  // namespace
+
+Panel memory_panel() {
+  return {.name = "memory", .title = "Memory", .help = "The size of every buffer.", .draw = draw_memory};
 }
 
 }  // namespace cellglass

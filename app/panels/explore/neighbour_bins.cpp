@@ -1,11 +1,12 @@
 // How full the cells are: the headline figures, the occupancy histogram, and the slice as a heat map.
 #include "app/panels/widgets/plot.hpp"
+#include "app/render/scene_renderer.hpp"
 
 namespace cellglass {
 namespace {
 
-void draw_heat_map(Context& context, const Picture& picture, ImVec2 size) {
-  const Slice& slice = picture.slice;
+void draw_heat_map(Context& context, const Appearance& appearance, ImVec2 size) {
+  const Slice& slice = appearance.slice;
   const auto axis = [&](int which) {
     return counting_axis(std::format("{} (cells)", "xyz"[which]), {0, 1.0 * slice.texels[which] * slice.pooled[which]});
   };
@@ -18,30 +19,32 @@ void draw_heat_map(Context& context, const Picture& picture, ImVec2 size) {
 
   const ImVec2 shown = ImPlot::GetPlotSize();
   const ImVec2 pixels = shown * ImGui::GetIO().DisplayFramebufferScale * 2;
-  const Finish finish{
+  const RenderOptions options{
       {static_cast<int>(pixels.x), static_cast<int>(pixels.y)}, pixels.x / shown.x, &context.colours == &palette(true)};
-  const Target& map = context.renderer.draw_heat_map(context.session.run().buffers, picture, finish);
+  const Target& map = context.renderer.draw_heat_map(context.buffers, appearance, options);
   const ImVec2 corner = ImPlot::GetPlotPos();
   add_premultiplied_image(map, corner + ImVec2(0, from_above ? shown.y : 0),
                           corner + ImVec2(shown.x, from_above ? 0 : shown.y));
 }
 
-}  // namespace
-
 void draw_bins(Context& context) {
-  Session& session = context.session;
-  const Snapshot& seen = session.snapshot();
-  const Picture picture = session.picture();
+  const SessionSnapshot& session = context.session;
+  const Snapshot& seen = session.seen;
+  const Appearance& appearance = context.viewer.appearance;
   const Cell shape = seen.grid.shape();
   heading("Neighbour bins");
+  if (!session.structure.has_cells) {
+    return note(std::format("The structure \"{}\" has no cells, so there are no bins to fill. Association counts "
+                            "shows how many candidates it tests.", session.structure_name));
+  }
   ImGui::SameLine();
   muted(seen.box.dimensions == 3 ? std::format("{} × {} × {}", shape.x, shape.y, shape.z)
                                  : std::format("{} × {}", shape.x, shape.y));
-  if (session.simulation().next_stage() != 0) {
+  if (session.next_stage != 0) {
     note("The cells are being rebuilt, so they are shaded by where the particles are now.");
-    return draw_heat_map(context, picture, room());
+    return draw_heat_map(context, appearance, room());
   }
-  if (session.simulation().search().as<Verlet>() != nullptr) {
+  if (!session.structure.loop_visits_cells) {
     ImGui::SameLine();
     muted("at last build");
   }
@@ -57,15 +60,24 @@ void draw_bins(Context& context) {
   const float map_width = std::min(size.x / 2, size.y * 1.05F);
   const Distribution bars = centred(seen.occupancy);
   if (const Plot plot("##occupancy", {size.x - map_width - em(0.4F), size.y},
-                      counting_axis("particles in a cell", width_for(bars)), counting_axis("cells", height_for(bars)));
+                      counting_axis("particles in a cell", {0, bars.top()}), counting_axis("cells", height_for(bars)));
       plot) {
-    const Range& shades = picture.occupancy_range;
-    plot_bars(
-        bars, [&](double low) { return sample(cell_map(), (low + 0.5 - shades.low) / (shades.high - shades.low)); },
-        true);
+    const Range& shades = appearance.occupancy_range;
+    const auto colour_of = [&](double low) {
+      // The darkest of the map's colours would be lost against the plot.
+      return glm::mix(sample(cell_map(), (low + 0.5 - shades.low) / (shades.high - shades.low)), context.colours.muted,
+                      0.2F);
+    };
+    plot_bars(bars, colour_of, true);
   }
   ImGui::SameLine();
-  draw_heat_map(context, picture, {map_width, size.y});
+  draw_heat_map(context, appearance, {map_width, size.y});
+}
+
+}  // namespace
+
+Panel bins_panel() {
+  return {.name = "bins", .title = "Neighbour bins", .help = "How full the cells are.", .draw = draw_bins};
 }
 
 }  // namespace cellglass

@@ -7,8 +7,8 @@ namespace cellglass {
 namespace {
 
 void draw_loads(Context& context, ImVec2 size) {
-  const Snapshot& seen = context.session.snapshot();
-  const bool balanced = context.session.simulation().partition()->split() == Split::balanced;
+  const Snapshot& seen = context.session.seen;
+  const bool balanced = context.session.split == Split::balanced;
   const Plot plot("##loads", size, counting_axis("rank (grey: the other split)", {-0.5, seen.ranks - 0.5}),
                   counting_axis("particles", height_for(std::max(std::ranges::max(seen.loads.even),
                                                                  std::ranges::max(seen.loads.balanced)))));
@@ -42,17 +42,15 @@ void draw_matrix(const char* what, const std::vector<Index>& counts, int ranks, 
   }
 }
 
-}  // namespace
-
 void draw_partition(Context& context) {
-  Session& session = context.session;
-  const Snapshot& seen = session.snapshot();
-  const bool was_off = session.simulation().partition() == nullptr;
+  const SessionSnapshot& session = context.session;
+  const Snapshot& seen = session.seen;
+  const bool was_off = !session.split;
   ImGui::AlignTextToFramePadding();
   muted("ranks");
   ImGui::SameLine();
   parameter_control(context, "ranks", em(7));
-  if (was_off && ImGui::IsItemActive()) session.display().set("colour_by", "rank");
+  if (was_off && ImGui::IsItemActivated()) send_choice(context, "colour_by", "rank");
   ImGui::SameLine();
   parameter_control(context, "split", em(6));
   ImGui::SameLine();
@@ -78,6 +76,12 @@ void draw_partition(Context& context) {
   draw_matrix("moved", seen.moved, seen.ranks, {side, size.y});
   ImGui::SameLine();
   draw_matrix("halo", seen.halo, seen.ranks, {side, size.y});
+}
+
+}  // namespace
+
+Panel partition_panel() {
+  return {.name = "partition", .title = "Partition", .help = "How a cluster's ranks would share these particles.", .draw = draw_partition};
 }
 
 }  // namespace cellglass

@@ -24,8 +24,8 @@ std::vector<double> maxwell(const Snapshot& seen, double temperature) {
 }
 
 void draw_speeds(Context& context, ImVec2 size, std::string& csv) {
-  const Snapshot& seen = context.session.snapshot();
-  const auto* temperature = context.session.run().readings.find("temperature");
+  const Snapshot& seen = context.session.seen;
+  const auto* temperature = context.session.readings.find("temperature");
   const Range width = width_for(seen.speed);
   std::vector<double> middles(seen.speed.counts.size());
   for (std::size_t k = 0; k < middles.size(); ++k) middles[k] = (seen.speed.edges[k] + seen.speed.edges[k + 1]) / 2;
@@ -36,7 +36,7 @@ void draw_speeds(Context& context, ImVec2 size, std::string& csv) {
     csv += std::format("speed,{},{}\n", middles[k], seen.speed.counts[k]) +
            (expected.empty() ? "" : std::format("maxwell_boltzmann,{},{}\n", middles[k], expected[k]));
   }
-  const Plot plot("##speeds", size, {with_unit("speed", context.session.scene().length_unit + "/τ"), width},
+  const Plot plot("##speeds", size, {with_unit("speed", speed_unit(context.session)), width},
                   {"particles", {0, 1.2 * height_for(seen.speed).high}}, true);
   if (!plot) return;
   plot_bars(seen.speed, [&](double /*low*/) { return context.colours.accent; });
@@ -69,14 +69,13 @@ std::pair<std::string, std::string> describe_g(const Snapshot& seen, Index parti
 }
 
 void draw_pair_distribution(Context& context, ImVec2 size, std::string& csv) {
-  Session& session = context.session;
-  const Snapshot& seen = session.snapshot();
-  const bool against_experiment = session.display().get<Reference>("reference") == Reference::yarnell;
-  session.wishes.pair_distribution = true;
+  const SessionSnapshot& session = context.session;
+  const Snapshot& seen = session.seen;
+  const bool against_experiment = context.viewer.display.get<Reference>("reference") == Reference::yarnell;
   add_to_csv(csv, "g", seen.r, seen.g);
   if (against_experiment) add_to_csv(csv, "yarnell_1973", published::argon_r, published::argon_g);
 
-  const auto [brief, whole] = describe_g(seen, session.simulation().particles().size());
+  const auto [brief, whole] = describe_g(seen, session.particles);
   ImGui::BeginGroup();
   if (!brief.empty()) {
     const float top = ImGui::GetCursorPosY();
@@ -89,7 +88,7 @@ void draw_pair_distribution(Context& context, ImVec2 size, std::string& csv) {
   const double tallest =
       std::max(seen.g.empty() ? 1 : std::ranges::max(seen.g), against_experiment ? published::argon_g[0] : 1);
   if (const Plot plot("##g", size,
-                      {with_unit("r", session.scene().length_unit), {0, seen.r.empty() ? 1 : seen.r.back()}},
+                      {with_unit("r", session.scene.length_unit), {0, seen.r.empty() ? 1 : seen.r.back()}},
                       {"g(r)", height_for(tallest)}, true);
       plot) {
     plot_line("##measured", seen.r, seen.g, context.colours.accent);
@@ -107,14 +106,14 @@ Range range_of(const std::vector<double>& values) {
 }
 
 void draw_reading(Context& context, const ReadingHistory::Series& series, ImVec2 size) {
-  const ReadingHistory& history = context.session.run().readings;
+  const ReadingHistory& history = context.session.readings;
   const auto* scaled_time = history.find("scaled_time");
   const bool against_experiment = series.key == "front" && scaled_time != nullptr &&
-                                  context.session.display().get<Reference>("reference") == Reference::martin_moyce;
+                                  context.viewer.display.get<Reference>("reference") == Reference::martin_moyce;
   std::string name = series.key;
   std::ranges::replace(name, '_', ' ');
   const Plot::Axis x = against_experiment ? Plot::Axis{with_unit("time", scaled_time->unit), {0, 5.5}}
-                                          : Plot::Axis{"time (τ)", {history.times.front(), history.times.back()}};
+                                          : Plot::Axis{with_unit("time", context.session.time_unit), {history.times.front(), history.times.back()}};
   if (name.ends_with(" energy") && size.y < em(9)) name.replace(name.size() - 7, 7, " E");
   const Plot plot(("##" + series.key).c_str(), size, x,
                   {with_unit(name, series.unit), against_experiment ? Range{0, 10} : range_of(series.values)}, true);
@@ -125,16 +124,14 @@ void draw_reading(Context& context, const ReadingHistory::Series& series, ImVec2
     plot_points("Martin and Moyce 1952", published::dam_time, published::dam_front, context.colours.reject);
 }
 
-}  // namespace
-
 void draw_plots(Context& context) {
-  Session& session = context.session;
-  const ReadingHistory& history = session.run().readings;
+  const SessionSnapshot& session = context.session;
+  const ReadingHistory& history = session.readings;
   std::vector<const ReadingHistory::Series*> readings;
   for (const ReadingHistory::Series& series : history.series) {
     if (series.key != "scaled_time") readings.push_back(&series);
   }
-  const bool moves = !session.scene().is_still();
+  const bool moves = !session.scene.is_still();
   const std::size_t count = readings.size() + (moves ? 2 : 1);
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const ImVec2 whole = room() - ImVec2(em(2.8F), 0);
@@ -160,11 +157,18 @@ void draw_plots(Context& context) {
   const auto* front = history.find("front");
   const auto* scaled_time = history.find("scaled_time");
   if (front != nullptr && scaled_time != nullptr &&
-      session.display().get<Reference>("reference") == Reference::martin_moyce) {
+      context.viewer.display.get<Reference>("reference") == Reference::martin_moyce) {
     add_to_csv(csv, "front_by_scaled_time", scaled_time->values, front->values);
     add_to_csv(csv, "martin_moyce_1952", published::dam_time, published::dam_front);
   }
-  export_csv(context, "cellglass-plots", std::move(csv));
+  context.send(command::SaveCsv{"cellglass-plots", std::move(csv)});
+}
+
+}  // namespace
+
+Panel plots_panel() {
+  return {.name = "plots", .title = "Plots", .help = "Speeds, g(r) and the model's readings, with published figures.", .draw = draw_plots,
+ .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.pair_distribution = true}; }};
 }
 
 }  // namespace cellglass

@@ -1,14 +1,16 @@
 // The Capture tab: a form for stills and clips.
 #include <algorithm>
 
+#include "app/panels/panels.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
+namespace {
 
 void draw_capture(Context& context) {
-  using Action = CaptureState::Action;
-  CaptureState& form = context.view.capture;
-  ImGui::BeginDisabled(form.progress.has_value());
+  CaptureForm& form = context.view.capture;
+  const bool recording = context.viewer.capture_progress.has_value();
+  ImGui::BeginDisabled(recording);
   std::vector<std::string> contents = panel_names();
   contents.insert(contents.begin(), "whole window");
   ImGui::SetNextItemWidth(em(7.5F));
@@ -21,7 +23,8 @@ void draw_capture(Context& context) {
   flow(em(7));
   checkbox("transparent", form.transparent, "Leave out the background. It needs PNG, and suits the scene alone.");
   flow(em(6));
-  checkbox("turntable", form.turntable, "Turn the camera once in twelve seconds.");
+  bool turntable = context.viewer.turntable;
+  if (checkbox("turntable", turntable, "Turn the camera once in twelve seconds.")) context.send(command::Turntable{turntable});
 
   ImGui::SetNextItemWidth(em(7.5F));
   choose("##format", form.format, {"MP4", "GIF", "PNG sequence"},
@@ -40,13 +43,19 @@ void draw_capture(Context& context) {
   ImGui::SameLine();
   checkbox("replace it", form.replace, "Overwrite a file of that name, once.");
   ImGui::SetNextItemWidth(room().x);
-  text_field("##caption", form.caption, "caption", "Shown under the scene.");
+  text_field("##caption", context.view.caption, "caption", "Shown under the scene.");
   if (button("Save a still", "A PNG, which carries its scene: drop it on the window to get back here (P)."))
-    form.requested = Action::still;
+    request_capture(context, command::Capture::Action::still);
   ImGui::EndDisabled();
   ImGui::SameLine();
-  if (button(form.progress ? "Stop" : "Record a clip", "Start or stop recording (V).", true))
-    form.requested = form.progress ? Action::stop : Action::start;
+  if (button(recording ? "Stop" : "Record a clip", "Start or stop recording (V).", true))
+    toggle_recording(context);
+}
+
+}  // namespace
+
+Panel capture_panel() {
+  return {.name = "capture", .title = "Capture", .help = "Save a still or record a clip.", .draw = draw_capture};
 }
 
 }  // namespace cellglass

@@ -3,8 +3,6 @@
 
 #include "app/panels/files/open_as.hpp"
 #include "app/panels/widgets/widgets.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/io/outputs.hpp"
 #include "engine/io/trajectory.hpp"
 
 namespace cellglass {
@@ -22,9 +20,8 @@ bool entry(const std::string& name, const std::string& help) {
 }
 
 void open(Context& context, const Path& path) {
-  context.session.post([&session = context.session, &view = context.view, path] {
-    view.asks_how_to_open ? ask_how_to_open(path, view) : open_anything(path.string(), session, view);
-  });
+  if (context.view.asks_how_to_open) return context.send(command::AskHowToOpen{path});
+  context.send(command::OpenPath{path.string()});
 }
 
 void draw_browser(Context& context) {
@@ -60,64 +57,42 @@ void draw_browser(Context& context) {
   }
 }
 
-void save_scene(const Path& path, Overwrite overwrite, Session& session, ViewState& view) {
-  write_file(path, format_scene(session.present_scene()), overwrite);
-  view.preferences.note_recent(path);
-  session.notify("Saved " + path.string());
-}
-
-void save_checkpoint(const Path& path, Overwrite overwrite, Session& session, ViewState& view) {
-  write_checkpoint(path, session.present_scene(), session.run().simulation.save(), overwrite);
-  view.preferences.note_recent(path);
-  session.notify("Saved " + path.string());
-}
-
-void start_trajectory(const Path& path, Overwrite overwrite, Session& /*session*/, ViewState& view) {
-  view.trajectory = std::make_unique<ParticleWriter>(path, overwrite);
-}
+using What = command::Save::What;
 
 /// `ending` replaces the extension of the name that was typed.
 void save_button(Context& context, const char* label, const char* help, const char* ending,
-                 void (*save)(const Path&, Overwrite, Session&, ViewState&)) {
+                 What what) {
   flow(ImGui::CalcTextSize(label).x + em());
   const bool pressed = button(label, help);
   remember_place(context, label);
   if (!pressed) return;
-  context.session.post([&session = context.session, &view = context.view, ending, save] {
-    const Path path = (view.folder / view.save_path).replace_extension() += ending;
-    check_not_input(path, session.scene().inputs());
-    const Overwrite overwrite = std::exchange(view.replace_saved, false) ? Overwrite::allow : Overwrite::refuse;
-    if (overwrite == Overwrite::refuse && exists(path))
-      throw InputError(path.string() + " exists already; choose another name, or tick 'replace it'");
-    save(path, overwrite, session, view);
-  });
+  ViewState& view = context.view;
+  const Path path = (view.folder / view.save_path).replace_extension() += ending;
+  context.send(command::Save{what, path, std::exchange(view.replace_saved, false)});
 }
 
-}  // namespace
-
 void draw_files(Context& context) {
-  Session& session = context.session;
   ViewState& view = context.view;
-  if (view.open_as) return draw_open_as(context);
+  if (context.viewer.file_question) return draw_open_as(context, *context.viewer.file_question);
   ImGui::SetNextItemWidth(em(9));
   text_field("##name", view.save_path, "name", "Saved in the folder below, with an ending to suit.");
   ImGui::SameLine();
   checkbox("replace it", view.replace_saved, "Overwrite a file of that name, once.");
   save_button(context, "Save scene", "The parameters, camera and display, as TOML that you can edit.", ".toml",
-              save_scene);
+              What::scene);
   save_button(context, "Checkpoint", "The scene and every particle's state, to carry on from.", ".state",
-              save_checkpoint);
-  save_button(context, "Particles", "Export positions, velocities and neighbour counts, as extended XYZ.", ".xyz",
-              export_particles);
-  save_button(context, "Pairs", "Export every pair of neighbours, as CSV.", "-pairs.csv", export_pairs);
-  if (view.trajectory) {
+              What::checkpoint);
+  save_button(context, "Particles", "Export the positions and every other column, as extended XYZ.", ".xyz",
+              What::particles);
+  save_button(context, "Pairs", "Export every pair of neighbours, as CSV.", "-pairs.csv", What::pairs);
+  if (const std::optional<std::size_t> frames = context.viewer.trajectory_frames) {
     flow(em(8));
-    if (button(std::format("Stop at {} frames###stop", view.trajectory->frames()).c_str(), "Finish the trajectory.",
+    if (button(std::format("Stop at {} frames###stop", *frames).c_str(), "Finish the trajectory.",
                true))
-      session.post([&session, &view] { finish_exported_trajectory(session, view); });
+      context.send(command::FinishTrajectory());
   } else {
     save_button(context, "Trajectory", "Export every frame from now on, as extended XYZ.", "-trajectory.xyz",
-                start_trajectory);
+                What::trajectory);
   }
   {
     const Region browser("browser", {room().x * 0.6F, 0}, no_scrolling);
@@ -126,9 +101,15 @@ void draw_files(Context& context) {
   ImGui::SameLine();
   const Region recent("recent", {0, 0});
   heading("Recent");
-  for (const std::string& file : view.preferences.recent_files) {
+  for (const std::string& file : context.viewer.preferences.recent_files) {
     if (entry(Path(file).filename().string(), file)) open(context, file);
   }
+}
+
+}  // namespace
+
+Panel files_panel() {
+  return {.name = "files", .title = "Files", .help = "Open a file, or save this scene.", .draw = draw_files};
 }
 
 }  // namespace cellglass

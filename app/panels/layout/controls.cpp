@@ -13,43 +13,41 @@ bool section(const char* title) {
 }
 
 /// A parameter that would change nothing now stays out of the way.
-bool applies(Session& session, std::string_view name) {
-  const Search& search = session.simulation().search();
-  if (name == "particles") return !session.scene().file;
-  if (name == "skin") return search.as<Verlet>() != nullptr;
-  if (name == "kernels" || name == "x_subdivisions")
-    return search.as<Counting>() != nullptr || search.as<Verlet>() != nullptr;
-  if (name == "curve") return search.as<Sorted>() != nullptr;
-  if (name == "slot_layout") return search.as<Slots>() != nullptr;
-  if (name == "damping_time") return session.parameter("thermostat").value != 0;
-  if (name == "slice_axis" || name == "slice" || name == "cut_away") return search.particles().box().dimensions == 3;
-  return name != "shuffle";  // it is in the Warps tab
+bool applies(const Context& context, const Parameter& parameter) {
+  const SessionSnapshot& session = context.session;
+  const std::string& name = parameter.name;
+  if (name == "shuffle") return false;  // it is in the Warps tab
+  if (parameter.group == Parameter::Group::search) return session.structure.uses(name);
+  if (name == "particles") return !session.scene.file;
+  if (name == "damping_time") return context.parameter("thermostat").value != 0;
+  if (name == "slice_axis" || name == "slice" || name == "cut_away") return session.box.dimensions == 3;
+  return true;
 }
 
 void draw_group(Context& context, const Settings& settings, Parameter::Group group) {
   for (const Parameter& parameter : settings.all()) {
-    if (parameter.group == group && applies(context.session, parameter.name))
+    if (parameter.group == group && applies(context, parameter))
       parameter_control(context, parameter.name);
   }
 }
 
 void draw_scene_chooser(Context& context) {
-  Session& session = context.session;
+  const SessionSnapshot& session = context.session;
   ImGui::SetNextItemWidth(room().x);
   if (ImGui::BeginCombo("##scene", "", ImGuiComboFlags_HeightLargest)) {
     for (const std::string& name : built_in_scenes()) {
       if (ImGui::Selectable(name.c_str()))
-        session.post([&session, &view = context.view, name] { open_anything(name, session, view); });
+        context.send(command::OpenPath{name});
     }
     ImGui::EndCombo();
   }
-  tooltip(session.scene().description + " Choose a built-in scene here, or drop a file on the window.");
+  tooltip(session.scene.description + " Choose a built-in scene here, or drop a file on the window.");
   const ImVec2 corner = ImGui::GetItemRectMin();
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.PushClipRect(corner, ImGui::GetItemRectMax() - ImVec2(ImGui::GetFrameHeight(), 0), true);
-  canvas.AddText(corner + ImGui::GetStyle().FramePadding, packed(context.colours.ink),
-                 shaped(session.scene().title).c_str());
-  canvas.PopClipRect();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.PushClipRect(corner, ImGui::GetItemRectMax() - ImVec2(ImGui::GetFrameHeight(), 0), true);
+  list.AddText(corner + ImGui::GetStyle().FramePadding, packed(context.colours.ink),
+                 shaped(session.scene.title).c_str());
+  list.PopClipRect();
 }
 
 void draw_tool_chooser(Context& context) {
@@ -70,37 +68,39 @@ void draw_model_chooser(Context& context) {
                   .kind = Parameter::Kind::choice,
                   .choices = {"no"}};
   for (const ModelType& type : model_types()) {
-    if (type.name != context.session.scene().recipe.model) model.choices.emplace_back(type.name);
+    if (type.name != context.session.scene.recipe.model) model.choices.emplace_back(type.name);
   }
   const auto chosen = edit_parameter(context, model);
-  if (chosen.value_or(0) == 0) return;
-  context.session.post([&session = context.session, name = model.choices[static_cast<std::size_t>(*chosen)]] {
-    session.open(set_in_motion(session.present_scene(), name));
-    session.playing = true;
-  });
+  if (!chosen || *chosen == 0) return;
+  context.send(command::StartModel{model.choices[static_cast<std::size_t>(*chosen)]});
+  context.send(command::Play());
 }
-
-}  // namespace
 
 void draw_controls(Context& context) {
   using enum Parameter::Group;
-  Session& session = context.session;
-  const Settings& settings = session.simulation().recipe().settings;
+  const SessionSnapshot& session = context.session;
+  const Settings& settings = session.scene.recipe.settings;
   if (section("Scene")) {
     draw_scene_chooser(context);
     draw_group(context, settings, scene);
-    session.scene().is_still() ? draw_model_chooser(context) : draw_tool_chooser(context);
+    session.scene.is_still() ? draw_model_chooser(context) : draw_tool_chooser(context);
   }
   if (section("Physics")) draw_group(context, settings, physics);
   if (section("Search")) draw_group(context, settings, search);
   if (section("Display")) {
-    draw_group(context, session.display(), display);
-    Settings& preferences = context.view.preferences.settings;
+    draw_group(context, context.viewer.display, display);
+    const Settings& preferences = context.viewer.preferences.settings;
     for (const char* name : {"theme", "scale"}) {
       if (const auto value = edit_parameter(context, preferences.at(name)))
-        session.post([&preferences, name, value] { preferences.set(name, *value); });
+        context.send(command::SetPreference{name, *value});
     }
   }
+}
+
+}  // namespace
+
+Panel controls_panel() {
+  return {.name = "controls", .title = "Controls", .help = "Every parameter of the scene and its display.", .draw = draw_controls};
 }
 
 }  // namespace cellglass

@@ -1,11 +1,11 @@
 // The keyboard.
 #pragma once
 
-#include "app/panels/view_state.hpp"
+#include "app/panels/panel.hpp"
 
 namespace cellglass {
 
-/// Posts the command of each key pressed in the present ImGui frame.
-void handle_keys(Session& session, ViewState& view);
+/// Sends the command of each key pressed in the present ImGui frame.
+void handle_keys(Context& context);
 
 }  // namespace cellglass

@@ -1,6 +1,8 @@
 // Where each panel goes. Nothing floats or overlaps; the gaps between panels are splitters.
 #include <algorithm>
 
+#include "app/panels/layout/bars.hpp"
+#include "app/panels/panels.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
@@ -55,9 +57,8 @@ void splitter(Context& context, const char* name, ImVec2 corner, ImVec2 size, fl
   if (ImGui::IsItemHovered() || ImGui::IsItemActive())
     ImGui::SetMouseCursor(upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
   if (!ImGui::IsItemActive()) return;
-  Parameter& share = context.view.preferences.settings.at(name);
-  share.value = std::clamp(share.value + ImGui::GetIO().MouseDelta[upright ? 0 : 1] / span, share.allowed.low,
-                           share.allowed.high);
+  const float moved = ImGui::GetIO().MouseDelta[upright ? 0 : 1];
+  if (moved != 0) context.send(command::SetPreference{name, context.viewer.preferences.settings.get(name) + moved / span});
 }
 
 /// Lays the tabs out in as many lines as they need, and returns their height.
@@ -81,7 +82,7 @@ float tab_strip(Context& context, ImVec2 corner, float width, bool draw) {
 
 /// From the top: any notice, the scene, any caption, the tabs, and the open tab.
 void draw_middle(Context& context, ImVec2 corner, ImVec2 size) {
-  ViewState& view = context.view;
+  const ViewState& view = context.view;
   ImGui::SetCursorScreenPos(corner);
   const float banner = context.interactive ? draw_banner(context, size.x) : 0;
   const float top = corner.y + (banner > 0 ? banner + gap() : 0);
@@ -90,7 +91,7 @@ void draw_middle(Context& context, ImVec2 corner, ImVec2 size) {
   const float caption = caption_height(context, size.x);
   const float shared = corner.y + size.y - top - strip - (caption > 0 ? caption + gap() : 0);
   // The form for opening a file needs room for its preview, and takes the scene's.
-  const float share = open_tab == "files" && view.open_as ? 1 : view.preferences.settings.get<float>("tabs");
+  const float share = open_tab == "files" && context.viewer.file_question ? 1 : context.viewer.preferences.settings.get<float>("tabs");
   const float tab = open_tab.empty() ? 0 : std::round(shared * share);
 
   const float scene = shared - (tab > 0 ? tab + gap() : 0);
@@ -108,7 +109,7 @@ void draw_middle(Context& context, ImVec2 corner, ImVec2 size) {
 
 void draw_layout(Context& context) {
   const Root root;
-  const Settings& shares = context.view.preferences.settings;
+  const Settings& shares = context.viewer.preferences.settings;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float g = gap();
   const float status = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;

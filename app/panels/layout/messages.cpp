@@ -1,4 +1,5 @@
 // The banner above the scene, and the caption below it.
+#include "app/panels/layout/bars.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
@@ -10,28 +11,22 @@ struct Banner {
   std::string words;
   bool is_error = false;
   const char* action = nullptr;
-  std::function<void()> act, dismiss;
+  std::optional<Command> act, dismiss;
 };
 
-std::optional<Banner> banner_for(Context& context) {
-  Session& session = context.session;
-  ViewState& view = context.view;
-  if (!session.blow_up().empty()) {
-    return Banner{session.blow_up(), true, "Go back to the last good state",
-                  [&session] { session.return_to_last_good_state(); }};
+std::optional<Banner> banner_for(const Context& context) {
+  const ViewerState& viewer = context.viewer;
+  const std::optional<Notice>& notice = viewer.notice;
+  if (!context.session.blow_up.empty())
+    return Banner{context.session.blow_up, true, "Go back to the last good state", command::ReturnToGoodState()};
+  if (viewer.file_task && !(notice && notice->is_error)) {
+    return Banner{std::format("{}: {:.0f}%", viewer.file_task->words, 100 * viewer.file_task->share), false, "Cancel",
+                  command::CancelFileTask()};
   }
-  if (view.errand && context.interactive && !(session.notice && session.notice->is_error)) {
-    return Banner{std::format("{}: {:.0f}%", view.errand->title, 100 * view.errand->job->status().share), false,
-                  "Cancel", [job = view.errand->job] { job->cancel(); }};
-  }
-  if (session.notice)
-    return Banner{.words = session.notice->text, .is_error = session.notice->is_error, .dismiss = [&session] {
-                    session.notice.reset();
-                  }};
-  if (!view.preferences.settings.get<bool>("offer_lesson") || view.lesson) return std::nullopt;
+  if (notice) return Banner{.words = notice->text, .is_error = notice->is_error, .dismiss = command::DismissNotice()};
+  if (!viewer.preferences.settings.get<bool>("offer_lesson") || viewer.lesson) return std::nullopt;
   return Banner{"New to neighbour search? The first lesson takes two minutes.", false, "Start",
-                [&session, &view] { open_anything(built_in_lessons().front(), session, view); },
-                [&view] { view.preferences.settings.set("offer_lesson", 0.0); }};
+                command::OpenPath{viewer.built_in_lessons.front()}, command::SetPreference{"offer_lesson", 0}};
 }
 
 float wrapped_height(const std::string& words, float width) {
@@ -49,37 +44,23 @@ struct Caption {
 };
 
 /// With `widest`, each figure is a stand-in, so that the band's height does not change as the figures do.
-Caption caption_for(Context& context, bool widest) {
-  if (!context.view.lesson) return {context.view.capture.caption};
-  const auto value_of = [&](std::string_view name) {
-    return widest && name != "device" ? "8888.8 µs" : measure(context.session, name);
-  };
-  const LessonStep& step = context.view.lesson->step();
-  return {fill_in(step.caption, value_of), step.exercise.empty() ? "" : "Try: " + fill_in(step.exercise, value_of)};
+Caption caption_for(const Context& context, bool widest) {
+  const std::optional<LessonStatus>& lesson = context.viewer.lesson;
+  if (!lesson) return {context.view.caption};
+  const auto& [caption, exercise] = widest ? lesson->widest : lesson->words;
+  return {caption, exercise.empty() ? "" : "Try: " + exercise};
 }
 
-void draw_lesson_buttons(Context& context) {
-  Session& session = context.session;
-  ViewState& view = context.view;
-  const std::size_t index = view.lesson->index();
-  const auto go_to = [&](std::size_t step) {
-    session.post([&session, &view, step] {
-      if (view.lesson) view.lesson->go_to(step, session);
-    });
-  };
-  if (button("Back", "The step before (Page Up).")) go_to(index - 1);
+void draw_lesson_buttons(Context& context, const LessonStatus& lesson) {
+  if (button("Back", "The step before (Page Up).")) context.send(command::TurnLessonPage{-1});
   ImGui::SameLine();
-  if (button("Next", "The next step (Page Down).", index + 1 < view.lesson->lesson().steps.size())) go_to(index + 1);
+  if (button("Next", "The next step (Page Down).", lesson.index + 1 < lesson.steps))
+    context.send(command::TurnLessonPage{1});
   ImGui::SameLine();
-  if (button("Leave", "Leave the lesson, and keep its scene.")) {
-    session.post([&view] {
-      view.lesson.reset();
-      view.highlight.clear();
-    });
-  }
+  if (button("Leave", "Leave the lesson, and keep its scene.")) context.send(command::LeaveLesson());
   ImGui::SameLine();
   ImGui::AlignTextToFramePadding();
-  muted(std::format("{} of {}   {}", index + 1, view.lesson->lesson().steps.size(), view.lesson->lesson().title));
+  muted(std::format("{} of {}   {}", lesson.index + 1, lesson.steps, lesson.title));
 }
 
 }  // namespace
@@ -102,19 +83,19 @@ float draw_banner(Context& context, float width) {
   ImGui::AlignTextToFramePadding();
   wrapped_text(banner->words, words_width);
   ImGui::SetCursorPos({padding.x + words_width + em(0.4F), padding.y});
-  if (banner->action != nullptr) {
-    if (button(banner->action, banner->action, true)) context.session.post(banner->act);
+  if (banner->act) {
+    if (button(banner->action, banner->action, true)) context.send(*banner->act);
     remember_place(context, banner->action);
     ImGui::SameLine();
   }
-  if (banner->dismiss && button("Close", "Hide this message.")) context.session.post(banner->dismiss);
+  if (banner->dismiss && button("Close", "Hide this message.")) context.send(*banner->dismiss);
   ImGui::EndChild();
   return height;
 }
 
 float caption_height(Context& context, float width) {
   const Caption caption = caption_for(context, true);
-  const bool has_buttons = context.view.lesson && context.interactive;
+  const bool has_buttons = context.viewer.lesson && context.interactive;
   if (caption.words.empty() && !has_buttons) return 0;
   const ImGuiStyle& style = ImGui::GetStyle();
   const float inner = width - 2 * style.WindowPadding.x;
@@ -126,7 +107,7 @@ float caption_height(Context& context, float width) {
 
 void draw_caption(Context& context) {
   const Caption caption = caption_for(context, false);
-  if (context.view.lesson && context.interactive) draw_lesson_buttons(context);
+  if (context.viewer.lesson && context.interactive) draw_lesson_buttons(context, *context.viewer.lesson);
   {
     const Type large(caption_type);
     wrapped_text(caption.words, room().x);

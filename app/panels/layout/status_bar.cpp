@@ -1,82 +1,82 @@
 // Play, step, reset, rewind and record; then what is running, and on what.
+#include "app/panels/layout/bars.hpp"
 #include "app/panels/widgets/widgets.hpp"
+#include "app/render/shared_buffers.hpp"
 
 namespace cellglass {
 namespace {
 
 void draw_scrubber(Context& context) {
-  Session& session = context.session;
-  if (session.share_of_file_counted() < 1 && context.interactive) {
+  const PlaybackStatus& playback = context.viewer.playback;
+  if (playback.share_counted < 1 && context.interactive) {
     ImGui::SameLine();
-    muted(std::format("counting frames, {:.0f}%", 100 * session.share_of_file_counted()));
+    muted(std::format("counting frames, {:.0f}%", 100 * playback.share_counted));
   }
-  if (session.file_frames() < 2) return;
-  int frame = static_cast<int>(session.file_frame());
-  const int last = static_cast<int>(session.file_frames()) - 1;
+  if (playback.frames < 2) return;
+  int frame = static_cast<int>(playback.frame);
+  const int last = static_cast<int>(playback.frames) - 1;
   ImGui::SameLine();
   ImGui::SetNextItemWidth(em(13));
   if (ImGui::SliderInt("##frame", &frame, 0, last, std::format("frame %d of {}", last).c_str(),
                        ImGuiSliderFlags_AlwaysClamp))
-    session.post([&session, frame] { session.seek(frame); });
+    context.send(command::Seek{static_cast<std::size_t>(frame)});
   remember_place(context, "frame");
   tooltip("Drag through the trajectory, or Ctrl-click to type a frame. They count from 0.");
 }
 
-void draw_rewind(Session& session) {
-  const Rewind& rewind = session.run().rewind;
-  if (rewind.size() < 2) return;
-  int moment = static_cast<int>(rewind.position());
+void draw_rewind(Context& context) {
+  const SessionSnapshot::Moments& moments = context.session.moments;
+  if (moments.kept < 2) return;
+  int moment = static_cast<int>(moments.position);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(em(7));
-  if (ImGui::SliderInt("##rewind", &moment, 1, static_cast<int>(rewind.size()), "rewind", ImGuiSliderFlags_NoInput)) {
-    session.post([&session, moment] {
-      if (std::cmp_less_equal(moment, session.run().rewind.size())) session.rewind_to(moment - 1);
-    });
-  }
+  if (ImGui::SliderInt("##rewind", &moment, 1, static_cast<int>(moments.kept), "rewind", ImGuiSliderFlags_NoInput))
+    context.send(command::RewindTo{static_cast<std::size_t>(moment - 1)});
   tooltip(std::format("Go back through the last {} moments, which are kept 12 frames apart in at most 1 GiB.",
-                      rewind.capacity()));
+                      moments.capacity));
 }
 
 void draw_transport_buttons(Context& context) {
-  Session& session = context.session;
-  CaptureState& capture = context.view.capture;
-  if (ImGui::Button(session.playing ? "Pause###play" : "Play###play", {em(3.4F), 0}))
-    session.playing = !session.playing;
+  const bool playing = context.session.playing;
+  const std::optional<std::string>& progress = context.viewer.capture_progress;
+  if (ImGui::Button(playing ? "Pause###play" : "Play###play", {em(3.4F), 0}))
+    context.send(command::Play{!playing});
   tooltip("Run or stop the simulation (Space).");
   ImGui::SameLine();
-  if (button("Step", "Take one step (full stop).")) session.post([&session] { session.step(); });
+  if (button("Step", "Take one step (full stop).")) context.send(command::Step());
   ImGui::SameLine();
-  if (button("Reset", "Begin again with these parameters (R).")) session.post([&session] { session.reset(); });
+  if (button("Reset", "Begin again with these parameters (R).")) context.send(command::Reset());
   ImGui::SameLine();
-  const bool recording = capture.progress && context.interactive;
+  const bool recording = progress && context.interactive;
   if (button(recording ? "Stop###record" : "Record###record",
              "Record a clip as the Capture tab says (V). P saves a PNG.", recording)) {
-    capture.requested = capture.progress ? CaptureState::Action::stop : CaptureState::Action::start;
+    toggle_recording(context);
   }
-  draw_rewind(session);
+  draw_rewind(context);
   draw_scrubber(context);
   if (!recording) return;
   ImGui::SameLine();
   const ImVec2 dot = ImGui::GetCursorScreenPos() + ImVec2(em(0.5F), ImGui::GetFrameHeight() / 2);
   ImGui::GetWindowDrawList()->AddCircleFilled(dot, em(0.3F), IM_COL32(235, 70, 70, 255));
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + em(1.1F));
-  text(*capture.progress);
+  text(*progress);
 }
 
 }  // namespace
 
 void draw_status_bar(Context& context) {
   draw_transport_buttons(context);
-  Session& session = context.session;
-  const Machine& machine = session.machine();
-  const SharedBuffers& buffers = session.run().buffers;
-  std::vector<std::string> facts{with_commas(session.simulation().particles().size()) + " particles",
-                                 "step " + with_commas(session.snapshot().clock.step),
+  const SessionSnapshot& session = context.session;
+  const Machine& machine = session.machine;
+  const SharedBuffers& buffers = context.buffers;
+  std::vector<std::string> facts{with_commas(session.particles) + " particles",
+                                 "step " + with_commas(session.seen.clock.step),
                                  machine.is_gpu() ? std::format("CUDA, {}", buffers.route()) : machine.name};
-  if (session.scene().is_still()) facts.erase(facts.begin() + 1);
+  if (session.scene.is_still()) facts.erase(facts.begin() + 1);
   if (machine.is_gpu()) facts.push_back(machine.name);
   if (machine.options.deterministic) facts.emplace_back("deterministic");
   if (context.interactive) facts.push_back(std::format("{:.0f} fps", context.view.frames_per_second));
+  if (context.interactive && context.viewer.is_busy) facts.insert(facts.begin(), "a slow step is under way");
   std::string line;
   for (const std::string& fact : facts) line += (line.empty() ? "" : "   |   ") + fact;
 

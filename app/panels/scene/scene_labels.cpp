@@ -34,10 +34,10 @@ ImVec2 clear_corner(ImVec2 top_left, ImVec2 bottom_right, ImVec2 label, const st
 }
 
 void label_cells(Context& context, const Projection& project) {
-  const Session& session = context.session;
-  const Box& box = session.simulation().particles().box();
-  const Grid grid = session.simulation().search().grid();
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  const SessionSnapshot& session = context.session;
+  const Box& box = session.box;
+  const Grid grid = session.grid;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
   const auto corner_of = [&](int x, int y) {
     return project(box.point_at({1.0 * x / grid.shape().x, 1.0 * y / grid.shape().y, 0}));
   };
@@ -48,21 +48,21 @@ void label_cells(Context& context, const Projection& project) {
     const ImVec2 top_left = corner_of(cell.x, cell.y + 1);
     const ImVec2 bottom_right = corner_of(cell.x + 1, cell.y);
     if (context.view.hover.cell == key)
-      canvas.AddRect(top_left, bottom_right, packed(context.colours.accent), 0, 0, em(0.16F));
+      list.AddRect(top_left, bottom_right, packed(context.colours.accent), 0, 0, em(0.16F));
     if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(top_left, bottom_right))
       context.view.next_hover = {.cell = key};
     const std::string number = std::to_string(key);
     const ImVec2 at = clear_corner(top_left, bottom_right, ImGui::CalcTextSize(number.c_str()), centres);
-    canvas.AddText(at, packed(context.colours.ink, 0.8F), number.c_str());
+    list.AddText(at, packed(context.colours.ink, 0.8F), number.c_str());
   }
 }
 
 void label_particles(Context& context, const Projection& project) {
-  const Session& session = context.session;
-  const Box& box = session.simulation().particles().box();
+  const SessionSnapshot& session = context.session;
+  const Box& box = session.box;
   const Hover& hover = context.view.hover;
   const Type bold(1, true);
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
   const std::vector<Position>& positions = newest_positions(session);
   for (std::size_t i = 0; i < positions.size(); ++i) {
     const Position& position = positions[i];
@@ -70,45 +70,46 @@ void label_particles(Context& context, const Projection& project) {
     const ImVec2 centre = project(point);
     const float radius =
         project(point +
-                Vec3d{session.simulation().model().radii().common * session.parameter("particle_size").value, 0, 0})
+                Vec3d{session.radii.common * context.parameter("particle_size").value, 0, 0})
             .x -
         centre.x;
     const Hover own = hover_over(session, position);
-    if (own.cell != hover_over(session, session.inspection().current[i]).cell)
-      canvas.AddCircle(centre, radius + em(0.2F), packed(context.colours.reject), 0, em(0.14F));  // it has changed cell
-    if (hover.particle ? hover.particle == own.particle : hover.cell == own.cell)
-      canvas.AddCircle(centre, radius + 2, packed(context.colours.accent), 0, em(0.18F));
+    if (own.cell != hover_over(session, session.inspection.current[i]).cell)
+      list.AddCircle(centre, radius + em(0.2F), packed(context.colours.reject), 0, em(0.14F));  // it has changed cell
+    if (hover.particle ? hover.particle == own.particle : hover.cell && hover.cell == own.cell)
+      list.AddCircle(centre, radius + 2, packed(context.colours.accent), 0, em(0.18F));
     const ImVec2 miss = ImGui::GetMousePos() - centre;
     if (ImGui::IsItemHovered() && std::hypot(miss.x, miss.y) < radius) context.view.next_hover = own;
 
     const std::string id = std::to_string(position.id);
     const ImVec2 at = centre - ImGui::CalcTextSize(id.c_str()) / 2;
     for (const ImVec2 shadow : {ImVec2(1, 1), ImVec2(-1, 1), ImVec2(1, -1), ImVec2(-1, -1)})
-      canvas.AddText(at + shadow, IM_COL32(0, 0, 0, 150), id.c_str());
-    canvas.AddText(at, IM_COL32_WHITE, id.c_str());
+      list.AddText(at + shadow, IM_COL32(0, 0, 0, 150), id.c_str());
+    list.AddText(at, IM_COL32_WHITE, id.c_str());
   }
 }
 
 }  // namespace
 
-const std::vector<Position>& newest_positions(const Session& session) {
-  return session.is_before_reorder() ? session.inspection().next : session.inspection().current;
+const std::vector<Position>& newest_positions(const SessionSnapshot& session) {
+  return session.is_before_reorder ? session.inspection.next : session.inspection.current;
 }
 
-Hover hover_over(const Session& session, const Position& position) {
-  const Grid grid = session.simulation().search().grid();
-  return {position.id,
-          grid.cell_count() >> 31 == 0 ? std::optional(grid.index_of(grid.cell_of(position))) : std::nullopt};
+Hover hover_over(const SessionSnapshot& session, const Position& position) {
+  const Grid grid = session.grid;
+  const bool has_key = session.structure.has_cells && grid.cell_count() >> 31 == 0;
+  return {position.id, has_key ? std::optional(grid.index_of(grid.cell_of(position))) : std::nullopt};
 }
 
-bool draw_scene_labels(Context& context, const Camera& camera, ImVec2 corner, ImVec2 size) {
-  const Search& search = context.session.simulation().search();
-  if (search.particles().box().dimensions != 2 || search.particles().size() > most_labels) return false;
-  context.session.wishes.inspection = true;
+bool has_room_for_labels(const SessionSnapshot& session) {
+  return session.box.dimensions == 2 && session.particles <= most_labels;
+}
+
+void draw_scene_labels(Context& context, const Camera& camera, ImVec2 corner, ImVec2 size) {
+  const SessionSnapshot& session = context.session;
   const Projection project{camera, corner, size};
-  if (search.grid().cell_count() <= most_labels) label_cells(context, project);
+  if (session.structure.has_cells && session.grid.cell_count() <= most_labels) label_cells(context, project);
   label_particles(context, project);
-  return true;
 }
 
 }  // namespace cellglass

@@ -11,7 +11,7 @@ namespace {
 using Meaning = ArrayInfo::Meaning;
 
 void draw_stages(Context& context) {
-  Session& session = context.session;
+  const SessionSnapshot& session = context.session;
   if (button("Next kernel", "Pause, and run one of the plain kernels (K).", true))
     session.post([&session] { session.step_kernel(); });
   const std::vector<std::string_view> stages = stepped_labels(session.simulation());
@@ -20,7 +20,7 @@ void draw_stages(Context& context) {
     const std::string name(stages[k]);
     const std::size_t first = k;
     while (k < stages.size() && name == stages[k]) ++k;
-    const bool just_ran = session.last_stage() >= first && session.last_stage() < k;
+    const bool just_ran = session.last_stage >= first && session.last_stage < k;
     const ImVec2 size(ImGui::CalcTextSize(name.c_str()).x + em(0.7F), ImGui::GetFrameHeight());
     flow(size.x);
     number_box(ImGui::GetCursorScreenPos(), size, name, packed(kernel_colour(name), just_ran ? 1 : 0.2F),
@@ -30,25 +30,25 @@ void draw_stages(Context& context) {
 }
 
 /// The particle or cell that an entry stands for.
-Hover subject_of(const Session& session, const Inspection::Array& array, std::size_t place) {
+Hover subject_of(const SessionSnapshot& session, const Inspection::Array& array, std::size_t place) {
   for (const auto& [meaning, index] : {std::pair{array.value, array.values[place]}, {array.place, place}}) {
-    if (meaning == Meaning::cell && index < session.simulation().search().grid().cell_count())
+    if (meaning == Meaning::cell && index < session.grid.cell_count())
       return {.cell = static_cast<Index>(index)};
     if (meaning != Meaning::next_particle && meaning != Meaning::current_particle) continue;
     const auto& positions =
-        meaning == Meaning::next_particle ? session.inspection().next : session.inspection().current;
+        meaning == Meaning::next_particle ? session.inspection.next : session.inspection.current;
     if (index < positions.size()) return hover_over(session, positions[index]);
   }
   return {};
 }
 
 void draw_array(Context& context, const Inspection::Array& array, const std::vector<bool>& written, ImVec2 box) {
-  const Session& session = context.session;
+  const SessionSnapshot& session = context.session;
   const Palette& colours = context.colours;
   const Hover& hover = context.view.hover;
   const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.7F), 0);
-  const glm::vec4 changed_colour = session.last_stage()
-                                       ? kernel_colour(session.simulation().stages()[*session.last_stage()].label.name)
+  const glm::vec4 changed_colour = session.last_stage
+                                       ? kernel_colour(session.simulation().stages()[*session.last_stage].label.name)
                                        : colours.field;
   ImGui::GetWindowDrawList()->AddText(ImGui::GetCursorScreenPos() + ImVec2(0, 1), packed(colours.muted), array.name);
   ImGui::Dummy({em(4.7F) + box.x * static_cast<float>(array.values.size()), box.y - 1});
@@ -89,7 +89,7 @@ void draw_ids(Context& context, const Inspection::Array& array, ImVec2 box) {
 }
 
 void draw_arrays(Context& context) {
-  const auto& arrays = context.session.inspection().arrays;
+  const auto& arrays = context.session.inspection.arrays;
   std::uint64_t largest = 10;
   std::size_t longest = 0;
   for (const Inspection::Array& array : arrays) {
@@ -113,8 +113,8 @@ void draw_arrays(Context& context) {
 }
 
 void draw_source(Context& context) {
-  const Session& session = context.session;
-  const KernelSource source = kernel_source(session.last_stage().value_or(0), session.simulation());
+  const SessionSnapshot& session = context.session;
+  const KernelSource source = kernel_source(session.last_stage.value_or(0), session.simulation());
   const Type small(small_type);
   // The kernel's body matters most, so the declarations above it are left out.
   std::size_t comment_end = 0;
@@ -133,13 +133,11 @@ void draw_source(Context& context) {
   ImGui::PopTextWrapPos();
 }
 
-}  // namespace
-
 void draw_stepper(Context& context) {
-  Session& session = context.session;
+  const SessionSnapshot& session = context.session;
   session.wishes.inspection = true;
   draw_stages(context);
-  if (session.last_stage() >= session.simulation().stages().size()) return;
+  if (session.last_stage >= session.simulation().stages().size()) return;
   {
     const Region arrays("arrays", {std::min(room().x * 0.66F, em(34.5F)), 0}, ImGuiWindowFlags_HorizontalScrollbar);
     draw_arrays(context);
@@ -147,6 +145,13 @@ void draw_stepper(Context& context) {
   ImGui::SameLine();
   const Region source("source", {0, 0});
   draw_source(context);
+}
+
+}  // namespace
+
+Panel step_panel() {
+  return {.name = "step", .title = "Step", .help = "Run one kernel at a time, and watch the arrays change.", .draw = draw_stepper,
+ .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.inspection = true}; }};
 }
 
 }  // namespace cellglass

@@ -1,6 +1,7 @@
 // The view of `sparse`: the blocks that exist, their memory against a dense grid's, and one block by component.
 #include <algorithm>
 
+#include "app/panels/structure/views.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
@@ -34,13 +35,12 @@ void draw_block(Context& context, const BlockSample& block) {
 }  // namespace
 
 void draw_blocks_view(Context& context) {
-  Session& session = context.session;
-  session.wishes.fields = true;
-  const BlockSample& block = session.snapshot().summary.block;
+  const SessionSnapshot& session = context.session;
+  const BlockSample& block = session.seen.summary.block;
   parameter_control(context, "overlay", em(6.8F));
   ImGui::SameLine();
   muted(std::format("the block at cell ({}, {}{}): a column for each cell", block.corner.x, block.corner.y,
-                    session.home().dimensions == 3 ? std::format(", {}", block.corner.z) : ""));
+                    session.home.dimensions == 3 ? std::format(", {}", block.corner.z) : ""));
   {
     const Region facts("facts", {em(14), 0});
     figures({{measure(session, "blocks"), "blocks", "Only blocks with a particle in them exist. Each has 64 cells."},
@@ -48,7 +48,7 @@ void draw_blocks_view(Context& context) {
               "The hash table, offsets, masks and pending inserts, as the Memory tab lists them."},
              {measure(session, "dense_memory"), "if dense",
               "What the offsets of a grid with every cell stored would take."}});
-    note("A second block map holds these fields, each row shaded by its own largest size. A row is one run of memory.");
+    note("A second block map holds these fields, each row shaded by its own largest size. A row is contiguous in memory.");
   }
   ImGui::SameLine();
   const Region grid("block", {0, 0}, no_scrolling);

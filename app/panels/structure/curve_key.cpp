@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "app/panels/structure/views.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
@@ -24,23 +25,22 @@ void draw_bits(Context& context, const std::string& label, std::uint64_t value, 
 
 }  // namespace
 
-void draw_curve_key(Context& context) {
-  Session& session = context.session;
-  const Curve& curve = session.simulation().search().as<Sorted>()->curve();
+void draw_curve_key(Context& context, const Curve& curve) {
+  const SessionSnapshot& session = context.session;
   parameter_control(context, "curve", em(6.5F));
   ImGui::SameLine();
-  bool shown = session.picture().overlay == Overlay::curve;
+  bool shown = context.viewer.appearance.overlay == Overlay::curve;
   if (checkbox("show the curve", shown,
                "Thread the curve through the occupied cells. Of a long one, a stretch is drawn.")) {
-    session.display().set("overlay", shown ? "curve" : "occupancy");
+    send_choice(context, "overlay", shown ? "curve" : "occupancy");
   }
-  const Selection& selection = session.snapshot().summary.selection;
+  const Selection& selection = session.seen.summary.selection;
   if (selection.index == no_index)
     return note(std::format("Keys have {} bits, so the radix sort looks at no more. Click a particle to see its key.",
                             curve.bits()));
 
-  const int dimensions = session.home().dimensions;
-  const Cell shape = session.snapshot().grid.shape();
+  const int dimensions = session.home.dimensions;
+  const Cell shape = session.seen.grid.shape();
   const int levels = std::bit_width(static_cast<unsigned>(std::max({shape.x, shape.y, shape.z}) - 1));
   const int bits = curve.bits();
   const float box = std::min(em(1.3F), (room().x - em(7.5F)) / static_cast<float>(std::max(levels * dimensions, 1)));

@@ -3,13 +3,14 @@
 
 #include <ranges>
 
+#include "app/panels/structure/views.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
 namespace {
 
-void draw_table(Context& context, Index slots) {
-  const Summary& summary = context.session.snapshot().summary;
+void draw_slots(Context& context, Index slots) {
+  const Summary& summary = context.session.seen.summary;
   const Strip& strip = summary.strip;
   const Palette& colours = context.colours;
   const Type small(small_type);
@@ -41,12 +42,11 @@ void draw_table(Context& context, Index slots) {
 
 }  // namespace
 
-void draw_slot_table(Context& context) {
-  Session& session = context.session;
-  const SlotTable<>& table = session.simulation().search().as<Slots>()->table();
+void draw_slot_table(Context& context, const StructureInfo::SlotTable& table) {
+  const SessionSnapshot& session = context.session;
   parameter_control(context, "slot_layout", em(6.5F));
   ImGui::SameLine();
-  muted(table.slots() > Strip::entries_per_row
+  muted(table.slots > Strip::entries_per_row
             ? std::format("indices, in each cell's first {} slots; orange rows are full", Strip::entries_per_row)
             : "indices, in a row for each cell; orange rows are full");
   {
@@ -54,17 +54,16 @@ void draw_slot_table(Context& context) {
     figures({{measure(session, "slots"), "slots a cell",
               "Every cell has as many as the fullest has ever needed, and a few more."},
              {measure(session, "wasted"), "wasted", "The share of slots that hold nothing."},
-             {as_bytes(static_cast<double>(table.entries().bytes())), "table", "Cells times slots times four bytes."}});
-    const auto& recoveries = session.simulation().recoveries();
-    for (const Simulation::Recovery& recovery : std::views::reverse(recoveries)) {
-      if (!recovery.fault.overflowed(table.counts().data())) continue;
+             {as_bytes(static_cast<double>(table.entries * sizeof(Index))), "table", "Cells times slots times four bytes."}});
+    for (const SessionSnapshot::Recovery& recovery : std::views::reverse(session.recoveries)) {
+      if (!recovery.fault.overflowed(table.overflow_tag)) continue;
       note(std::format("After step {}, a cell needed {} slots, so the table grew and the build ran again.",
                        with_commas(recovery.step), recovery.fault.needed));
     }
   }
   ImGui::SameLine();
   const Region grid("table", {0, 0}, no_scrolling);
-  draw_table(context, table.slots());
+  draw_slots(context, table.slots);
 }
 
 }  // namespace cellglass

@@ -1,29 +1,32 @@
 // The Structure tab: a choice of structure, and the view of whichever is in use.
+#include "app/panels/structure/views.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
+namespace {
 
 void draw_structure(Context& context) {
-  const Search& search = context.session.simulation().search();
+  const SessionSnapshot& session = context.session;
+  const StructureInfo& structure = session.structure;
   parameter_control(context, "structure", em(6));
   ImGui::SameLine();
-  if (search.as<Slots>() != nullptr) return draw_slot_table(context);
-  if (search.as<Sorted>() != nullptr) return draw_curve_key(context);
-  if (search.as<Sparse>() != nullptr) return draw_blocks_view(context);
-  if (search.as<Verlet>() != nullptr) return draw_verlet_view(context);
+  if (structure.slot_table) return draw_slot_table(context, *structure.slot_table);
+  if (structure.curve) return draw_curve_key(context, structure.curve->curve);
+  if (structure.blocks) return draw_blocks_view(context);
+  if (structure.skin) return draw_verlet_view(context, structure.skin->width);
 
   ImGui::NewLine();
-  Session& session = context.session;
-  figures({{measure(session, "cells"), "cells", "The box is cut into this many."},
+  figures({{structure.has_cells ? measure(session, "cells") : "no", "cells", "How many the box is cut into."},
            {measure(session, "candidates"), "candidates each", "Distances that a particle tests, on average."},
            {measure(session, "neighbours"), "neighbours each", "Those that pass."}});
-  note(search.as<Brute>() != nullptr
-           ? "Brute force builds nothing. Every particle tests every other, so twice the particles is about four times "
-             "the "
-             "work."
-           : "Counting builds two arrays. Each particle adds one to its cell's counter, a scan turns the counters into "
-             "offsets, and each particle then takes a place in the content. Association counts shows both arrays, and "
-             "the Step tab runs those kernels one at a time.");
+  note(structure.summary);
+}
+
+}  // namespace
+
+Panel structure_panel() {
+  return {.name = "structure", .title = "Structure", .help = "The inside of the neighbour structure in use.", .draw = draw_structure,
+ .request = [](const SessionSnapshot& session) { return DataRequest{.fields = session.structure.blocks.has_value()}; }};
 }
 
 }  // namespace cellglass

@@ -1,22 +1,21 @@
 // The view of `verlet`: the list's age, its cost, and how far the selected particle has strayed.
+#include "app/panels/structure/views.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
 
-void draw_verlet_view(Context& context) {
-  Session& session = context.session;
-  const Snapshot& seen = session.snapshot();
-  const Search& search = session.simulation().search();
-  const double skin = search.as<Verlet>()->skin();
+void draw_verlet_view(Context& context, double skin) {
+  const SessionSnapshot& session = context.session;
+  const Snapshot& seen = session.seen;
   ImGui::AlignTextToFramePadding();
   muted("skin");
   ImGui::SameLine();
   parameter_control(context, "skin", em(9));
-  if (skin < 0.999 * search.options().skin * search.options().cutoff) {
+  if (skin < 0.999 * session.search.skin * session.search.cutoff) {
     ImGui::SameLine();
     muted("shrunk to fit the box");
   }
-  figures({{std::format("{:.3g} {}", skin, session.scene().length_unit), "skin",
+  figures({{std::format("{:.3g} {}", skin, session.scene.length_unit), "skin",
             "How far beyond the cutoff the list reaches."},
            {with_commas(seen.verlet.age), "times reused",
             "Searches since the list was built: one for each step, and one for each change of a parameter."},

@@ -79,6 +79,7 @@ void plot_bar(double left, double right, double height, ImU32 colour) {
   const ImVec2 top_left = ImPlot::PlotToPixels(left, height);
   ImVec2 bottom_right = ImPlot::PlotToPixels(right, 0);
   if (bottom_right.x - top_left.x > 4) bottom_right.x -= 1;
+  bottom_right.x = std::max(bottom_right.x, top_left.x + 1.5F);
   ImPlot::PushPlotClipRect();
   ImPlot::GetPlotDrawList()->AddRectFilled({top_left.x, std::min(top_left.y, bottom_right.y - 1)}, bottom_right,
                                            colour);

@@ -20,7 +20,7 @@ std::optional<double> edit_number(Context& context, const Parameter& parameter) 
   auto& held = context.view.held_slider;
   double value = held && held->first == parameter.name ? held->second : parameter.value;
   Range range = parameter.slider;
-  if (parameter.name == "particles") range.high = context.session.machine().most_particles_to_explore();
+  if (parameter.name == "particles") range.high = context.session.machine.most_particles_to_explore();
   const bool whole = parameter.kind == Parameter::Kind::integer;
   const std::string format = std::string(whole ? "%.0f " : "%.4g ") + parameter.unit;
   const bool spans_decades = range.low > 0 && range.high / range.low > 80;
@@ -154,10 +154,19 @@ std::optional<double> edit_parameter(Context& context, const Parameter& paramete
 }
 
 void parameter_control(Context& context, std::string_view name, float width) {
-  Session& session = context.session;
-  if (const auto value = edit_parameter(context, session.parameter(name), width)) {
-    session.post([&session, name = std::string(name), value = *value] { session.set(name, value); });
+  std::string& dragged = context.view.dragged_slider;
+  if (const auto value = edit_parameter(context, context.parameter(name), width)) {
+    context.send(command::Set{.name = std::string(name), .value = *value, .continues = dragged == name});
+    dragged = name;
   }
+  if (context.interactive && !ImGui::IsAnyItemActive()) dragged.clear();
+}
+
+void send_choice(Context& context, const std::string& name, std::string_view choice) {
+  Settings scratch;
+  scratch.declare(context.parameter(name));
+  scratch.set(name, choice);
+  context.send(command::Set{name, scratch.get(name)});
 }
 
 bool number_box(ImVec2 corner, ImVec2 size, std::string_view number, ImU32 fill, ImU32 ink) {
@@ -195,12 +204,19 @@ bool csv_button(Context& context, std::string_view help) {
   return pressed;
 }
 
-void export_csv(Context& context, const char* stem, std::string csv) {
-  context.session.post([&session = context.session, stem, csv = std::move(csv)] {
-    const Path path = unused_path(std::filesystem::current_path(), stem, ".csv");
-    write_file(path, csv, Overwrite::refuse);
-    session.notify("Saved " + path.string());
-  });
+void request_capture(Context& context, command::Capture::Action action) {
+  context.send(command::Capture{action, context.view.capture});
+  if (action != command::Capture::Action::stop) context.view.capture.replace = false;
+}
+
+void toggle_recording(Context& context) {
+  using enum command::Capture::Action;
+  request_capture(context, context.viewer.capture_progress ? stop : start);
+}
+
+std::string speed_unit(const SessionSnapshot& session) {
+  const std::string& length = session.scene.length_unit;
+  return length.empty() ? "" : length + "/" + session.time_unit;
 }
 
 std::string with_unit(std::string_view name, std::string_view unit) {

@@ -6,10 +6,10 @@
 
 #include <format>
 
-#include "app/panels/errands.hpp"
 #include "app/panels/panel.hpp"
 #include "app/panels/widgets/fills.hpp"
 #include "app/panels/widgets/shaping.hpp"
+#include "app/render/palette.hpp"
 #include "app/session/measurements.hpp"
 #include "engine/core/text.hpp"
 
@@ -71,6 +71,8 @@ void figures(std::initializer_list<Figure> row);
 
 /// The control that a parameter's declaration calls for, `width` wide, or with its name in front if `width` is 0.
 void parameter_control(Context& context, std::string_view name, float width = 0);
+/// Sets a parameter to one of its choices.
+void send_choice(Context& context, const std::string& name, std::string_view choice);
 /// The new value, if the person has changed it.
 std::optional<double> edit_parameter(Context& context, const Parameter& parameter, float width = 0);
 
@@ -79,9 +81,14 @@ bool number_box(ImVec2 corner, ImVec2 size, std::string_view number, ImU32 fill,
 void colour_bar(ImVec2 corner, float width, const ColourMap& map, std::string_view label, Range range, ImU32 ink);
 
 bool csv_button(Context& context, std::string_view help);
-/// Writes a CSV file under a fresh name, and says where it went.
-void export_csv(Context& context, const char* stem, std::string csv);
+/// Sends the Capture tab's form. Its leave to replace a file holds only once.
+void request_capture(Context& context, command::Capture::Action action);
+/// Starts a clip, or stops the one that is being recorded.
+void toggle_recording(Context& context);
 /// "x (σ)", or "x" if there is no unit.
 std::string with_unit(std::string_view name, std::string_view unit);
+
+/// Such as "σ/τ"; empty if lengths have no unit.
+std::string speed_unit(const SessionSnapshot& session);
 
 }  // namespace cellglass

@@ -1,0 +1,13 @@
+// A view for each part that a structure may say it has. The Structure tab draws the one that applies.
+#pragma once
+
+#include "app/panels/panel.hpp"
+
+namespace cellglass {
+
+void draw_slot_table(Context& context, const StructureInfo::SlotTable& table);
+void draw_curve_key(Context& context, const Curve& curve);
+void draw_blocks_view(Context& context);
+void draw_verlet_view(Context& context, double skin);
+
+}  // namespace cellglass

@@ -10,10 +10,8 @@ namespace cellglass {
 
 std::span<const Panel> fixed_panels() {
   static const Panel panels[] = {
-      CELLGLASS_REGISTERED(Panel, scene_panel),
-      CELLGLASS_REGISTERED(Panel, controls_panel),
-      CELLGLASS_REGISTERED(Panel, bins_panel),
-      CELLGLASS_REGISTERED(Panel, counts_panel),
+      CELLGLASS_REGISTERED(Panel, scene_panel),   CELLGLASS_REGISTERED(Panel, controls_panel),
+      CELLGLASS_REGISTERED(Panel, bins_panel),    CELLGLASS_REGISTERED(Panel, counts_panel),
       CELLGLASS_REGISTERED(Panel, timings_panel),
   };
   return panels;
@@ -21,18 +19,12 @@ std::span<const Panel> fixed_panels() {
 
 std::span<const Panel> tab_panels() {
   static const Panel panels[] = {
-      CELLGLASS_REGISTERED(Panel, structure_panel),
-      CELLGLASS_REGISTERED(Panel, step_panel),
-      CELLGLASS_REGISTERED(Panel, histograms_panel),
-      CELLGLASS_REGISTERED(Panel, plots_panel),
-      CELLGLASS_REGISTERED(Panel, partition_panel),
-      CELLGLASS_REGISTERED(Panel, warps_panel),
-      CELLGLASS_REGISTERED(Panel, memory_panel),
-      CELLGLASS_REGISTERED(Panel, race_panel),
-      CELLGLASS_REGISTERED(Panel, lessons_panel),
-      CELLGLASS_REGISTERED(Panel, capture_panel),
-      CELLGLASS_REGISTERED(Panel, files_panel),
-      CELLGLASS_REGISTERED(Panel, keys_panel),
+      CELLGLASS_REGISTERED(Panel, structure_panel),  CELLGLASS_REGISTERED(Panel, step_panel),
+      CELLGLASS_REGISTERED(Panel, histograms_panel), CELLGLASS_REGISTERED(Panel, plots_panel),
+      CELLGLASS_REGISTERED(Panel, partition_panel),  CELLGLASS_REGISTERED(Panel, warps_panel),
+      CELLGLASS_REGISTERED(Panel, memory_panel),     CELLGLASS_REGISTERED(Panel, race_panel),
+      CELLGLASS_REGISTERED(Panel, lessons_panel),    CELLGLASS_REGISTERED(Panel, capture_panel),
+      CELLGLASS_REGISTERED(Panel, files_panel),      CELLGLASS_REGISTERED(Panel, keys_panel),
   };
   return panels;
 }
@@ -56,7 +48,8 @@ const Panel& panel_named(std::string_view name) {
 
 void follow_viewer(ViewState& view, const ViewerState& viewer) {
   view.highlight = viewer.lesson ? viewer.lesson->panel : "";
-  if (std::exchange(view.lesson_steps_seen, viewer.lesson_steps_entered) != viewer.lesson_steps_entered && viewer.lesson)
+  if (std::exchange(view.lesson_steps_seen, viewer.lesson_steps_entered) != viewer.lesson_steps_entered &&
+      viewer.lesson)
     view.tab = is_tab(view.highlight) ? view.highlight : "";
   if (std::exchange(view.file_questions_seen, viewer.file_questions_asked) != viewer.file_questions_asked) {
     view.open_as = {};

@@ -3,7 +3,6 @@
 
 #include "app/cli/arguments.hpp"
 #include "app/cli/numbers.hpp"
-#include "app/panels/files/open_as.hpp"
 #include "tests/app/support.hpp"
 
 namespace cellglass {
@@ -49,59 +48,59 @@ TEST_P(Choices, AreAskedForInTheViewerWithAPreview) {
   NEEDS_GL();
   const Scratch scratch;
   const Path path = scratch.write("points.out", oddly_headed_lattice());
-  Viewer viewer(small("melt"), options());
-  viewer.session.playing = false;
+  TestApp app(small("melt"), options());
+  app.pause();
   const auto preview = [&] {
-    viewer.frames(2);
-    while (viewer.view.open_as->reading) viewer.frames(1);
-    return viewer.view.open_as->preview;
+    app.frames(2);
+    while (app.state.file_question->share_read) app.frames(1);
+    return app.state.file_question->preview;
   };
-  open_anything(path, viewer.session, viewer.view);
-  viewer.finish_errand();
-  ASSERT_NE(viewer.view.open_as, nullptr);
+  app.viewer.apply(command::OpenPath{path});
+  app.finish_file_task();
+  ASSERT_TRUE(app.state.file_question);
   EXPECT_THAT(preview().refusal, HasSubstr("--format"));
 
-  viewer.click(viewer.point_in("format", {0.5, 0.5}));
-  viewer.click(viewer.point_in("format", {0.5, 3.5}));  // the third in the list: table
+  app.click(app.point_in("format", {0.5, 0.5}));
+  app.click(app.point_in("format", {0.5, 3.5}));  // the third in the list: table
   EXPECT_THAT(preview().refusal, HasSubstr("3 'a', 4 'b', 5 'c'"));
   EXPECT_EQ(preview().lines.at(0), "frame;mass;a;b;c");
-  viewer.click(viewer.point_in("columns", {0.5, 0.5}));
-  viewer.input().AddInputCharactersUTF8("c,b,a");
+  app.click(app.point_in("columns", {0.5, 0.5}));
+  app.input().AddInputCharactersUTF8("c,b,a");
   EXPECT_EQ(preview().particles, 64);
   EXPECT_EQ(preview().start.points.at(1), (Vec3d{0, 0, 1.1}));
 
-  viewer.click(viewer.point_in("Open", {0.5, 0.5}));
-  viewer.finish_errand();
-  EXPECT_EQ(viewer.view.open_as, nullptr);
-  ASSERT_EQ(viewer.session.file_frames(true), 2);
-  viewer.session.seek(1);
-  viewer.session.update(Pace::exact);
-  EXPECT_EQ(viewer.session.scene().recipe.points->at(1), (Vec3d{0, 0, 2.2}));
+  app.click(app.point_in("Open", {0.5, 0.5}));
+  app.finish_file_task();
+  EXPECT_FALSE(app.state.file_question);
+  ASSERT_EQ(app.viewer.count_file_frames(), 2);
+  app.viewer.apply(command::Seek{1});
+  app.viewer.update(Pace::exact);
+  EXPECT_EQ(app.snapshot.scene.recipe.points->at(1), (Vec3d{0, 0, 2.2}));
 
-  open_anything(path, viewer.session, viewer.view);
-  viewer.finish_errand();
-  EXPECT_EQ(viewer.view.open_as, nullptr) << "the choice is remembered";
+  app.viewer.apply(command::OpenPath{path});
+  app.finish_file_task();
+  EXPECT_FALSE(app.state.file_question) << "the choice is remembered";
 
-  viewer.view.folder = scratch.path();
-  viewer.click(viewer.point_in("open as", {0.5, 0.5}));
-  viewer.click(viewer.point_in("file points.out", {0.5, 0.5}));
-  ASSERT_NE(viewer.view.open_as, nullptr);
-  viewer.click(viewer.point_in("Back to files", {0.5, 0.5}));
-  EXPECT_EQ(viewer.view.open_as, nullptr);
+  app.view.folder = scratch.path();
+  app.click(app.point_in("open as", {0.5, 0.5}));
+  app.click(app.point_in("file points.out", {0.5, 0.5}));
+  ASSERT_TRUE(app.state.file_question);
+  app.click(app.point_in("Back to files", {0.5, 0.5}));
+  EXPECT_FALSE(app.state.file_question);
 }
 
 TEST_P(Choices, OfANameInTheFilesTabNeverReplaceTheOpenFile) {
   NEEDS_GL();
   const Scratch scratch;
   constexpr std::string_view text = "2\nmine\nA 0 0 0\nA 1 0 0\n";
-  Viewer viewer(load_scene(scratch.write("my-scene.xyz", text)), options());
-  viewer.view.folder = scratch.path();
-  viewer.view.tab = "files";
-  viewer.view.replace_saved = true;
-  viewer.frames(2);
-  viewer.click(viewer.point_in("Particles", {0.5, 0.5}));
-  viewer.finish_errand();
-  EXPECT_THAT(viewer.complaint(), HasSubstr("my-scene.xyz"));
+  TestApp app(load_scene(scratch.write("my-scene.xyz", text)), options());
+  app.view.folder = scratch.path();
+  app.view.tab = "files";
+  app.view.replace_saved = true;
+  app.frames(2);
+  app.click(app.point_in("Particles", {0.5, 0.5}));
+  app.finish_file_task();
+  EXPECT_THAT(app.complaint(), HasSubstr("my-scene.xyz"));
   EXPECT_EQ(read_file(scratch / "my-scene.xyz", 999), text);
 }
 

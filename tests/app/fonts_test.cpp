@@ -1,5 +1,6 @@
 // Text in scripts that the built-in type lacks. The expected forms and orders are those of the Unicode standard.
-#include "app/bench/bench.hpp"
+#include <set>
+
 #include "app/panels/widgets/shaping.hpp"
 #include "tests/app/desktop.hpp"
 
@@ -15,13 +16,13 @@ class Captions : public testing::Test {
  protected:
   void SetUp() override {
     NEEDS_GL();
-    viewer = std::make_unique<Viewer>(load_scene("bins-2d"), DeviceOptions{.backend = BackendChoice::cpu});
-    viewer->shot = {.size = {400, 200}};
+    app = std::make_unique<TestApp>(load_scene("bins-2d"), DeviceOptions{.backend = BackendChoice::cpu});
+    app->options = {.size = {400, 200}};
   }
 
   std::vector<std::uint8_t> drawn(const std::string& caption) {
-    viewer->view.capture.caption = caption;
-    const Image picture = viewer->picture(&panel_named("scene"));
+    app->view.caption = caption;
+    const Image picture = app->picture(&panel_named("scene"));
     return colours_in(picture, {0, 170, {400, 30}});
   }
 
@@ -34,7 +35,7 @@ class Captions : public testing::Test {
     return result;
   }
 
-  std::unique_ptr<Viewer> viewer;
+  std::unique_ptr<TestApp> app;
 };
 
 TEST_F(Captions, TakeMissingGlyphsFromTheSystemsFonts) {
@@ -42,7 +43,7 @@ TEST_F(Captions, TakeMissingGlyphsFromTheSystemsFonts) {
   std::set<std::vector<std::uint8_t>> pictures;
   for (const char* caption : {" ", "\uFFFD", "中", "一", "ب", "∇", "𝔸"})
     EXPECT_TRUE(pictures.insert(drawn(caption)).second) << caption;
-  EXPECT_FALSE(viewer->session.notice);
+  EXPECT_FALSE(app->state.notice);
 
   const Glyph stroke = SystemFonts().draw(U'一', 40, false).value_or(Glyph());
   EXPECT_EQ(stroke.advance, 40) << "an ideograph is one em wide";
@@ -51,11 +52,11 @@ TEST_F(Captions, TakeMissingGlyphsFromTheSystemsFonts) {
 
 TEST_F(Captions, NameWhatNoFontHasOnce) {
   drawn("a\u0378b\U000EFFFDc\u0378");  // not assigned to any character
-  EXPECT_THAT(viewer->session.notice.value_or(Notice()).text, testing::HasSubstr("draw U+0378, U+EFFFD:"));
-  viewer->session.notice.reset();
-  viewer->shot.scale = 2;
+  EXPECT_THAT(app->state.notice.value_or(Notice()).text, testing::HasSubstr("draw U+0378, U+EFFFD:"));
+  app->viewer.apply(command::DismissNotice());
+  app->options.scale = 2;
   drawn("\u0378");
-  EXPECT_FALSE(viewer->session.notice);
+  EXPECT_FALSE(app->state.notice);
 
   const Scratch scratch;
   const Process::Outcome outcome = run_program(
@@ -77,19 +78,19 @@ TEST_F(Captions, FromTheRightWrapWithTheirFirstWordsOnTop) {
 }
 
 TEST_F(Captions, AndPanelsOfOurOwnNeedNoSystemFont) {
-  viewer->shot = {.size = {680, 383}, .scale = 0.5};
-  viewer->session.open(small("melt", {{"particles", "256"}}));
+  app->options = {.size = {680, 383}, .scale = 0.5};
+  app->viewer.apply(open_command(small("melt", {{"particles", "256"}})));
   for (const Panel& tab : tab_panels()) {
-    viewer->view.tab = tab.name;
-    if (viewer->view.tab != "files") viewer->frames(2);
+    app->view.tab = tab.name;
+    if (app->view.tab != "files") app->frames(2);
   }
   for (const std::string& name : built_in_lessons()) {
     for (const LessonStep& step : load_lesson(name).steps) {
-      viewer->view.capture.caption += step.caption + step.exercise;
+      app->view.caption += step.caption + step.exercise;
     }
   }
-  viewer->frames(1);
-  EXPECT_FALSE(viewer->screen.fonts().has_read_system_fonts());
+  app->frames(1);
+  EXPECT_FALSE(app->gui.fonts().has_read_system_fonts());
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #include <numbers>
 #include <numeric>
 
-#include "app/session/stepping.hpp"
 #include "engine/core/text.hpp"
 #include "tests/app/lesson_reader.hpp"
 
@@ -12,7 +11,6 @@ namespace {
 TEST_ON_BOTH_BACKENDS(LessonClaims);
 
 TEST_P(LessonClaims, OfWhyNotAllPairsHold) {
-  NEEDS_GL();
   LessonReader lesson("why-not-all-pairs", options());
   lesson.next("These {particles} atoms");
   EXPECT_EQ(lesson["particles"], 500);
@@ -39,7 +37,6 @@ TEST_P(LessonClaims, OfWhyNotAllPairsHold) {
 }
 
 TEST_P(LessonClaims, OfCountScanFillHold) {
-  NEEDS_GL();
   LessonReader lesson("count-scan-fill", options());
   lesson.next("Twenty-four atoms, each marked with its id, in 18 numbered cells");
   EXPECT_EQ(lesson["particles"], 24);
@@ -53,7 +50,7 @@ TEST_P(LessonClaims, OfCountScanFillHold) {
   EXPECT_EQ(lesson["movers"], movers);
   EXPECT_GE(movers, 4);
   EXPECT_THAT(lesson.array("moved ids"), testing::ElementsAreArray(moved.ids));
-  EXPECT_FALSE(indices_are_fresh(lesson.session));
+  EXPECT_FALSE(lesson.viewer.snapshot().inspection.indices_are_fresh);
 
   lesson.next("one counter for each cell, and one more. All are reset");
   std::vector<std::uint64_t> counts(19);
@@ -68,7 +65,7 @@ TEST_P(LessonClaims, OfCountScanFillHold) {
   lesson.next("its place in moved ids, not its id. The offsets end up at the rows' starts");
   std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), std::uint64_t{0});
   EXPECT_EQ(lesson.array("offsets"), offsets);
-  EXPECT_TRUE(indices_are_fresh(lesson.session));
+  EXPECT_TRUE(lesson.viewer.snapshot().inspection.indices_are_fresh);
 
   lesson.next("Cell 3 is empty, so offsets[3] and offsets[4] are both 5");
   EXPECT_THAT(std::span(offsets).subspan(3, 2), testing::Each(5));
@@ -87,7 +84,6 @@ TEST_P(LessonClaims, OfCountScanFillHold) {
 }
 
 TEST_P(LessonClaims, OfChoosingTheCellSizeHold) {
-  NEEDS_GL();
   LessonReader lesson("choosing-the-cell-size", options());
   lesson.next("searches up to nine. Their area is nearly three times its circle's");
   EXPECT_EQ(lesson.most(&Census::cells_visited), 9);
@@ -119,7 +115,6 @@ TEST_P(LessonClaims, OfChoosingTheCellSizeHold) {
 }
 
 TEST_P(LessonClaims, OfSlotsAndOverflowHold) {
-  NEEDS_GL();
   LessonReader lesson("slots-and-overflow", options());
   lesson.next("just cell times slots");
   EXPECT_EQ(lesson.search().as<Slots>()->view().cell_stride, lesson["slots"]);
@@ -153,7 +148,6 @@ std::vector<int> strides_through_memory(const Census& census) {
 }
 
 TEST_P(LessonClaims, OfCurvesAndMemoryOrderHold) {
-  NEEDS_GL();
   LessonReader lesson("curves-and-memory-order", options());
   lesson.next("the cell above is a whole row away");
   const Census rows = lesson.census();
@@ -163,7 +157,7 @@ TEST_P(LessonClaims, OfCurvesAndMemoryOrderHold) {
   EXPECT_THAT(std::ranges::count_if(morton, [](int stride) { return stride > 4; }),
               testing::AllOf(testing::Gt(0), testing::Lt(std::ssize(morton) / 10)));
   lesson.next("the bits of the cell's coordinates, interleaved");
-  const Selection& selection = lesson.session.snapshot().summary.selection;
+  const Selection& selection = lesson.viewer.snapshot().seen.summary.selection;
   for (int bit = 0; bit < 16; ++bit) EXPECT_EQ(selection.curve_key >> bit & 1, selection.cell[bit % 2] >> bit / 2 & 1);
   lesson.next("never jumps, except where this grid is smaller than its square");
   const Census curve = lesson.census();
@@ -187,12 +181,11 @@ TEST_P(LessonClaims, OfCurvesAndMemoryOrderHold) {
 }
 
 TEST_P(LessonClaims, OfSparseBlocksHold) {
-  NEEDS_GL();
   LessonReader lesson("sparse-blocks", options());
   lesson.next("Birds use little of the sky");
   EXPECT_GT(lesson.census().share_empty(), 0.9);
   lesson.next("Their offsets take {dense_memory}");
-  EXPECT_EQ(measure(lesson.session, "dense_memory"),
+  EXPECT_EQ(measure(lesson.viewer.snapshot(), "dense_memory"),
             as_bytes(4.0 * static_cast<double>(lesson.search().arrays()[0].size)));
   lesson.next("blocks of 4 × 4 × 4");
   EXPECT_EQ(lesson.search().as<Sparse>()->view().table.edge(), 4);
@@ -200,14 +193,14 @@ TEST_P(LessonClaims, OfSparseBlocksHold) {
   EXPECT_THAT(lesson.stages(), testing::IsSupersetOf({"insert", "claim blocks", "open cells", "combine"}));
   lesson.next("The four block buffers take {sparse_memory} in all");
   std::vector<double> buffers;
-  for (const MemoryUse& use : lesson.session.run().simulation.device().allocator().uses()) {
+  for (const MemoryUse& use : lesson.viewer.session().simulation().device().allocator().uses()) {
     if (std::string_view(use.label).starts_with("block")) buffers.push_back(static_cast<double>(use.bytes));
   }
   EXPECT_EQ(buffers.size(), 4);
-  EXPECT_EQ(measure(lesson.session, "sparse_memory"), as_bytes(std::reduce(buffers.begin(), buffers.end())));
+  EXPECT_EQ(measure(lesson.viewer.snapshot(), "sparse_memory"), as_bytes(std::reduce(buffers.begin(), buffers.end())));
   EXPECT_LT(lesson["sparse_memory"], lesson["dense_memory"]) << "both are in KiB";
   lesson.next("each cell keeps the density, mean velocity and velocity covariance");
-  EXPECT_EQ(lesson.session.picture().overlay, Overlay::velocity);
+  EXPECT_EQ(lesson.viewer.state().appearance.overlay, Overlay::velocity);
   lesson.next("13 numbers is stored for all 64 cells");
   EXPECT_EQ(CellFields::Map::View::components, 13);
 }
@@ -215,16 +208,16 @@ TEST_P(LessonClaims, OfSparseBlocksHold) {
 TEST_P(LessonClaims, OfHistogramEdgesAndAtomicsHold) {
   NEEDS_GL();
   const Lesson lesson = load_lesson("histogram-edges-and-atomics");
-  Viewer viewer(lesson.first_scene(), options());
-  viewer.shot = {.size = {680, 383}, .scale = 0.5};
-  LessonPlayer& player = viewer.view.lesson.emplace(lesson, viewer.session);
+  TestApp app(lesson.first_scene(), options());
+  app.options = {.size = {680, 383}, .scale = 0.5};
+  app.viewer.apply(command::OpenPath{"histogram-edges-and-atomics"});
   const auto show = [&](std::size_t step, const std::string& claim, int frames) {
-    player.go_to(step, viewer.session);
-    EXPECT_THAT(player.step().caption, testing::HasSubstr(claim));
-    viewer.session.playing = false;
-    viewer.frames(frames);
-    viewer.session.settle();
-    return viewer.session.snapshot().channels;
+    app.viewer.apply(command::GoToLessonStep{step});
+    EXPECT_THAT(app.viewer.lesson()->step().caption, testing::HasSubstr(claim));
+    app.pause();
+    app.frames(frames);
+    app.viewer.refresh();
+    return app.snapshot.seen.channels;
   };
   const Distribution even = show(0, "With even edges", 2).at(0);
   for (std::size_t k = 0; k <= 16; ++k) EXPECT_NEAR(even.edges.at(k), even.top() * static_cast<double>(k) / 16, 1e-5);
@@ -234,19 +227,18 @@ TEST_P(LessonClaims, OfHistogramEdgesAndAtomicsHold) {
   const Distribution quantile = show(2, "about as many in every bin", 14).at(2);
   for (const std::uint32_t count : quantile.counts) EXPECT_NEAR(count, 2744.0 / 16, 20);
   EXPECT_EQ(show(3, "The selected atom's search", 2).size(), 1);
-  EXPECT_EQ(viewer.session.snapshot().summary.selection.id, 1400);
+  EXPECT_EQ(app.snapshot.seen.summary.selection.id, 1400);
   show(4, "On a GPU, thousands of threads", 1);
-  EXPECT_EQ(viewer.session.display().get<HistogramMethod>("method"), HistogramMethod::plain);
+  EXPECT_EQ(app.state.display.get<HistogramMethod>("method"), HistogramMethod::plain);
   show(5, "On a GPU, each block", 1);
-  EXPECT_EQ(viewer.session.display().get<HistogramMethod>("method"), HistogramMethod::tuned);
+  EXPECT_EQ(app.state.display.get<HistogramMethod>("method"), HistogramMethod::tuned);
   show(6, "On an NVIDIA H100", 1);
   EXPECT_EQ(lesson.steps.size(), 7);
 }
 
 TEST_P(LessonClaims, OfSharingWorkBetweenRanksHold) {
-  NEEDS_GL();
   LessonReader lesson("sharing-work-between-ranks", options());
-  const Snapshot* seen = &lesson.session.snapshot();
+  const Snapshot* seen = &lesson.viewer.snapshot().seen;
   lesson.next("four equal lengths");
   EXPECT_EQ(seen->ranks, 4);
   EXPECT_LT(lesson["imbalance_even"], 1.1);
@@ -261,7 +253,7 @@ TEST_P(LessonClaims, OfSharingWorkBetweenRanksHold) {
   const auto changes_of_owner = [&] {
     double total = 0;
     for (int frame = 0; frame < 30; ++frame) {
-      lesson.session.update(Pace::exact);
+      lesson.viewer.update(Pace::exact);
       total += lesson["moved"];
     }
     return total;
@@ -277,10 +269,9 @@ TEST_P(LessonClaims, OfSharingWorkBetweenRanksHold) {
 }
 
 TEST_P(LessonClaims, OfPlainAndTunedKernelsHold) {
-  NEEDS_GL();
   LessonReader lesson("plain-and-tuned-kernels", options());
   lesson.next("These are the plain kernels");
-  EXPECT_EQ(measure(lesson.session, "kernels"), "plain");
+  EXPECT_EQ(measure(lesson.viewer.snapshot(), "kernels"), "plain");
   const std::size_t plain_stages = lesson.stages().size();
   lesson.next("This atom tests {selected_candidates} candidates to find {selected_neighbours}");
   lesson.expect_selection_counted();
@@ -290,7 +281,7 @@ TEST_P(LessonClaims, OfPlainAndTunedKernelsHold) {
   EXPECT_LT(lesson["force_lanes"], 25);
   EXPECT_GT(lesson["force_trips"], 2 * hit_rate);
   lesson.next("The tuned loop");
-  EXPECT_EQ(measure(lesson.session, "kernels"), "tuned");
+  EXPECT_EQ(measure(lesson.viewer.snapshot(), "kernels"), "tuned");
   lesson.next("The hit rate is still {hit_rate}");
   EXPECT_NEAR(lesson["hit_rate"], hit_rate, 1);
   lesson.next("The tuned build has two kernels fewer");
@@ -299,8 +290,8 @@ TEST_P(LessonClaims, OfPlainAndTunedKernelsHold) {
   lesson.next("the list must be filled again");
   EXPECT_GT(lesson["hit_rate"], 4 * hit_rate);
   lesson.next("A list pays if its fills cost less than it saves");
-  const std::uint32_t builds = lesson.session.snapshot().verlet.rebuilds;
-  EXPECT_TRUE(lesson.plays_until([&] { return lesson.session.snapshot().verlet.rebuilds > builds; }));
+  const std::uint32_t builds = lesson.viewer.snapshot().seen.verlet.rebuilds;
+  EXPECT_TRUE(lesson.plays_until([&] { return lesson.viewer.snapshot().seen.verlet.rebuilds > builds; }));
 }
 
 }  // namespace

@@ -1,9 +1,8 @@
-#include "app/session/stepping.hpp"
-
 #include <cxxabi.h>
 
 #include <set>
 
+#include "app/panels/step/stage_facts.hpp"
 #include "app/session/kernel_source.hpp"
 #include "app/session/measurements.hpp"
 #include "tests/app/census.hpp"
@@ -35,6 +34,16 @@ std::vector<Recipe> a_recipe_for_each_model(const Changes& changes) {
   return recipes;
 }
 
+std::vector<std::string> ids_of(const Stages& stages) {
+  std::vector<std::string> ids;
+  for (const Stage& stage : stages) ids.push_back(stage.id);
+  return ids;
+}
+
+const std::vector<bool>& entries_written(const Viewer& viewer, std::size_t array) {
+  return viewer.snapshot().inspection.arrays.at(array).written;
+}
+
 TEST_ON_BOTH_BACKENDS(Stepping);
 
 TEST_P(Stepping, ShowsTheSourceOfTheBodyThatEachStageLaunches) {
@@ -42,9 +51,8 @@ TEST_P(Stepping, ShowsTheSourceOfTheBodyThatEachStageLaunches) {
     for (const Recipe& recipe :
          a_recipe_for_each_model({{"structure", structure}, {"ranks", "2"}, {"kernels", "plain"}})) {
       const Simulation simulation(recipe, options(true));
-      for (std::size_t k = 0; k < simulation.stages().size(); ++k) {
-        const std::string_view source = kernel_source(k, simulation).text;
-        const Stage& stage = simulation.stages()[k];
+      for (const Stage& stage : simulation.stages()) {
+        const std::string_view source = kernel_source(stage).text;
         SCOPED_TRACE(recipe.model + ", " + structure + ", " + stage.label.name);
         ASSERT_TRUE(source.ends_with("\n}") || source.ends_with("\n};"));
         EXPECT_THAT(launched_by(stage), testing::ContainsRegex("::" + defined_by(source) + "[<>, ]"));
@@ -58,11 +66,9 @@ TEST_P(Stepping, ListsBeforeItStartsTheStagesThatItThenRuns) {
     for (const char* structure : {"counting", "verlet", "slots"}) {
       for (const Recipe& recipe : a_recipe_for_each_model({{"structure", structure}, {"ranks", "2"}})) {
         Simulation simulation(recipe, options(deterministic));
-        const std::vector<std::string_view> listed = stepped_labels(simulation);
+        const std::vector<std::string> listed = ids_of(simulation.plain_stages());
         simulation.advance_stage();
-        std::vector<std::string_view> run;
-        for (const Stage& stage : simulation.stages()) run.emplace_back(stage.label.name);
-        EXPECT_EQ(listed, run) << recipe.model << ", " << structure;
+        EXPECT_EQ(listed, ids_of(simulation.stages())) << recipe.model << ", " << structure;
       }
     }
   }
@@ -86,8 +92,6 @@ std::vector<bool> stored_by_next_stage(Simulation& simulation, const ArrayInfo& 
 }
 
 TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
-  NEEDS_GL();
-  const HeadlessContext context;
   const std::map<std::string, std::set<std::string>> outputs{{"zero", {"offsets", "counts", "bounds"}},
                                                              {"fill", {"content"}},
                                                              {"insert", {"slots"}},
@@ -108,24 +112,24 @@ TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
     const Scene scene =
         scene_with(load_scene("bins-2d"),
                    {{"structure", structure}, {"slot_layout", layout}, {"skin", "0"}, {"kernels", "plain"}});
-    Session session(scene, Machine(options(true)));
+    Viewer viewer(scene, Machine(options(true)));
     Simulation twin(scene.recipe, options(true));
     do {
       const std::string label = twin.stages()[twin.next_stage()].label.name;
-      session.step_kernel();
-      session.update(Pace::exact);
+      viewer.apply(command::StepKernel());
+      viewer.update(Pace::exact);
       const std::vector<ArrayInfo> arrays = twin.search().arrays();
       const auto output = std::ranges::find_if(arrays, [&](const ArrayInfo& array) {
         return outputs.contains(label) && outputs.at(label).contains(array.name);
       });
       if (label == "move" || label == "interact") {
-        EXPECT_THAT(entries_written(session, label == "move" ? 0 : arrays.size() + 2), testing::Each(true));
+        EXPECT_THAT(entries_written(viewer, label == "move" ? 0 : arrays.size() + 2), testing::Each(true));
       }
       if (output == arrays.end()) {
         twin.advance_stage();
         continue;
       }
-      EXPECT_EQ(entries_written(session, output - arrays.begin() + 1), stored_by_next_stage(twin, *output))
+      EXPECT_EQ(entries_written(viewer, output - arrays.begin() + 1), stored_by_next_stage(twin, *output))
           << structure << ", " << label;
       ++compared;
     } while (twin.next_stage() != 0);
@@ -134,46 +138,53 @@ TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
 }
 
 TEST_P(Stepping, LightsNothingForALaunchThatIdles) {
-  NEEDS_GL();
-  const HeadlessContext context;
-  Session session(scene_with(load_scene("bins-2d"), {{"structure", "verlet"}, {"kernels", "plain"}}),
-                  Machine(options()));
+  Viewer viewer(scene_with(load_scene("bins-2d"), {{"structure", "verlet"}, {"kernels", "plain"}}), Machine(options()));
   int idle = 0;
   do {
-    session.step_kernel();
-    session.update(Pace::exact);
-    idle += is_idle(session) ? 1 : 0;
-    for (std::size_t array = 1; array <= 4; ++array) EXPECT_THAT(entries_written(session, array), testing::Each(false));
-  } while (session.simulation().next_stage() != 0);
+    viewer.apply(command::StepKernel());
+    viewer.update(Pace::exact);
+    idle += viewer.snapshot().inspection.idled ? 1 : 0;
+    for (std::size_t array = 1; array <= 4; ++array) EXPECT_THAT(entries_written(viewer, array), testing::Each(false));
+  } while (viewer.session().simulation().next_stage() != 0);
   EXPECT_EQ(idle, 7);
 }
 
 TEST_P(Stepping, ShadesTheCellsByWhereTheParticlesAreDrawn) {
   NEEDS_GL();
-  const HeadlessContext context;
-  Session session(scene_with(load_scene("bins-2d"), {{"seed", "23"}, {"timestep", "0.25"}}), Machine(options()));
+  TestApp app(scene_with(load_scene("bins-2d"), {{"seed", "23"}, {"timestep", "0.25"}}), options());
   do {
-    session.step_kernel();
-    session.update(Pace::exact);
+    app.viewer.apply(command::StepKernel());
+    app.viewer.update(Pace::exact);
     std::vector<float> expected;
-    for (const auto& members : Census(session.simulation().search(), true).members)
+    for (const auto& members : Census(app.simulation().search(), true).members)
       expected.push_back(static_cast<float>(members.size()));
     std::vector<float> shades(18);
-    glGetNamedBufferSubData(session.run().buffers.name(SharedBuffers::occupancy), 0, 18 * sizeof(float), shades.data());
-    EXPECT_EQ(shades, expected) << "before stage " << session.simulation().next_stage();
-  } while (session.simulation().next_stage() != 0);
+    glGetNamedBufferSubData(app.app.buffers.name(SharedBuffers::occupancy), 0, 18 * sizeof(float), shades.data());
+    EXPECT_EQ(shades, expected) << "before stage " << app.simulation().next_stage();
+  } while (app.simulation().next_stage() != 0);
+}
+
+TEST_P(Stepping, TellsAStagesIdShapeArraysAndCondition) {
+  using testing::HasSubstr;
+  const auto facts_of_count = [&](const char* structure) {
+    const Simulation simulation(small("melt", {{"structure", structure}, {"kernels", "plain"}}).recipe, options());
+    return stage_facts(*std::ranges::find(simulation.stages(), StageRole::count, &Stage::role), on_gpu());
+  };
+  const std::string facts = facts_of_count("counting");
+  EXPECT_THAT(facts, testing::StartsWith("counting.count: 864 items"));
+  EXPECT_THAT(facts, testing::ContainsRegex("Reads [^.]*position.* Atomically updates offsets\\.$"));
+  EXPECT_THAT(facts_of_count("verlet"), HasSubstr("Condition: "));
 }
 
 TEST_P(Stepping, TheKernelsAreNamedAsTheyRun) {
-  NEEDS_GL();
-  const HeadlessContext context;
   for (const char* structure : {"counting", "verlet"}) {
-    Session free(small("melt", {{"structure", structure}}), Machine(options()));
-    EXPECT_EQ(measure(free, "kernels"), "tuned");
-    free.step_kernel();
-    EXPECT_EQ(measure(free, "kernels"), "plain");
-    Session repeatable(small("melt", {{"structure", structure}}), Machine(options(true)));
-    EXPECT_EQ(measure(repeatable, "kernels"), "plain build + tuned loop");
+    Viewer free(small("melt", {{"structure", structure}}), Machine(options()));
+    EXPECT_EQ(measure(free.snapshot(), "kernels"), "tuned");
+    free.apply(command::StepKernel());
+    free.refresh();
+    EXPECT_EQ(measure(free.snapshot(), "kernels"), "plain");
+    Viewer repeatable(small("melt", {{"structure", structure}}), Machine(options(true)));
+    EXPECT_EQ(measure(repeatable.snapshot(), "kernels"), "plain build + tuned loop");
   }
 }
 

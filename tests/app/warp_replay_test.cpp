@@ -119,15 +119,14 @@ TEST_P(WarpReplays, MatchAnIndependentReplayOfEachStructuresLoops) {
 }
 
 TEST_P(WarpReplays, SayThatTheyAreOfThePlainLoopWhenTheTunedOneRuns) {
-  NEEDS_GL();
-  const HeadlessContext context;
-  Session session(small("melt"), Machine(options()));
-  session.wishes.warps = true;
-  session.update(Pace::exact);
+  Viewer viewer(small("melt"), Machine(options()));
+  viewer.request = [] { return DataRequest{.warps = true}; };
+  viewer.update(Pace::exact);
   for (const char* name : {"sectors", "index_sectors", "sectors_per_warp", "lanes", "force_lanes", "force_trips"})
-    EXPECT_THAT(measure(session, name), testing::MatchesRegex("[0-9.]+%? \\(plain loop\\)"));
-  session.set("kernels", static_cast<double>(Kernels::plain));
-  EXPECT_THAT(measure(session, "lanes"), testing::MatchesRegex("[0-9]+%"));
+    EXPECT_THAT(measure(viewer.snapshot(), name), testing::MatchesRegex("[0-9.]+%? \\(plain loop\\)"));
+  viewer.apply(command::Set{"kernels", static_cast<double>(Kernels::plain)});
+  viewer.refresh();
+  EXPECT_THAT(measure(viewer.snapshot(), "lanes"), testing::MatchesRegex("[0-9]+%"));
 }
 
 }  // namespace

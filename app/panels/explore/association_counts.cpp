@@ -41,7 +41,7 @@ void draw_arrays(Context& context, const StructureInfo::Rows& names) {
   ImGui::Dummy({room().x, (lines + 1) * label.y});
   number_box(start, label, names.key, 0, packed(colours.muted));
   number_box(start + ImVec2(label.x, 0), label, names.start, 0, packed(colours.muted));
-  ImGui::GetWindowDrawList()->AddText(content + ImVec2(0, 1), packed(colours.muted), std::string(names.content).c_str());
+  ImGui::GetWindowDrawList()->AddText(content + ImVec2(0, 1), packed(colours.muted), names.content);
 
   for (Index r = 0; r < std::min(lines, strip.keys - strip.first_key); ++r) {
     const Index key = strip.first_key + r;
@@ -50,8 +50,8 @@ void draw_arrays(Context& context, const StructureInfo::Rows& names) {
     number_box(start + down, label, std::to_string(key), 0, packed(is_own ? colours.accent : colours.muted));
     number_box(start + down + ImVec2(label.x, 0), label, std::to_string(strip.row[r].first), packed(colours.field),
                packed(colours.ink));
-    draw_entries(context, strip.row[r], is_own && names.keyed_by_cell ? summary.selection.slot : no_index, content + down,
-                 {width / static_cast<float>(columns), label.y}, columns);
+    draw_entries(context, strip.row[r], is_own && names.keyed_by_cell ? summary.selection.slot : no_index,
+                 content + down, {width / static_cast<float>(columns), label.y}, columns);
   }
 }
 
@@ -106,7 +106,10 @@ void draw_counts(Context& context) {
 }  // namespace
 
 Panel counts_panel() {
-  return {.name = "counts", .title = "Association counts", .help = "Tests, hits and pairs, and the arrays behind them.", .draw = draw_counts};
+  return {.name = "counts",
+          .title = "Association counts",
+          .help = "Tests, hits and pairs, and the arrays behind them.",
+          .draw = draw_counts};
 }
 
 }  // namespace cellglass

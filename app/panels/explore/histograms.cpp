@@ -137,8 +137,11 @@ void draw_histograms(Context& context) {
 }  // namespace
 
 Panel histograms_panel() {
-  return {.name = "histograms", .title = "Histograms", .help = "Count up to four quantities, with edges of your choice.", .draw = draw_histograms,
- .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.histograms = true}; }};
+  return {.name = "histograms",
+          .title = "Histograms",
+          .help = "Count up to four quantities, with edges of your choice.",
+          .draw = draw_histograms,
+          .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.histograms = true}; }};
 }
 
 }  // namespace cellglass

@@ -128,9 +128,9 @@ std::string path_that_ran(const Context& context) {
   std::string kernels = measure(context.session, "kernels");
   if (kernels == "tuned" || kernels == "plain") kernels += " kernels";
   std::string path = std::format("{}, {} histograms", kernels,
-                                 method == HistogramMethod::tuned                               ? "tuned"
+                                 method == HistogramMethod::tuned                             ? "tuned"
                                  : method == HistogramMethod::cub && session.machine.is_gpu() ? "CUB"
-                                                                                                : "plain");
+                                                                                              : "plain");
   if (context.renderer.rasteriser() == Rasteriser::opengl) path += ", OpenGL spheres";
   if (context.renderer.rasteriser() == Rasteriser::kernels) path += ", kernel spheres";
   return path;
@@ -147,8 +147,7 @@ void draw_title(Context& context) {
   std::string line = std::format("{}   |   step {}", path_that_ran(context), as_time(step));
   if (baseline) line += std::format(" (pinned {})", as_time(baseline->step));
   const std::string rate =
-      step > 0 ? std::format(", {} particle-steps/s", compact(1e6 * session.particles / step))
-               : "";
+      step > 0 ? std::format(", {} particle-steps/s", compact(1e6 * session.particles / step)) : "";
   const std::string marker = std::format("   |   marker {:.2g} µs", machine.marker_cost);
   const std::string copy = as_rate(machine.copy_bandwidth) + " GB/s";
   const std::array endings{std::format("{}{}   |   {}: a copy runs at {}", rate, marker, machine.name, copy),

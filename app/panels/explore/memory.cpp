@@ -32,16 +32,15 @@ void draw_memory(Context& context) {
   double total = 0;
   for (const MemoryUse& use : session.memory) total += static_cast<double>(use.bytes);
   const ImVec2 size = room();
-  draw_bars(context,
-            std::format("Buffers: {}, or {:.0f} B a particle", as_bytes(total),
-                        total / std::max(session.particles, 1U)),
-            session.memory, {size.x / 2, 0});
+  draw_bars(
+      context,
+      std::format("Buffers: {}, or {:.0f} B a particle", as_bytes(total), total / std::max(session.particles, 1U)),
+      session.memory, {size.x / 2, 0});
   ImGui::SameLine();
   const Region right("right", {0, 0});
   const float line = ImGui::GetTextLineHeightWithSpacing();
   draw_bars(context, "Workspace high-water mark: " + as_bytes(static_cast<double>(session.workspace_high_water_mark)),
-            session.workspace,
-            {0, line * static_cast<float>(session.workspace.size() + 1)});
+            session.workspace, {0, line * static_cast<float>(session.workspace.size() + 1)});
   draw_bars(context, "For the viewer", watching, {0, line * static_cast<float>(watching.size() + 1)});
 }
 

@@ -34,8 +34,10 @@ void draw_bins(Context& context) {
   const Cell shape = seen.grid.shape();
   heading("Neighbour bins");
   if (!session.structure.has_cells) {
-    return note(std::format("The structure \"{}\" has no cells, so there are no bins to fill. Association counts "
-                            "shows how many candidates it tests.", session.structure_name));
+    return note(
+        std::format("The structure \"{}\" has no cells, so there are no bins to fill. Association counts "
+                    "shows how many candidates it tests.",
+                    session.structure_name));
   }
   ImGui::SameLine();
   muted(seen.box.dimensions == 3 ? std::format("{} × {} × {}", shape.x, shape.y, shape.z)

@@ -81,7 +81,10 @@ void draw_partition(Context& context) {
 }  // namespace
 
 Panel partition_panel() {
-  return {.name = "partition", .title = "Partition", .help = "How a cluster's ranks would share these particles.", .draw = draw_partition};
+  return {.name = "partition",
+          .title = "Partition",
+          .help = "How a cluster's ranks would share these particles.",
+          .draw = draw_partition};
 }
 
 }  // namespace cellglass

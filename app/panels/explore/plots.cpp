@@ -87,8 +87,7 @@ void draw_pair_distribution(Context& context, ImVec2 size, std::string& csv) {
   }
   const double tallest =
       std::max(seen.g.empty() ? 1 : std::ranges::max(seen.g), against_experiment ? published::argon_g[0] : 1);
-  if (const Plot plot("##g", size,
-                      {with_unit("r", session.scene.length_unit), {0, seen.r.empty() ? 1 : seen.r.back()}},
+  if (const Plot plot("##g", size, {with_unit("r", session.scene.length_unit), {0, seen.r.empty() ? 1 : seen.r.back()}},
                       {"g(r)", height_for(tallest)}, true);
       plot) {
     plot_line("##measured", seen.r, seen.g, context.colours.accent);
@@ -113,7 +112,8 @@ void draw_reading(Context& context, const ReadingHistory::Series& series, ImVec2
   std::string name = series.key;
   std::ranges::replace(name, '_', ' ');
   const Plot::Axis x = against_experiment ? Plot::Axis{with_unit("time", scaled_time->unit), {0, 5.5}}
-                                          : Plot::Axis{with_unit("time", context.session.time_unit), {history.times.front(), history.times.back()}};
+                                          : Plot::Axis{with_unit("time", context.session.time_unit),
+                                                       {history.times.front(), history.times.back()}};
   if (name.ends_with(" energy") && size.y < em(9)) name.replace(name.size() - 7, 7, " E");
   const Plot plot(("##" + series.key).c_str(), size, x,
                   {with_unit(name, series.unit), against_experiment ? Range{0, 10} : range_of(series.values)}, true);
@@ -167,8 +167,11 @@ void draw_plots(Context& context) {
 }  // namespace
 
 Panel plots_panel() {
-  return {.name = "plots", .title = "Plots", .help = "Speeds, g(r) and the model's readings, with published figures.", .draw = draw_plots,
- .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.pair_distribution = true}; }};
+  return {.name = "plots",
+          .title = "Plots",
+          .help = "Speeds, g(r) and the model's readings, with published figures.",
+          .draw = draw_plots,
+          .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.pair_distribution = true}; }};
 }
 
 }  // namespace cellglass

@@ -24,9 +24,11 @@ void draw_warps(Context& context) {
   figures({{measure(session, "lanes"), "lanes in the loop",
             "Of 32, on an average trip round the inner loop. A warp stays in each row until its longest ends."},
            {measure(session, "force_lanes"), "in the force branch",
-            "Of 32, whenever that branch runs. Only lanes that have found a neighbour take it, while the others wait: this is divergence."},
+            "Of 32, whenever that branch runs. Only lanes that have found a neighbour take it, while the others wait: "
+            "this is divergence."},
            {measure(session, "sectors"), "position sectors",
-            "Distinct 32-byte sectors of positions that a warp reads in one trip. 1 is a broadcast; 32 is a load with no coalescing."},
+            "Distinct 32-byte sectors of positions that a warp reads in one trip. 1 is a broadcast; 32 is a load with "
+            "no coalescing."},
            {measure(session, "index_sectors"), "index sectors",
             "The same for the structure's own array, where candidates are read from one."},
            {measure(session, "sectors_per_warp"), "sectors a warp", "Both kinds, over all of a warp's trips."}});
@@ -44,8 +46,11 @@ void draw_warps(Context& context) {
 }  // namespace
 
 Panel warps_panel() {
-  return {.name = "warps", .title = "Warps", .help = "Divergence and coalescing in the neighbour loop.", .draw = draw_warps,
- .request = [](const SessionSnapshot& session) { return DataRequest{.warps = runs_plain_loop(session)}; }};
+  return {.name = "warps",
+          .title = "Warps",
+          .help = "Divergence and coalescing in the neighbour loop.",
+          .draw = draw_warps,
+          .request = [](const SessionSnapshot& session) { return DataRequest{.warps = runs_plain_loop(session)}; }};
 }
 
 }  // namespace cellglass

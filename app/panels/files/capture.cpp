@@ -24,7 +24,8 @@ void draw_capture(Context& context) {
   checkbox("transparent", form.transparent, "Leave out the background. It needs PNG, and suits the scene alone.");
   flow(em(6));
   bool turntable = context.viewer.turntable;
-  if (checkbox("turntable", turntable, "Turn the camera once in twelve seconds.")) context.send(command::Turntable{turntable});
+  if (checkbox("turntable", turntable, "Turn the camera once in twelve seconds."))
+    context.send(command::Turntable{turntable});
 
   ImGui::SetNextItemWidth(em(7.5F));
   choose("##format", form.format, {"MP4", "GIF", "PNG sequence"},
@@ -48,8 +49,7 @@ void draw_capture(Context& context) {
     request_capture(context, command::Capture::Action::still);
   ImGui::EndDisabled();
   ImGui::SameLine();
-  if (button(recording ? "Stop" : "Record a clip", "Start or stop recording (V).", true))
-    toggle_recording(context);
+  if (button(recording ? "Stop" : "Record a clip", "Start or stop recording (V).", true)) toggle_recording(context);
 }
 
 }  // namespace

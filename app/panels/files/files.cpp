@@ -60,8 +60,7 @@ void draw_browser(Context& context) {
 using What = command::Save::What;
 
 /// `ending` replaces the extension of the name that was typed.
-void save_button(Context& context, const char* label, const char* help, const char* ending,
-                 What what) {
+void save_button(Context& context, const char* label, const char* help, const char* ending, What what) {
   flow(ImGui::CalcTextSize(label).x + em());
   const bool pressed = button(label, help);
   remember_place(context, label);
@@ -87,8 +86,7 @@ void draw_files(Context& context) {
   save_button(context, "Pairs", "Export every pair of neighbours, as CSV.", "-pairs.csv", What::pairs);
   if (const std::optional<std::size_t> frames = context.viewer.trajectory_frames) {
     flow(em(8));
-    if (button(std::format("Stop at {} frames###stop", *frames).c_str(), "Finish the trajectory.",
-               true))
+    if (button(std::format("Stop at {} frames###stop", *frames).c_str(), "Finish the trajectory.", true))
       context.send(command::FinishTrajectory());
   } else {
     save_button(context, "Trajectory", "Export every frame from now on, as extended XYZ.", "-trajectory.xyz",

@@ -26,8 +26,7 @@ bool applies(const Context& context, const Parameter& parameter) {
 
 void draw_group(Context& context, const Settings& settings, Parameter::Group group) {
   for (const Parameter& parameter : settings.all()) {
-    if (parameter.group == group && applies(context, parameter))
-      parameter_control(context, parameter.name);
+    if (parameter.group == group && applies(context, parameter)) parameter_control(context, parameter.name);
   }
 }
 
@@ -36,8 +35,7 @@ void draw_scene_chooser(Context& context) {
   ImGui::SetNextItemWidth(room().x);
   if (ImGui::BeginCombo("##scene", "", ImGuiComboFlags_HeightLargest)) {
     for (const std::string& name : built_in_scenes()) {
-      if (ImGui::Selectable(name.c_str()))
-        context.send(command::OpenPath{name});
+      if (ImGui::Selectable(name.c_str())) context.send(command::OpenPath{name});
     }
     ImGui::EndCombo();
   }
@@ -46,7 +44,7 @@ void draw_scene_chooser(Context& context) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.PushClipRect(corner, ImGui::GetItemRectMax() - ImVec2(ImGui::GetFrameHeight(), 0), true);
   list.AddText(corner + ImGui::GetStyle().FramePadding, packed(context.colours.ink),
-                 shaped(session.scene.title).c_str());
+               shaped(session.scene.title).c_str());
   list.PopClipRect();
 }
 
@@ -100,7 +98,10 @@ void draw_controls(Context& context) {
 }  // namespace
 
 Panel controls_panel() {
-  return {.name = "controls", .title = "Controls", .help = "Every parameter of the scene and its display.", .draw = draw_controls};
+  return {.name = "controls",
+          .title = "Controls",
+          .help = "Every parameter of the scene and its display.",
+          .draw = draw_controls};
 }
 
 }  // namespace cellglass

@@ -64,6 +64,8 @@ void handle_keys(Context& context) {
   if (io.InputQueueCharacters.contains('?')) context.view.tab = context.view.tab == "keys" ? "" : "keys";
 }
 
-Panel keys_panel() { return {.name = "keys", .title = "?", .help = "Keyboard and mouse shortcuts.", .draw = draw_keys}; }
+Panel keys_panel() {
+  return {.name = "keys", .title = "?", .help = "Keyboard and mouse shortcuts.", .draw = draw_keys};
+}
 
 }  // namespace cellglass

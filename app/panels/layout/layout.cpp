@@ -58,7 +58,8 @@ void splitter(Context& context, const char* name, ImVec2 corner, ImVec2 size, fl
     ImGui::SetMouseCursor(upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
   if (!ImGui::IsItemActive()) return;
   const float moved = ImGui::GetIO().MouseDelta[upright ? 0 : 1];
-  if (moved != 0) context.send(command::SetPreference{name, context.viewer.preferences.settings.get(name) + moved / span});
+  if (moved != 0)
+    context.send(command::SetPreference{name, context.viewer.preferences.settings.get(name) + moved / span});
 }
 
 /// Lays the tabs out in as many lines as they need, and returns their height.
@@ -91,7 +92,8 @@ void draw_middle(Context& context, ImVec2 corner, ImVec2 size) {
   const float caption = caption_height(context, size.x);
   const float shared = corner.y + size.y - top - strip - (caption > 0 ? caption + gap() : 0);
   // The form for opening a file needs room for its preview, and takes the scene's.
-  const float share = open_tab == "files" && context.viewer.file_question ? 1 : context.viewer.preferences.settings.get<float>("tabs");
+  const float share =
+      open_tab == "files" && context.viewer.file_question ? 1 : context.viewer.preferences.settings.get<float>("tabs");
   const float tab = open_tab.empty() ? 0 : std::round(shared * share);
 
   const float scene = shared - (tab > 0 ? tab + gap() : 0);

@@ -39,8 +39,7 @@ void draw_rewind(Context& context) {
 void draw_transport_buttons(Context& context) {
   const bool playing = context.session.playing;
   const std::optional<std::string>& progress = context.viewer.capture_progress;
-  if (ImGui::Button(playing ? "Pause###play" : "Play###play", {em(3.4F), 0}))
-    context.send(command::Play{!playing});
+  if (ImGui::Button(playing ? "Pause###play" : "Play###play", {em(3.4F), 0})) context.send(command::Play{!playing});
   tooltip("Run or stop the simulation (Space).");
   ImGui::SameLine();
   if (button("Step", "Take one step (full stop).")) context.send(command::Step());

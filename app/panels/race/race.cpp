@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "app/panels/widgets/plot.hpp"
 #include "app/jobs/race_report.hpp"
+#include "app/panels/widgets/plot.hpp"
 
 namespace cellglass {
 namespace {

@@ -69,10 +69,7 @@ void label_particles(Context& context, const Projection& project) {
     const Vec3d point = decode(box, position);
     const ImVec2 centre = project(point);
     const float radius =
-        project(point +
-                Vec3d{session.radii.common * context.parameter("particle_size").value, 0, 0})
-            .x -
-        centre.x;
+        project(point + Vec3d{session.radii.common * context.parameter("particle_size").value, 0, 0}).x - centre.x;
     const Hover own = hover_over(session, position);
     if (own.cell != hover_over(session, session.inspection.current[i]).cell)
       list.AddCircle(centre, radius + em(0.2F), packed(context.colours.reject), 0, em(0.14F));  // it has changed cell

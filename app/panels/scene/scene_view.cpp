@@ -71,7 +71,7 @@ void draw_selection_legend(Context& context, ImVec2 corner) {
   float width = 0;
   for (const auto& line : lines) width = std::max(width, ImGui::CalcTextSize(line.second.c_str()).x);
   list.AddRectFilled(corner - ImVec2(em(0.3F), em(0.2F)), corner + ImVec2(width + em(1.3F), em(4.3F)),
-                       packed(context.colours.panel, 0.8F), em(0.3F));
+                     packed(context.colours.panel, 0.8F), em(0.3F));
   for (const auto& [colour, words] : lines) {
     list.AddCircleFilled(corner + ImVec2(em(0.35F), em(0.52F)), em(0.26F), packed(colour));
     list.AddText(corner + ImVec2(em(0.9F), 0), packed(context.colours.ink), words.c_str());
@@ -100,14 +100,14 @@ void draw_legends(Context& context, const Appearance& appearance, ImVec2 corner,
   } else {
     const std::string label = appearance.colour == ColourBy::speed   ? with_unit(colour, speed)
                               : appearance.colour == ColourBy::index ? "index in memory"
-                                                                  : with_unit(colour, appearance.colour_unit);
+                                                                     : with_unit(colour, appearance.colour_unit);
     legend(corner.x + em(0.6F), particle_map(), label, appearance.particle_range);
   }
   if (!appearance.shows_slice()) return;
   const std::array<std::string, 3> fields{"number density", with_unit("mean speed", speed), "velocity variance"};
   legend(corner.x + size.x - width - em(0.6F), cell_map(),
          appearance.shows_field() ? fields[static_cast<int>(appearance.overlay) - static_cast<int>(Overlay::density)]
-                               : "particles in the cell",
+                                  : "particles in the cell",
          appearance.shows_field() ? appearance.field_range : appearance.occupancy_range);
 }
 
@@ -119,9 +119,9 @@ void draw_scene(Context& context) {
   const float wanted = context.supersample * ImGui::GetIO().DisplayFramebufferScale.x;
   const float density = std::min(wanted, static_cast<float>(largest_picture()) / std::max(size.x, size.y));
   const RenderOptions options{.size = {static_cast<int>(size.x * density), static_cast<int>(size.y * density)},
-                      .pixel_scale = density * em() / 17,
-                      .dark = &context.colours == &palette(true),
-                      .transparent = context.transparent};
+                              .pixel_scale = density * em() / 17,
+                              .dark = &context.colours == &palette(true),
+                              .transparent = context.transparent};
   const Appearance& appearance = context.viewer.appearance;
   const Camera camera = camera_of(context.viewer, session, size.x / size.y);
   const Target& target = context.renderer.draw(context.buffers, appearance, camera, options);
@@ -139,8 +139,13 @@ void draw_scene(Context& context) {
 }  // namespace
 
 Panel scene_panel() {
-  return {.name = "scene", .title = "Scene", .help = "The particles.", .draw = draw_scene,
- .request = [](const SessionSnapshot& session) { return DataRequest{.inspection = has_room_for_labels(session)}; }};
+  return {.name = "scene",
+          .title = "Scene",
+          .help = "The particles.",
+          .draw = draw_scene,
+          .request = [](const SessionSnapshot& session) {
+            return DataRequest{.inspection = has_room_for_labels(session)};
+          }};
 }
 
 }  // namespace cellglass

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "app/panels/scene/scene_labels.hpp"
+#include "app/panels/step/stage_facts.hpp"
 #include "app/session/kernel_source.hpp"
-#include "app/session/stepping.hpp"
 
 namespace cellglass {
 namespace {
@@ -12,14 +12,13 @@ using Meaning = ArrayInfo::Meaning;
 
 void draw_stages(Context& context) {
   const SessionSnapshot& session = context.session;
-  if (button("Next kernel", "Pause, and run one of the plain kernels (K).", true))
-    session.post([&session] { session.step_kernel(); });
-  const std::vector<std::string_view> stages = stepped_labels(session.simulation());
+  if (button("Next kernel", "Pause, and run one of the plain kernels (K).", true)) context.send(command::StepKernel());
+  const Stages& stages = session.plain_stages;
   for (std::size_t k = 0; k < stages.size();) {
     // Launches in a row with one label are one chip.
-    const std::string name(stages[k]);
+    const std::string name = stages[k].label.name;
     const std::size_t first = k;
-    while (k < stages.size() && name == stages[k]) ++k;
+    while (k < stages.size() && name == stages[k].label.name) ++k;
     const bool just_ran = session.last_stage >= first && session.last_stage < k;
     const ImVec2 size(ImGui::CalcTextSize(name.c_str()).x + em(0.7F), ImGui::GetFrameHeight());
     flow(size.x);
@@ -32,30 +31,28 @@ void draw_stages(Context& context) {
 /// The particle or cell that an entry stands for.
 Hover subject_of(const SessionSnapshot& session, const Inspection::Array& array, std::size_t place) {
   for (const auto& [meaning, index] : {std::pair{array.value, array.values[place]}, {array.place, place}}) {
-    if (meaning == Meaning::cell && index < session.grid.cell_count())
+    if (meaning == Meaning::cell && session.structure.has_cells && index < session.grid.cell_count())
       return {.cell = static_cast<Index>(index)};
     if (meaning != Meaning::next_particle && meaning != Meaning::current_particle) continue;
-    const auto& positions =
-        meaning == Meaning::next_particle ? session.inspection.next : session.inspection.current;
+    const auto& positions = meaning == Meaning::next_particle ? session.inspection.next : session.inspection.current;
     if (index < positions.size()) return hover_over(session, positions[index]);
   }
   return {};
 }
 
-void draw_array(Context& context, const Inspection::Array& array, const std::vector<bool>& written, ImVec2 box) {
+void draw_array(Context& context, const Inspection::Array& array, ImVec2 box) {
   const SessionSnapshot& session = context.session;
   const Palette& colours = context.colours;
   const Hover& hover = context.view.hover;
   const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.7F), 0);
-  const glm::vec4 changed_colour = session.last_stage
-                                       ? kernel_colour(session.simulation().stages()[*session.last_stage].label.name)
-                                       : colours.field;
+  const glm::vec4 changed_colour =
+      session.last_stage ? kernel_colour(session.plain_stages[*session.last_stage].label.name) : colours.field;
   ImGui::GetWindowDrawList()->AddText(ImGui::GetCursorScreenPos() + ImVec2(0, 1), packed(colours.muted), array.name);
   ImGui::Dummy({em(4.7F) + box.x * static_cast<float>(array.values.size()), box.y - 1});
   for (std::size_t k = 0; k < array.values.size(); ++k) {
     const ImVec2 corner = start + ImVec2(box.x * static_cast<float>(k), 0);
     if (!ImGui::IsRectVisible(corner, corner + box)) continue;
-    const bool changed = written[k];
+    const bool changed = array.written[k];
     const Hover own = subject_of(session, array, k);
     if (number_box(corner, box, std::to_string(array.values[k]), packed(changed ? changed_colour : colours.field),
                    changed ? IM_COL32_BLACK : packed(colours.ink))) {
@@ -76,7 +73,7 @@ void draw_ids(Context& context, const Inspection::Array& array, ImVec2 box) {
   ImGui::GetWindowDrawList()->AddText(ImGui::GetCursorScreenPos() + ImVec2(em(0.6F), 1), packed(context.colours.muted),
                                       "their ids");
   ImGui::Dummy({1, box.y - 1});
-  if (!indices_are_fresh(context.session)) return;
+  if (!context.session.inspection.indices_are_fresh) return;
   for (std::size_t k = 0; k < array.values.size(); ++k) {
     const ImVec2 corner = start + ImVec2(box.x * static_cast<float>(k), 0);
     if (!ImGui::IsRectVisible(corner, corner + box)) continue;
@@ -107,14 +104,14 @@ void draw_arrays(Context& context) {
       number_box(corner, {box.x, em(0.95F)}, std::to_string(k), 0, packed(context.colours.muted));
   }
   for (std::size_t k = 0; k < arrays.size(); ++k) {
-    draw_array(context, arrays[k], entries_written(context.session, k), box);
+    draw_array(context, arrays[k], box);
     if (arrays[k].value == Meaning::next_particle) draw_ids(context, arrays[k], box);
   }
 }
 
-void draw_source(Context& context) {
-  const SessionSnapshot& session = context.session;
-  const KernelSource source = kernel_source(session.last_stage.value_or(0), session.simulation());
+void draw_source(Context& context, const Stage& stage) {
+  const KernelSource source = kernel_source(stage);
+  if (source.text.empty()) return note("This kernel's source is not part of the program.");
   const Type small(small_type);
   // The kernel's body matters most, so the declarations above it are left out.
   std::size_t comment_end = 0;
@@ -127,31 +124,46 @@ void draw_source(Context& context) {
   ImGui::PushTextWrapPos(0);
   ImGui::PushStyleColor(ImGuiCol_Text, vec(context.colours.accent));
   text(std::format("{}: {}", source.file, trimmed(comment)));
-  if (is_idle(session)) text("This launch did nothing, since the list is still good.");
+  if (context.session.inspection.idled) text("This launch did nothing, since its condition did not hold.");
   ImGui::PopStyleColor();
   text(source.text.substr(body));
   ImGui::PopTextWrapPos();
 }
 
+float height_of_note(const std::string& words) {
+  const Type small(small_type);
+  return ImGui::CalcTextSize(words.c_str(), nullptr, false, room().x).y + ImGui::GetStyle().ItemSpacing.y;
+}
+
 void draw_stepper(Context& context) {
   const SessionSnapshot& session = context.session;
-  session.wishes.inspection = true;
   draw_stages(context);
-  if (session.last_stage >= session.simulation().stages().size()) return;
+  const std::size_t shown = session.last_stage.value_or(0);
+  if (shown >= session.plain_stages.size()) return;
+  const Stage& stage = session.plain_stages[shown];
+  const std::string facts = stage_facts(stage, session.machine.is_gpu());
+  const float height = std::max(room().y - height_of_note(facts), em(4));
   {
-    const Region arrays("arrays", {std::min(room().x * 0.66F, em(34.5F)), 0}, ImGuiWindowFlags_HorizontalScrollbar);
+    const Region arrays("arrays", {std::min(room().x * 0.66F, em(34.5F)), height},
+                        ImGuiWindowFlags_HorizontalScrollbar);
     draw_arrays(context);
   }
   ImGui::SameLine();
-  const Region source("source", {0, 0});
-  draw_source(context);
+  {
+    const Region source("source", {0, height});
+    draw_source(context, stage);
+  }
+  note(facts);
 }
 
 }  // namespace
 
 Panel step_panel() {
-  return {.name = "step", .title = "Step", .help = "Run one kernel at a time, and watch the arrays change.", .draw = draw_stepper,
- .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.inspection = true}; }};
+  return {.name = "step",
+          .title = "Step",
+          .help = "Run one kernel at a time, and watch the arrays change.",
+          .draw = draw_stepper,
+          .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.inspection = true}; }};
 }
 
 }  // namespace cellglass

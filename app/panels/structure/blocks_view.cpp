@@ -48,7 +48,9 @@ void draw_blocks_view(Context& context) {
               "The hash table, offsets, masks and pending inserts, as the Memory tab lists them."},
              {measure(session, "dense_memory"), "if dense",
               "What the offsets of a grid with every cell stored would take."}});
-    note("A second block map holds these fields, each row shaded by its own largest size. A row is contiguous in memory.");
+    note(
+        "A second block map holds these fields, each row shaded by its own largest size. A row is contiguous in "
+        "memory.");
   }
   ImGui::SameLine();
   const Region grid("block", {0, 0}, no_scrolling);

@@ -42,7 +42,7 @@ void draw_slots(Context& context, Index slots) {
 
 }  // namespace
 
-void draw_slot_table(Context& context, const StructureInfo::SlotTable& table) {
+void draw_slot_table(Context& context, const StructureInfo::Table& table) {
   const SessionSnapshot& session = context.session;
   parameter_control(context, "slot_layout", em(6.5F));
   ImGui::SameLine();
@@ -54,7 +54,8 @@ void draw_slot_table(Context& context, const StructureInfo::SlotTable& table) {
     figures({{measure(session, "slots"), "slots a cell",
               "Every cell has as many as the fullest has ever needed, and a few more."},
              {measure(session, "wasted"), "wasted", "The share of slots that hold nothing."},
-             {as_bytes(static_cast<double>(table.entries * sizeof(Index))), "table", "Cells times slots times four bytes."}});
+             {as_bytes(static_cast<double>(table.entries * sizeof(Index))), "table",
+              "Cells times slots times four bytes."}});
     for (const SessionSnapshot::Recovery& recovery : std::views::reverse(session.recoveries)) {
       if (!recovery.fault.overflowed(table.overflow_tag)) continue;
       note(std::format("After step {}, a cell needed {} slots, so the table grew and the build ran again.",

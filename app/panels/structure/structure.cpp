@@ -25,8 +25,13 @@ void draw_structure(Context& context) {
 }  // namespace
 
 Panel structure_panel() {
-  return {.name = "structure", .title = "Structure", .help = "The inside of the neighbour structure in use.", .draw = draw_structure,
- .request = [](const SessionSnapshot& session) { return DataRequest{.fields = session.structure.blocks.has_value()}; }};
+  return {.name = "structure",
+          .title = "Structure",
+          .help = "The inside of the neighbour structure in use.",
+          .draw = draw_structure,
+          .request = [](const SessionSnapshot& session) {
+            return DataRequest{.fields = session.structure.blocks.has_value()};
+          }};
 }
 
 }  // namespace cellglass

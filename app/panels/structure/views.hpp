@@ -5,7 +5,7 @@
 
 namespace cellglass {
 
-void draw_slot_table(Context& context, const StructureInfo::SlotTable& table);
+void draw_slot_table(Context& context, const StructureInfo::Table& table);
 void draw_curve_key(Context& context, const Curve& curve);
 void draw_blocks_view(Context& context);
 void draw_verlet_view(Context& context, double skin);

@@ -13,7 +13,8 @@ void draw_lessons(Context& context) {
     std::string label = std::format("{}. {}", ++number, name);
     std::ranges::replace(label, '-', ' ');
     if (number > 1) flow(ImGui::CalcTextSize(label.c_str()).x + em());
-    if (button(label.c_str(), "Start this lesson. Page Down and Page Up move through it.")) context.send(command::OpenPath{name});
+    if (button(label.c_str(), "Start this lesson. Page Down and Page Up move through it."))
+      context.send(command::OpenPath{name});
   }
   if (const std::optional<LessonStatus>& lesson = context.viewer.lesson) {
     bool automatic = lesson->automatic;

@@ -1,6 +1,7 @@
 // Work on another thread, with progress and cancel.
 #pragma once
 
+#include <functional>
 #include <future>
 #include <mutex>
 #include <optional>

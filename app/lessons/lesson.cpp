@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <format>
 
-#include "app/panels/panel.hpp"
 #include "app/session/measurements.hpp"
 #include "engine/core/embedded.hpp"
 #include "engine/core/text.hpp"
@@ -60,7 +59,7 @@ std::string read_caption(const TomlTable& table, std::string_view key) {
 }
 
 /// `scene` follows along, so that each name and value is checked against the scene that will be open.
-LessonStep read_step(const TomlTable& table, const Path& origin, std::optional<Scene>& scene) {
+LessonStep read_step(const TomlTable& table, const Path& origin, const std::vector<std::string>& panels, std::optional<Scene>& scene) {
   LessonStep step{.caption = read_caption(table, "caption"), .exercise = read_caption(table, "try")};
   if (table.has("scene")) {
     const std::string text = table.text("scene");
@@ -83,7 +82,7 @@ LessonStep read_step(const TomlTable& table, const Path& origin, std::optional<S
   }
   read_changes("ramp", step.ramps);
 
-  if (table.has("panel")) step.panel = panel_names()[table.choice("panel", panel_names())];
+  if (table.has("panel")) step.panel = panels[table.choice("panel", panels)];
   step.kernel = table.text("kernel", "");
   step.play = table.flag("play", step.kernel.empty());
   step.hold = table.number("hold", {0.01, 3600}, step.hold);
@@ -98,7 +97,7 @@ void check_can_ramp(const Parameter& parameter) {
     throw InputError(parameter.name + " cannot change gradually, so it cannot be ramped");
 }
 
-Lesson parse_lesson(std::string_view toml, const Path& origin) {
+Lesson parse_lesson(std::string_view toml, const Path& origin, const std::vector<std::string>& panels) {
   const toml::table parsed = parse_versioned_toml(toml, origin, lesson_version);
   const TomlTable document(parsed, origin, {"version", "title", "description", "step"});
   Lesson lesson{document.has("title") ? composed(document.text("title")) : origin.stem().string(),
@@ -106,7 +105,7 @@ Lesson parse_lesson(std::string_view toml, const Path& origin) {
   std::optional<Scene> scene;
   for (const TomlTable& table :
        document.tables("step", {"scene", "set", "ramp", "caption", "try", "panel", "play", "kernel", "hold"})) {
-    lesson.steps.push_back(read_step(table, origin, scene));
+    lesson.steps.push_back(read_step(table, origin, panels, scene));
   }
   if (lesson.steps.empty()) document.fail("step", "a lesson needs at least one [[step]]");
   return lesson;
@@ -126,9 +125,9 @@ bool is_lesson(const std::string& name_or_path) {
              .contains("step");
 }
 
-Lesson load_lesson(const std::string& name_or_path) {
-  if (const EmbeddedFile* built_in = find_built_in(name_or_path)) return parse_lesson(built_in->bytes, built_in->name);
-  Lesson lesson = parse_lesson(read_file(name_or_path, largest_lesson), name_or_path);
+Lesson load_lesson(const std::string& name_or_path, const std::vector<std::string>& panels) {
+  if (const EmbeddedFile* built_in = find_built_in(name_or_path)) return parse_lesson(built_in->bytes, built_in->name, panels);
+  Lesson lesson = parse_lesson(read_file(name_or_path, largest_lesson), name_or_path, panels);
   // Each scene knows all that the lesson reads, so that no step overwrites what another needs.
   std::vector<Path> inputs{absolute(Path(name_or_path))};
   for (const LessonStep& step : lesson.steps) {
@@ -140,7 +139,7 @@ Lesson load_lesson(const std::string& name_or_path) {
   return lesson;
 }
 
-void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel) {
+void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel, const std::vector<std::string>& panels) {
   std::string escaped;
   for (const char letter : caption) escaped.append(letter == '{' || letter == '}' ? 2 : 1, letter);
   std::string text = exists(path)
@@ -152,7 +151,7 @@ void append_lesson_step(const Path& path, const Scene& scene, std::string_view c
   for (const char letter : format_scene(scene)) inline_scene.append(letter == '\\' ? 2 : 1, letter);
   text += std::format("scene = \"\"\"\n{}\"\"\"\n", inline_scene);
   if (text.size() > largest_lesson) throw InputError(path.string() + " would pass the limit of 1 MiB");
-  parse_lesson(text, path);  // never add to a file that is not a lesson
+  parse_lesson(text, path, panels);  // never add to a file that is not a lesson
   write_file(path, text, Overwrite::allow);
 }
 

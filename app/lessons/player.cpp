@@ -2,76 +2,53 @@
 
 #include <algorithm>
 
-#include "engine/core/text.hpp"
-
 namespace cellglass {
-namespace {
 
-void run_kernels_through(const std::string& name, Session& session) {
-  std::vector<std::string> names{"next"};
-  for (const Stage& stage : session.simulation().stages()) names.emplace_back(stage.label.name);
-  if (std::ranges::count(names, name) == 0) throw InputError(unknown_name("kernel", name, names));
-  for (bool done = false; !done;) {
-    done = name == names[0] || name == names[session.simulation().next_stage() + 1];
-    session.step_kernel();
-  }
-}
-
-}  // namespace
-
-void set_nearest(Session& session, std::string_view name, double value) {
-  const Parameter& parameter = session.parameter(name);
-  if (parameter.kind != Parameter::Kind::real) value = std::round(value);
-  if (value != parameter.value) session.set(name, std::clamp(value, parameter.allowed.low, parameter.allowed.high));
-}
-
-LessonPlayer::LessonPlayer(Lesson lesson, Session& session) : lesson_(std::move(lesson)) { enter(0, session); }
-
-void LessonPlayer::go_to(std::size_t index, Session& session) {
-  if (index >= lesson_.steps.size()) return;
+LessonPlayer::Commands LessonPlayer::go_to(std::size_t index) {
+  Commands commands;
+  if (index >= lesson_->steps.size()) return commands;
   std::size_t from = index;
-  while (index != index_ + 1 && !lesson_.steps[from].scene) --from;
+  while (index != index_ + 1 && !lesson_->steps[from].scene) --from;
   for (; from <= index; ++from) {
-    if (!lesson_.steps[from].scene) ramp_to(1, session);
-    enter(from, session);
+    if (!lesson_->steps[from].scene) finish_ramps(commands);
+    enter(from, commands);
   }
+  return commands;
 }
 
-void LessonPlayer::enter(std::size_t index, Session& session) {
+void LessonPlayer::enter(std::size_t index, Commands& commands) {
   index_ = index;
   held_ = 0;
-  ramped_ = 1;  // until the starts are known
-  ++entries_;
-  if (const std::optional<Scene>& scene = step().scene) session.open(*scene);
-  for (const auto& [name, value] : step().changes) set_nearest(session, name, value);
-  if (!step().kernel.empty()) run_kernels_through(step().kernel, session);
-  session.playing = step().play;
-
+  is_ramping_ = true;
   ramp_starts_.clear();
-  for (const auto& [name, value] : step().ramps) ramp_starts_.push_back(session.parameter(name).value);
-  ramped_ = 0;
+  if (const std::optional<Scene>& scene = step().scene) commands.emplace_back(open_command(*scene));
+  for (const auto& [name, value] : step().changes) commands.emplace_back(command::SetNearest{name, value});
+  if (!step().kernel.empty()) commands.emplace_back(command::RunThroughKernel{step().kernel});
+  commands.emplace_back(command::Play{step().play});
 }
 
-void LessonPlayer::ramp_to(double share, Session& session) {
-  if (std::exchange(ramped_, share) >= 1) {
-    ramped_ = 1;
-    return;
-  }
-  const double eased = share * share * (3 - 2 * share);
-  for (std::size_t k = 0; k < ramp_starts_.size(); ++k) {
-    set_nearest(session, step().ramps[k].first, std::lerp(ramp_starts_[k], step().ramps[k].second, eased));
-  }
+void LessonPlayer::finish_ramps(Commands& commands) {
+  if (!std::exchange(is_ramping_, false)) return;
+  for (const auto& [name, end] : step().ramps) commands.emplace_back(command::SetNearest{name, end});
 }
 
-void LessonPlayer::pass_time(double seconds, Session& session) {
+LessonPlayer::Commands LessonPlayer::pass_time(double seconds, const std::function<double(std::string_view)>& value_of) {
+  Commands commands;
   held_ += seconds;
-  ramp_to(std::min(held_ / step().hold, 1.0), session);
-  if (automatic && held_ >= step().hold - 1e-9) go_to(index_ + 1, session);
+  const double share = held_ / step().hold;
+  if (share >= 1) finish_ramps(commands);
+  for (std::size_t k = 0; is_ramping_ && k < step().ramps.size(); ++k) {
+    const auto& [name, end] = step().ramps[k];
+    if (k == ramp_starts_.size()) ramp_starts_.push_back(value_of(name));
+    commands.emplace_back(command::SetNearest{name, std::lerp(ramp_starts_[k], end, share * share * (3 - 2 * share))});
+  }
+  if (automatic && held_ >= step().hold - 1e-9) std::ranges::move(go_to(index_ + 1), std::back_inserter(commands));
+  return commands;
 }
 
 double LessonPlayer::duration() const {
   double total = 0;
-  for (const LessonStep& one : lesson_.steps) total += one.hold;
+  for (const LessonStep& one : lesson_->steps) total += one.hold;
   return total;
 }
 

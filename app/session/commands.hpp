@@ -12,10 +12,6 @@ namespace command {
 struct Open {
   std::shared_ptr<const Scene> scene;
 };
-/// Opens the particle file that is on show as the start of a model.
-struct StartModel {
-  std::string model;
-};
 /// Begins again with the present parameters.
 struct Reset {};
 
@@ -68,7 +64,7 @@ struct ShowFrame {
 /// The session's commands, and any more.
 template <class... More>
 using SessionCommandOr =
-    std::variant<command::Open, command::StartModel, command::Reset, command::Set, command::SetNearest, command::Play,
+    std::variant<command::Open, command::Reset, command::Set, command::SetNearest, command::Play,
                  command::Advance, command::Step, command::StepKernel, command::RunThroughKernel, command::Touch,
                  command::RewindTo, command::ReturnToGoodState, command::ShowFrame, More...>;
 using SessionCommand = SessionCommandOr<>;

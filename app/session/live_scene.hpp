@@ -7,6 +7,18 @@
 
 namespace cellglass {
 
+/// Times a device's launches, if `on`, until the end of the scope.
+class TimedScope {
+ public:
+  TimedScope(Device& device, bool on) : timings_(device.timings()) { timings_.enable(on); }
+  TimedScope(const TimedScope&) = delete;
+  TimedScope& operator=(const TimedScope&) = delete;
+  ~TimedScope() { timings_.enable(false); }
+
+ private:
+  Timings& timings_;
+};
+
 struct LiveScene {
   /// The most device memory that rewinding takes; it also never takes more than a quarter of what is free.
   static constexpr std::size_t rewind_budget = std::size_t{1} << 30;

@@ -1,11 +1,21 @@
-// What a person or a lesson can ask of a session.
+// What each command does to a session.
+#include "app/session/session.hpp"
+
+#include <algorithm>
 #include <format>
 
-#include "app/session/session.hpp"
+#include "app/session/workload.hpp"
+#include "app/text/wording.hpp"
 #include "engine/analysis/rounding.hpp"
+#include "engine/compat/labels.hpp"
+#include "engine/core/text.hpp"
 
 namespace cellglass {
 namespace {
+
+std::size_t count_in(const Recipe& recipe) {
+  return recipe.points ? recipe.points->size() : recipe.settings.get<std::size_t>("particles");
+}
 
 /// On the host. Null if the simulation is stuck within a step, and can only begin again.
 std::shared_ptr<const State> state_to_return_to(Simulation& simulation) {
@@ -20,43 +30,100 @@ std::shared_ptr<const State> state_to_return_to(Simulation& simulation) {
 
 }  // namespace
 
-Session::Session(Scene scene, Machine machine, bool try_interop)
-    : machine_(std::move(machine)), try_interop_(try_interop) {
-  open(std::move(scene));
+
+double nearest_allowed(const Parameter& parameter, double value) {
+  if (parameter.kind != Parameter::Kind::real) value = std::round(value);
+  return value == parameter.value ? value : std::clamp(value, parameter.allowed.low, parameter.allowed.high);
 }
 
-void Session::open(Scene scene) {
-  const auto identity = [&] { return std::pair(scene_.title, run_ ? simulation().particles().size() : 0); };
+Session::Session(Scene scene, Machine machine, SessionOptions options)
+    : options_(std::move(options)), device_(machine.options), snapshot_{.machine = std::move(machine)} {
+  device_.stream = options_.stream;
+  run(open_command(std::move(scene)));
+  publish();
+}
+
+void Session::apply(const SessionCommand& command) {
+  std::visit([&](const auto& one) {
+        if constexpr (requires { one.name; }) check_step_time(one.name, one.value);
+        add_to_log(command);
+        pausing_at_blow_up([&] { run(one); });
+      }, command);
+}
+
+void Session::finish() {
+  if (simulation().next_stage() != 0) return apply(command::Step{});
+  pausing_at_blow_up([&] { going_back_if_full([&] { live_->simulation.finish(); }); });
+}
+
+void Session::queue_steps(std::uint64_t steps) {
+  add_to_log(command::Advance{steps});
+  take_steps(steps, false);
+}
+
+void Session::add_to_log(const SessionCommand& command) {
+  const auto* advance = std::get_if<command::Advance>(&command);
+  auto* last = std::get_if<command::Advance>(&log_.back());
+  if (advance != nullptr && last != nullptr && advance->steps == last->steps) {
+    last->frames += advance->frames;
+  } else {
+    log_.push_back(command);
+  }
+}
+
+void Session::check_step_time(const std::string& name, double value) const {
+  Settings changed = simulation().recipe().settings;
+  if (!options_.guards_step_time || !changed.has(name)) return;
+  changed.set(name, nearest_allowed(changed.at(name), value));
+  const double neighbours = 2.0 * static_cast<double>(live_->observer.snapshot().pairs()) / std::max(simulation().particles().size(), 1U);
+  check_step_stays_short(simulation(), neighbours, changed, snapshot_.machine);
+}
+
+void Session::pausing_at_blow_up(const std::function<void()>& work) {
+  unpublished_.set_up = true;
+  try {
+    work();
+  } catch (const BlowUp& error) {
+    playing_ = false;
+    has_jumped_ = true;
+    steps_in_frame_ = 0;
+    blow_up_ = as_sentence(error.what());
+  }
+}
+
+void Session::going_back_if_full(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const CapacityError&) {
+    run(command::ReturnToGoodState{});
+    throw;
+  }
+}
+
+void Session::run(const command::Open& open) {
+  const auto identity = [&] { return std::pair(scene_.title, live_ ? simulation().particles().size() : 0); };
   const auto before = identity();
-  restart(std::move(scene));
-  if (identity() != before) timings_ = {};
-  playback_ = scene_.is_still() && scene_.file ? std::make_unique<Playback>(*scene_.file) : nullptr;
-  sought_.reset();
-  frame_seen_ = false;
-  focus_ = {};
-  notice.reset();
-  if (!run_->buffers.fallback_reason().empty())
-    notify("Drawing through the host: " + run_->buffers.fallback_reason() + ".");
-  if (const auto warning = resolution_warning(simulation().particles().box(), simulation().search().options().cutoff)) {
-    notify(as_sentence(*warning), true);
-  }
-  if (scene_.is_still()) {
-    if (const auto warning = rounding_warning(simulation().search(), *scene_.recipe.points))
-      notify(as_sentence(*warning), true);
-  }
-  if (!scene_.warnings.empty()) notify(as_sentence(scene_.warnings.front()), true);
+  restart(*open.scene);
+  log_ = {open};
+  unpublished_.new_timings |= identity() != before;
+
+  const Search& search = simulation().search();
+  std::optional<std::string> warning;
+  if (!scene_.warnings.empty()) warning = scene_.warnings.front();
+  if (!warning && scene_.is_still()) warning = rounding_warning(search, *scene_.recipe.points);
+  if (!warning) warning = resolution_warning(search.particles().box(), search.options().cutoff);
+  warning_ = warning ? as_sentence(*warning) : "";
 }
 
 void Session::restart(Scene scene) {
-  const Recipe& recipe = scene.recipe;
-  SharedBuffers::check_can_draw(recipe.points ? recipe.points->size() : recipe.settings.get<std::size_t>("particles"));
-  if (!run_) return start(scene);
+  if (options_.check_can_draw) options_.check_can_draw(count_in(scene.recipe));
+  if (!live_) return start(scene);
 
   Scene as_opened = scene_;
   Scene as_it_stands = present_scene();
   as_it_stands.later_changes.clear();
-  if (!scene_.is_still()) as_it_stands.state = state_to_return_to(run_->simulation);
-  ReadingHistory readings = std::move(run_->readings);
+  if (!scene_.is_still()) as_it_stands.state = state_to_return_to(live_->simulation);
+  const bool had_new_readings = unpublished_.new_readings;
   scene_ = as_it_stands;
   try {
     start(scene);
@@ -69,115 +136,174 @@ void Session::restart(Scene scene) {
       throw DeviceError(std::format("the scene could not be brought back after a refused change: {}", error.what()));
     }
     scene_ = std::move(as_opened);
-    if (as_it_stands.state) run_->readings = std::move(readings);
+    if (as_it_stands.state) unpublished_.new_readings = had_new_readings;
     throw;
   }
 }
 
 void Session::start(const Scene& scene) {
-  run_.reset();
-  run_ = std::make_unique<SceneRun>(scene, machine_.options, try_interop_);
+  // The draw buffers that exist already are not free, and need no more room.
+  const std::size_t count = std::max<std::size_t>(count_in(scene.recipe), 1);
+  const std::size_t undrawn = count - std::min<std::size_t>(count, particles_drawn_);
+  live_.reset();
+  live_ = std::make_unique<LiveScene>(scene, device_, (sizeof(Sphere) * undrawn + count - 1) / count + most_channels * sizeof(float));
   scene_ = scene;
-  timings_.restart();
-  last_steps_ = steps_asked_ = 0;
-  last_stage_.reset();
+  forget_step_time();
+  steps_in_frame_ = 0;
   blow_up_.clear();
-  wishes.strip_start = no_index;
-  settle();
-  earlier_inspection_ = inspection_;
+  has_jumped_ = unpublished_.set_up = unpublished_.new_readings = true;
+  unpublished_.inspection = Inspection();
 }
 
-void Session::reset() {
-  restart(scene_.state ? scene_ : present_scene());
-  if (file_frames() > 1) sought_ = 0;
+void Session::forget_step_time() {
+  unpublished_.new_step = true;
+  knows_step_time_ = false;
+  steps_in_last_frame_ = 0;
+  last_stage_.reset();
 }
 
-void Session::set(std::string_view name, double value) {
-  if (&scene_.settings_with(name) == &scene_.display) return scene_.display.set(name, value);
-  Simulation& simulation = run_->simulation;
+void Session::run(const command::Reset& /*reset*/) { restart(scene_.state ? scene_ : present_scene()); }
+
+void Session::run(const command::Set& set) {
+  if (&scene_.settings_with(set.name) == &scene_.display) return scene_.display.set(set.name, set.value);
   Scene changed = present_scene();
-  changed.recipe.settings.set(name, value);
-  const double neighbours = 2.0 * static_cast<double>(snapshot().pairs()) / std::max(simulation.particles().size(), 1U);
-  if (guards_step_time) check_step_stays_short(simulation, neighbours, changed.recipe.settings, machine_);
-  if (!simulation.can_set(name, value)) return restart(std::move(changed));
-
-  simulation.set(name, value);
-  timings_.restart();
-  last_stage_.reset();
-  last_steps_ = 0;
+  changed.recipe.settings.set(set.name, set.value);
+  if (!simulation().can_set(set.name, set.value)) return restart(std::move(changed));
+  live_->simulation.set(set.name, set.value);
+  forget_step_time();
 }
 
-void Session::step() {
-  playing = false;
-  if (simulation().next_stage() == 0) {
-    steps_asked_ = 1;
-    if (file_frames() > 1) seek((file_frame() + 1) % file_frames());
-  } else {
-    run_->simulation.finish();
+void Session::run(const command::SetNearest& set) {
+  const Parameter parameter = present_scene().settings_with(set.name).at(set.name);
+  if (const double value = nearest_allowed(parameter, set.value); value != parameter.value) run(command::Set{set.name, value});
+}
+
+void Session::run(const command::Play& play) { playing_ = play.playing; }
+
+void Session::run(const command::Advance& advance) {
+  for (std::uint64_t frame = 0; frame < advance.frames; ++frame) going_back_if_full([&] { take_steps(advance.steps, true); });
+}
+
+void Session::take_steps(std::uint64_t steps, bool wait) {
+  constexpr int frames_between_moments = 12;
+  Simulation& running = live_->simulation;
+  blow_up_.clear();
+  last_stage_.reset();
+  running.queue(0);
+  {
+    const TimedScope timed(running.device(), times_kernels_);
+    steps_in_frame_ += steps;
+    running.queue(steps);
+    if (wait) running.finish();
   }
-  last_stage_.reset();
+  if (++frames_since_remembered_ < frames_between_moments) return;
+  live_->rewind.remember();
+  frames_since_remembered_ = 0;
 }
 
-void Session::step_kernel() {
-  playing = false;
-  Simulation& simulation = run_->simulation;
-  if (simulation.next_stage() == 0) simulation.finish();
-  earlier_inspection_ = inspect_arrays(simulation.search());
-  const std::size_t stage = simulation.next_stage();
-  simulation.advance_stage();
+void Session::run(const command::Step& /*step*/) {
+  playing_ = false;
+  last_stage_.reset();
+  simulation().next_stage() == 0 ? run(command::Advance{}) : live_->simulation.finish();
+}
+
+void Session::run(const command::StepKernel& /*step*/) {
+  playing_ = knows_step_time_ = false;
+  if (simulation().next_stage() == 0) live_->simulation.finish();
+  const std::size_t stage = simulation().next_stage();
+  unpublished_.inspection = watch_next_stage(live_->simulation);
   last_stage_ = stage;
 }
 
-void Session::touch(const Hand& hand) { run_->simulation.touch(hand); }
+void Session::run(const command::RunThroughKernel& through) {
+  const std::string label(present_label(through.label));
+  std::vector<std::string> labels{"next"};
+  for (const Stage& stage : live_->simulation.plain_stages()) labels.emplace_back(stage.label.name);
+  if (std::ranges::count(labels, label) == 0) throw InputError(unknown_name("kernel", label, labels));
+  for (bool done = false; !done;) {
+    done = label == labels[0] || label == labels[simulation().next_stage() + 1];
+    run(command::StepKernel{});
+  }
+}
 
-void Session::rewind_to(std::size_t moment) {
-  run_->rewind.go_to(moment);
-  playing = false;
+void Session::run(const command::Touch& touch) {
+  last_stage_.reset();
+  live_->simulation.touch(touch.hand);
+}
+
+void Session::run(const command::RewindTo& rewind) {
+  if (rewind.moment >= live_->rewind.size()) return;
+  live_->rewind.go_to(rewind.moment);
+  playing_ = knows_step_time_ = false;
+  has_jumped_ = true;
   last_stage_.reset();
   blow_up_.clear();
-  settle();
 }
 
-void Session::return_to_last_good_state() {
-  if (run_->rewind.size() == 0) return reset();
-  rewind_to(run_->rewind.last_before_trouble());
+void Session::run(const command::ReturnToGoodState& /*back*/) {
+  live_->rewind.size() == 0 ? run(command::Reset{}) : run(command::RewindTo{live_->rewind.last_before_trouble()});
 }
 
-void Session::attempt(const std::function<void()>& command) {
-  try {
-    command();
-  } catch (const BlowUp& error) {
-    playing = false;
-    blow_up_ = as_sentence(error.what());
-    settle();
-  } catch (const DeviceError&) {
-    throw;
-  } catch (const Error& error) {
-    notify(as_sentence(error.what()), true);
-  } catch (const std::system_error& error) {
-    notify(as_sentence(error.what()), true);
-  } catch (const std::bad_alloc&) {
-    notify("There is not enough memory for that.", true);
+void Session::run(const command::ShowFrame& frame) {
+  Scene scene = present_scene();
+  if (!scene.file || !scene.is_still()) throw InputError("only a particle file has frames to show");
+  scene.file->frame = frame.index;
+  scene.recipe.box = frame.box;
+  scene.recipe.points = frame.points;
+  const bool was_playing = std::exchange(playing_, false);  // a frame that is refused pauses
+  if (frame.points->size() == simulation().particles().size()) {
+    live_->simulation.replace_points(frame.box, frame.points);
+    scene_ = scene;
+    last_stage_.reset();
+  } else {
+    restart(scene);
   }
+  playing_ = was_playing;
+  // Nothing of the earlier frames is left, so the log need not hold their points.
+  log_ = {open_command(std::move(scene))};
 }
 
 Scene Session::present_scene() const {
   Scene scene = scene_;
-  if (run_) scene.recipe = simulation().recipe();  // there is none if a restart failed for good
+  scene.recipe = simulation().recipe();
   scene.state = nullptr;
   scene.pin_size();
   return scene;
 }
 
-const Parameter& Session::parameter(std::string_view name) const {
-  return scene_.display.has(name) ? scene_.display.at(name) : simulation().recipe().settings.at(name);
+ExportedFrame Session::exported_frame() const {
+  const Clock now = clock();
+  return {simulation().particles(), now};
 }
 
-std::string as_sentence(std::string message) {
-  const bool starts_with_a_name = message.find_first_of("./_") < message.find(' ');
-  if (!message.empty() && !starts_with_a_name)
-    message[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(message[0])));
-  return message + '.';
+RacePoints Session::race_points() const {
+  const std::uint64_t step = clock().step;
+  const Particles& particles = simulation().particles();
+  RacePoints copy{.rest = {.box = particles.box(), .search = simulation().search().options(), .device = snapshot_.machine.options}};
+  if (scene_.is_still()) {
+    copy.points = *simulation().recipe().points;
+    return copy;
+  }
+  copy.rest.step = step;
+  for (const Position& position : download(particles.device(), particles.positions().current, particles.size()))
+    copy.points.push_back(decode(copy.rest.box, position));
+  return copy;
+}
+
+std::unique_ptr<Session> replay(std::span<const SessionCommand> log, const Machine& machine) {
+  const auto* open = log.empty() ? nullptr : std::get_if<command::Open>(&log.front());
+  if (open == nullptr) throw InputError("a log starts by opening a scene");
+  auto session = std::make_unique<Session>(*open->scene, machine, SessionOptions{.guards_step_time = false});
+  session->time_kernels(false);
+  for (const SessionCommand& command : log.subspan(1)) {
+    try {
+      session->apply(command);
+    } catch (const InputError&) {
+      continue;  // as it was refused the first time
+    }
+  }
+  session->publish();
+  return session;
 }
 
 std::optional<std::string> resolution_warning(const Box& box, double cutoff) {
@@ -187,5 +313,6 @@ std::optional<std::string> resolution_warning(const Box& box, double cutoff) {
       "pairs that close to the cutoff may be miscounted",
       resolution(box), 100 * resolution(box) / cutoff);
 }
+
 
 }  // namespace cellglass

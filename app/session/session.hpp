@@ -56,12 +56,12 @@ class Session {
   void publish();
   /// Publishes, counts, and draws into `buffers` unless they are null. If it does not wait, the counts are of the
   /// last call.
-  void observe(const Request& request, const DrawBuffers& buffers = {}, bool wait = true);
+  void observe(const Request& request, const DrawBuffers& buffers = {}, bool wait = true, bool timed = false);
   /// Copies the start of every array into the snapshot, unless those after the last kernel are there.
   void inspect();
   /// Adds the frame's times to the history, with those of drawing. Unless it waits, they are the last frame's.
   void end_frame(bool wait, std::span<const KernelTime> drawing = {});
-  /// Whether the kernels that observe and draw this frame are timed, as they are when it took steps.
+  /// Whether the kernels that observe and draw this frame should be timed, as they are when it took steps.
   bool is_frame_timed() const { return times_kernels_ && steps_in_frame_ > 0; }
   /// Whether the particles have been replaced, rewound or stopped by a blow-up since the last observe().
   bool has_jumped() const { return has_jumped_; }
@@ -95,7 +95,6 @@ class Session {
   };
 
   void run(const command::Open& open);
-  void run(const command::StartModel& start);
   void run(const command::Reset& reset);
   void run(const command::Set& set);
   void run(const command::SetNearest& set);
@@ -113,10 +112,11 @@ class Session {
   void check_step_time(const std::string& name, double value) const;
   void pausing_at_blow_up(const std::function<void()>& work);
   /// Frees the running simulation before it makes the next, and makes it again if the next is refused.
-  void restart(const Scene& scene);
+  void restart(Scene scene);
   void start(const Scene& scene);
   void take_steps(std::uint64_t steps, bool wait);
-  void recover();
+  /// A buffer that cannot grow leaves the step unfinished, so this goes back to a state that fitted.
+  void going_back_if_full(const std::function<void()>& work);
   void forget_step_time();
   void publish_set_up();
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/compat/labels.hpp"
+
 namespace cellglass {
 
 // Each batch is read while the next is running, as the viewer reads its frames.
@@ -34,11 +36,12 @@ nlohmann::ordered_json timings_as_json(const KernelHistory& history, Device& dev
   for (const KernelHistory::Kernel& kernel : history.kernels()) total += kernel.whole.microseconds;
   nlohmann::ordered_json json;
   for (const KernelHistory::Kernel& kernel : history.kernels()) {
-    json["kernel_us"][kernel.name] = kernel.median;
-    json["kernel_mean_us"][kernel.name] = kernel.whole.mean();
-    json["kernel_share"][kernel.name] = kernel.whole.microseconds / total;
-    json["kernel_ran"][kernel.name] = kernel.whole.share_run();
-    if (kernel.whole.bytes > 0) json["kernel_gb_per_s"][kernel.name] = kernel.whole.gigabytes_per_second();
+    const std::string key(released_label(kernel.name));
+    json["kernel_us"][key] = kernel.median;
+    json["kernel_mean_us"][key] = kernel.whole.mean();
+    json["kernel_share"][key] = kernel.whole.microseconds / total;
+    json["kernel_ran"][key] = kernel.whole.share_run();
+    if (kernel.whole.bytes > 0) json["kernel_gb_per_s"][key] = kernel.whole.gigabytes_per_second();
   }
   json["marker_us"] = measure_marker_cost(device);
   return json;

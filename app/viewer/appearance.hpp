@@ -25,6 +25,9 @@ struct Appearance {
   Range particle_range{0, 1}, occupancy_range{0, 1}, field_range{0, 1};  ///< the values at the ends of the colour maps
   float cutoff = 1, skin = 0;
 
+  /// Takes in the parameters that need nothing new in the buffers.
+  void restyle(const Settings& display);
+
   bool is_categorical() const {
     return colour == ColourBy::cell || colour == ColourBy::warp || colour == ColourBy::rank;
   }

@@ -81,6 +81,10 @@ struct OpenLoaded {
   std::string name_or_path;
   std::shared_ptr<const Scene> scene;
 };
+/// Opens the particle file that is on show as the start of a model.
+struct StartModel {
+  std::string model;
+};
 /// Starts a FileQuestion, with a preview of the default way.
 struct AskHowToOpen {
   Path path;
@@ -148,7 +152,7 @@ using Command =
     SessionCommandOr<command::Orbit, command::Pan, command::Zoom, command::Turntable, command::Undo, command::Redo,
                      command::BrowseArrays, command::SetHistogramRange, command::MoveHistogramEdge,
                      command::SetPreference, command::DismissNotice, command::OpenPath, command::OpenFileAs,
-                     command::OpenLoaded, command::AskHowToOpen, command::PreviewFileAs, command::CloseFileQuestion,
+                     command::OpenLoaded, command::StartModel, command::AskHowToOpen, command::PreviewFileAs, command::CloseFileQuestion,
                      command::Seek, command::Save, command::FinishTrajectory, command::SaveCsv, command::CancelFileTask,
                      command::StartLesson, command::GoToLessonStep, command::TurnLessonPage,
                      command::AdvanceLessonByItself, command::LeaveLesson, command::AddLessonStep, command::StartRace,

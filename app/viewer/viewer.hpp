@@ -69,14 +69,14 @@ class Viewer {
 
   /// What the panels on show need. It is asked just before each look.
   std::function<DataRequest()> request;
-  /// How long update() waits for the worker; for ever if there is no limit.
+  /// How long update() waits for the worker; with no limit, the calling thread does the work itself.
   std::optional<std::chrono::milliseconds> patience;
   /// Asked while it waits for a file. True gives the reading up.
   std::function<bool()> stops_waiting;
 
  private:
-  enum class Phase : std::uint8_t { between_frames, commands, time, file, steps, look };
-  using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+  /// The part of the frame that was begun last.
+  enum class Phase : std::uint8_t { between_frames, commands, exporting, time, file, steps };
 
   /// What the worker has in hand.
   struct Work {
@@ -88,16 +88,16 @@ class Viewer {
   // viewer.cpp: the order of things
   bool takes_effect_now(const Command& command) const;
   void attempt(const std::function<void()>& work);
-  void on_worker(std::function<void()> work, std::function<void()> continuation = {});
-  bool worker_is_done(Deadline deadline) const;
+  Work& on_worker(std::function<void()> work, std::function<void()> continuation = {});
   void collect_work();
   void complete_now();
   void run_next_command();
   void begin_next_phase(Pace pace);
+  void follow_file(Pace pace);
   void take_steps(Pace pace);
 
   // looking.cpp
-  void look(bool wait, const DataRequest& wanted);
+  void look(const DataRequest& wanted, bool wait, bool timed = false);
   void look_at_frame(bool wait);
   void catch_up();
   DataRequest data_request() const;
@@ -109,19 +109,24 @@ class Viewer {
   // carry_out.cpp
   void carry_out(const Command& command);
   void send(SessionCommand command, std::function<void()> continuation = {});
-  void open(std::shared_ptr<const Scene> scene, std::function<void()> continuation = {});
+  void open(std::function<command::Open()> make, std::function<void()> continuation = {});
   void adopt_scene();
+  std::size_t frame_shown() const;
+  void set_undoably(const command::Set& change);
   void set(const std::string& name, double value, std::function<void()> continuation = {});
   const Parameter& parameter(std::string_view name) const;
   void follow_with(const std::vector<SessionCommand>& commands);
+  void go_to_lesson_step(std::size_t index);
+  void note_lesson_step();
   void move_time_on(double seconds);
-  void start_race(const std::function<void(RacePoints)>& start);
+  void start_race(std::function<void(std::shared_ptr<const RacePoints>)> start);
   void poll_races();
 
   // files.cpp
   void open_path(const std::string& name_or_path);
   void open_file_as(const Path& path, const ReadOptions& options);
   void open_loaded(const command::OpenLoaded& loaded);
+  void check_nothing_is_being_written() const;
   void leave_old_scene(const std::string& name_or_path);
   void ask_how_to_open(const Path& path);
   void save(const command::Save& save);
@@ -147,8 +152,8 @@ class Viewer {
   std::deque<Command> due_;         ///< in this frame
   std::deque<Command> follow_ups_;  ///< of the command in hand; they are dropped if one fails
   Phase phase_ = Phase::between_frames;
-  double seconds_unspent_ = 0;
-  bool waited_for_steps_ = false;
+  std::optional<double> seconds_unspent_;
+  bool has_waited_ = false;  ///< for the device, in this frame
 
   FilePlayer file_player_;
   Previewer previewer_;

@@ -84,6 +84,7 @@ struct ViewerState {
   bool is_busy = false;  ///< with a slow step or command, which the snapshot does not show yet
   bool can_undo = false, can_redo = false;
 
+  std::vector<std::string> built_in_lessons;  ///< in teaching order
   std::optional<LessonStatus> lesson;
   RaceStatus race;
   PlaybackStatus playback;

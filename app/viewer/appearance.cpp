@@ -1,0 +1,92 @@
+#include "app/viewer/appearance.hpp"
+
+#include <algorithm>
+
+namespace cellglass {
+namespace {
+
+/// Keeps a colour map's range on the middle 98% of a distribution, in whole `units`, moving it only when it must.
+void follow_bulk(Range& range, const Distribution& distribution, double unit) {
+  const auto total = static_cast<double>(distribution.inside());
+  if (total == 0) return;
+  Range bulk;
+  double below = 0;
+  for (std::size_t bin = 0; below < 0.99 * total; below += distribution.counts[bin++]) {
+    if (below <= 0.01 * total) bulk.low = distribution.edges[bin];
+    bulk.high = distribution.edges[bin];
+  }
+  const double span = std::max(bulk.high - bulk.low, 2 * unit);
+  const double slack = std::max(0.2 * span, unit);
+  if (std::abs(bulk.low - range.low) <= slack && std::abs(bulk.low + span - range.high) <= slack) return;
+  range = {std::floor(bulk.low / unit) * unit, std::ceil((bulk.low + span) / unit) * unit};
+}
+
+/// Keeps a range round all that is measured, with a little to spare at each end.
+void follow_extremes(Range& range, double low, double high) {
+  if (low > high) return;
+  if (range.low <= low && high <= range.high && high - low > 0.7 * (range.high - range.low)) return;
+  const double spare = high > low ? 0.05 * (high - low) : std::max(0.05 * std::abs(high), 0.5);
+  range = {low >= 0 ? std::max(low - spare, 0.0) : low - spare, high + spare};
+}
+
+/// The scene carries one overlay at a time, and only one that the structure has.
+Overlay overlay_for(Overlay wanted, const StructureInfo& structure, bool has_selection) {
+  const bool lacking = wanted == Overlay::curve ? !structure.curve : wanted >= Overlay::blocks && !structure.blocks;
+  const Overlay overlay = lacking ? Overlay::occupancy : wanted;
+  return has_selection && overlay != Overlay::curve ? Overlay::none : overlay;
+}
+
+void choose_colours(Appearance& look, const std::string& name, const SessionSnapshot& session, const ColourRanges& ranges) {
+  look.colour_name = name == "rank" && !session.split ? "speed" : name;
+  Request request;
+  request.colour_by(look.colour_name);
+  look.colour = request.colour;
+  if (look.colour == ColourBy::speed) look.particle_range = {0, 1.25 * ranges.speed.high};
+  if (look.colour == ColourBy::neighbours) look.particle_range = ranges.neighbours;
+  if (look.colour == ColourBy::index) look.particle_range.high = std::max(session.particles, 1U);
+  if (look.colour != ColourBy::quantity) return;
+  look.particle_range = ranges.column;
+  const auto column = std::ranges::find(session.quantities, name, &QuantityInfo::name);
+  if (column != session.quantities.end()) look.colour_unit = column->unit;
+}
+
+}  // namespace
+
+void ColourRanges::follow(const Snapshot& seen, ColourBy colour) {
+  follow_bulk(occupancy, seen.occupancy, 1);
+  follow_bulk(neighbours, seen.neighbours, 1);
+  follow_bulk(speed, seen.speed, 0.1);
+  if (colour == ColourBy::quantity) follow_extremes(column, seen.summary.colour_range.low, seen.summary.colour_range.high);
+}
+
+std::optional<ParticleId> selected_in(const Settings& display, const SessionSnapshot& session) {
+  const double id = display.get("selected");
+  return id >= 0 && id < session.particles ? std::optional(static_cast<ParticleId>(id)) : std::nullopt;
+}
+
+Appearance appearance_of(const Settings& display, const SessionSnapshot& session, const ColourRanges& ranges) {
+  Appearance look{.box = session.box,
+                  .obstacles = session.obstacles,
+                  .grid = session.grid,
+                  .slice = Slice(session.grid, session.box.dimensions, display.get<int>("slice_axis"), display.get("slice")),
+                  .has_selection = selected_in(display, session) && session.next_stage == 0,
+                  .occupancy_range = ranges.occupancy,
+                  .cutoff = static_cast<float>(session.search.cutoff),
+                  .skin = session.structure.skin ? static_cast<float>(session.structure.skin->width) : 0};
+  look.overlay = overlay_for(display.get<Overlay>("overlay"), session.structure, look.has_selection);
+  if (look.shows_field()) {
+    const int field = static_cast<int>(look.overlay) - static_cast<int>(Overlay::density);
+    look.field_range.high = std::max(session.seen.summary.block.largest[field], 1e-30F);
+  }
+  choose_colours(look, display.at("colour_by").text(), session, ranges);
+  look.restyle(display);
+  return look;
+}
+
+void Appearance::restyle(const Settings& display) {
+  rasteriser = display.get<Rasteriser>("rasteriser");
+  cut_away = display.get<bool>("cut_away");
+  radius_scale = display.get<float>("particle_size") * (overlay == Overlay::curve && !has_selection ? 0.3F : 1);
+}
+
+}  // namespace cellglass

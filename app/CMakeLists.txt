@@ -34,10 +34,9 @@ cellglass_embed(cellglass_app embedded_shaders ${shaders})
 file(GLOB lessons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml")
 cellglass_embed(cellglass_app embedded_lessons ${lessons})
 set(engine "${PROJECT_SOURCE_DIR}/engine")
-file(GLOB kernels CONFIGURE_DEPENDS "${engine}/physics/*.cu" "${engine}/search/*.cu" "${engine}/space/*.cu")
-cellglass_embed(cellglass_app embedded_kernels ${kernels} "${engine}/containers/associate.hpp"
-                "${engine}/containers/block_map_kernels.hpp" "${engine}/containers/histogram.cu"
-                "${engine}/search/settle.hpp" "${engine}/device/launch.hpp")
+file(GLOB kernels CONFIGURE_DEPENDS "${engine}/physics/*.cu" "${engine}/physics/*.hpp" "${engine}/search/*.cu"
+     "${engine}/search/*.hpp" "${engine}/space/*.cu" "${engine}/containers/*.cu" "${engine}/containers/*.hpp")
+cellglass_embed(cellglass_app embedded_kernels ${kernels} "${engine}/device/launch.hpp")
 foreach(weight Regular SemiBold)
   find_file(font_${weight} IBMPlexSans-${weight}.ttf PATHS ${CMAKE_PREFIX_PATH} $ENV{CONDA_PREFIX} /usr/share
             PATH_SUFFIXES fonts fonts/truetype/ibm-plex REQUIRED)

@@ -28,6 +28,7 @@ if(CELLGLASS_APP)
   file(GLOB saved CONFIGURE_DEPENDS saved/*)
   cellglass_embed(app_tests files_saved_by_releases ${saved})
   add_dependencies(app_tests cellglass)
+  add_test(NAME Layers.IncludeOnlyWhatTheyMay COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/app/layers_test.cmake")
   add_test(NAME Setup.FetchesAndChecksMicromamba COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh")
   add_test(NAME Setup.ChoosesCodeThatTheGpuCanRun
            COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.cmake")

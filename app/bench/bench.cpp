@@ -74,11 +74,11 @@ double share_that_differs(std::span<const std::uint8_t> a, std::span<const std::
   return static_cast<double>(different) / static_cast<double>(a.size());
 }
 
-bool found_every_pair(Simulation& simulation) {
-  const std::uint64_t found = simulation.totals().neighbours;
+bool found_every_pair(const Simulation& simulation) {
   const Particles& own = simulation.particles();
-  Particles copy(simulation.device(), own.box(), own.size());
-  simulation.device().copy_now(copy.positions().next, own.positions().current, own.size() * sizeof(Position));
+  const std::uint64_t found = totals_of(own).neighbours;
+  Particles copy(own.device(), own.box(), own.size());
+  own.device().copy_now(copy.positions().next, own.positions().current, own.size() * sizeof(Position));
   Search plain(copy, {.cutoff = simulation.search().options().cutoff, .kernels = Kernels::plain});
   plain.build();
   plain.count_neighbours();

@@ -10,12 +10,14 @@ namespace cellglass {
 namespace {
 
 /// The two rasterisers round differently at the very edges of spheres.
-bool draw_alike(Session& session, Size size) {
+bool draw_alike(Application& app, Size size) {
   SceneRenderer renderer;
   const auto drawn_by = [&](Rasteriser rasteriser) {
-    Appearance picture = session.picture();
-    picture.rasteriser = rasteriser;
-    return renderer.draw(session.run().buffers, picture, session.camera(1.0 * size.width / size.height), {size})
+    Appearance look = app.viewer.state().appearance;
+    look.rasteriser = rasteriser;
+    return renderer
+        .draw(app.buffers, look, camera_of(app.viewer.state(), app.viewer.snapshot(), 1.0 * size.width / size.height),
+              {size})
         .pixels();
   };
   return share_that_differs(drawn_by(Rasteriser::opengl), drawn_by(Rasteriser::kernels)) < 0.005;
@@ -23,18 +25,21 @@ bool draw_alike(Session& session, Size size) {
 
 void measure(const Bench& bench, BenchRow& row) {
   const HeadlessContext context;
-  Session session(bench_scene("melt", static_cast<Index>(row.items), {{"steps_per_frame", "1"}}),
-                  Machine(bench.device));
-  session.guards_step_time = false;
-  session.run().simulation.advance(bench.steps(200));
-  ViewState view;
-  view.preferences.settings.set("offer_lesson", 0.0);
-  Gui screen(false);
-  GuiOptions shot = options_for_capture(bench.shrink == 1 ? Size{1920, 1080} : Size{640, 360}, nullptr, false, false);
-  shot.supersample = 1;
+  Application app(bench_scene("melt", static_cast<Index>(row.items), {{"steps_per_frame", "1"}}), Machine(bench.device),
+                  true, {.guards_step_time = false});
+  Viewer& viewer = app.viewer;
+  viewer.time_kernels(false);
+  viewer.apply(command::Advance{bench.steps(200)});
+  viewer.update(Pace::exact);
+  viewer.time_kernels(true);
+  viewer.apply(command::SetPreference{"offer_lesson", 0});
+  Gui gui(false);
+  GuiOptions options =
+      options_for_capture(bench.shrink == 1 ? Size{1920, 1080} : Size{640, 360}, nullptr, false, false);
+  options.supersample = 1;
   const auto frame = [&] {
-    session.update(Pace::live);
-    screen.draw(session, view, shot);
+    viewer.update(Pace::live);
+    gui.draw(app, options);
     glFinish();
   };
   const auto median_frame = [&](std::size_t frames) {
@@ -47,18 +52,19 @@ void measure(const Bench& bench, BenchRow& row) {
 
   // The panels leave the scene only part of the window, so it is drawn finer, to have a whole window's pixels.
   frame();
-  const ImVec2 room = view.places.at("scene").size;
-  shot.supersample = std::sqrt(static_cast<float>(shot.size.width * shot.size.height) / (room.x * room.y));
+  const ImVec2 room = app.view.places.at("scene").size;
+  options.supersample = std::sqrt(static_cast<float>(options.size.width * options.size.height) / (room.x * room.y));
   row.median_us = median_frame(bench.shrink == 1 ? 61 : 3);
-  row.note = std::format("spheres by {}", screen.renderer().rasteriser() == Rasteriser::kernels ? "kernels" : "OpenGL");
-  session.times_kernels = false;
+  row.note = std::format("spheres by {}", gui.renderer().rasteriser() == Rasteriser::kernels ? "kernels" : "OpenGL");
+  viewer.time_kernels(false);
   row.note += std::format("; {:.0f} µs untimed", median_frame(bench.shrink == 1 ? 61 : 3));
-  session.times_kernels = true;
-  row.verified = draw_alike(session, shot.size) && found_every_pair(session.run().simulation);
+  viewer.time_kernels(true);
+  viewer.update(Pace::exact);
+  row.verified = draw_alike(app, options.size) && found_every_pair(viewer.session().simulation());
 
-  session.set("kernels", static_cast<double>(Kernels::plain));
-  session.set("method", static_cast<double>(HistogramMethod::cub));
-  session.set("rasteriser", static_cast<double>(Rasteriser::opengl));
+  viewer.apply(command::Set{"kernels", static_cast<double>(Kernels::plain)});
+  viewer.apply(command::Set{"method", static_cast<double>(HistogramMethod::cub)});
+  viewer.apply(command::Set{"rasteriser", static_cast<double>(Rasteriser::opengl)});
   row.baseline_us = median_frame(bench.shrink == 1 ? 9 : 3);
 }
 

@@ -2,6 +2,8 @@
 
 #include <format>
 
+#include "engine/compat/labels.hpp"
+
 namespace cellglass {
 namespace {
 
@@ -26,35 +28,35 @@ Recording::Recording(RecordingOptions options) : options_(std::move(options)), f
       "ran,gigabytes_per_second,marker_microseconds\n");
 }
 
-void Recording::add(const Target& picture, const Session& session) {
+void Recording::add(const Target& picture, const SessionSnapshot& session, const Scene& scene) {
   std::swap(read_backs_[0], read_backs_[1]);
   glBindBuffer(GL_PIXEL_PACK_BUFFER, read_backs_[0].buffer.name());
   glBindFramebuffer(GL_READ_FRAMEBUFFER, picture.framebuffer.name());
   glReadPixels(0, 0, options_.size.width, options_.size.height, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-  read_backs_[0].scene = format_scene(session.present_scene());
+  read_backs_[0].scene = format_scene(scene);
   hand_over(read_backs_[1]);
   skip(session);
 }
 
-void Recording::skip(const Session& session) {
-  const Snapshot& seen = session.snapshot();
+void Recording::skip(const SessionSnapshot& session) {
+  const Snapshot& seen = session.seen;
   const auto write_row = [&](std::string_view kernel, std::string_view per, const std::string& microseconds,
                              const std::string& cost) {
-    write_csv(std::format("{},{},{},{},{},{},{},{},{},{},{},{}\n", frames_, seen.clock.step,
-                          session.simulation().particles().size(), seen.pairs(), seen.summary.totals.candidates,
-                          seen.fullest(), kernel, per, microseconds, csv_text(session.machine().name),
-                          session.machine().options.deterministic, cost));
+    write_csv(std::format("{},{},{},{},{},{},{},{},{},{},{},{}\n", frames_, seen.clock.step, session.particles,
+                          seen.pairs(), seen.summary.totals.candidates, seen.fullest(), kernel, per, microseconds,
+                          csv_text(session.machine.name), session.machine.options.deterministic, cost));
   };
   if (csv_.is_open()) {
-    if (session.steps_in_last_frame() == 0) write_row("", "", "", ",,");
-    for (const KernelHistory::Kernel& kernel : session.timings().kernels()) {
-      if (kernel.absent != 0 || session.steps_in_last_frame() == 0) continue;
+    if (session.steps_in_last_frame == 0) write_row("", "", "", ",,");
+    for (const KernelHistory::Kernel& kernel : session.timings.kernels()) {
+      if (kernel.absent != 0 || session.steps_in_last_frame == 0) continue;
       const KernelHistory::Cost& cost = kernel.costs.back();
       const std::string rate =
           cost.gigabytes_per_second() > 0 ? std::format("{:.3g}", cost.gigabytes_per_second()) : "";
-      write_row(kernel.name, kernel.in_step ? "step" : "frame", std::format("{:.2f}", kernel.microseconds.back()),
-                std::format("{:.3g},{},{:.3g}", cost.share_run(), rate, session.machine().marker_cost));
+      write_row(released_label(kernel.name), kernel.in_step ? "step" : "frame",
+                std::format("{:.2f}", kernel.microseconds.back()),
+                std::format("{:.3g},{},{:.3g}", cost.share_run(), rate, session.machine.marker_cost));
     }
   }
   ++frames_;

@@ -5,7 +5,8 @@
 #include <future>
 
 #include "app/capture/encoder.hpp"
-#include "app/session/session.hpp"
+#include "app/render/gl.hpp"
+#include "app/session/snapshot.hpp"
 #include "engine/io/byte_writer.hpp"
 #include "engine/io/outputs.hpp"
 
@@ -25,9 +26,9 @@ class Recording {
   explicit Recording(RecordingOptions options);
 
   /// Starts reading this picture back, and hands the one before it to the encoder.
-  void add(const Target& picture, const Session& session);
+  void add(const Target& picture, const SessionSnapshot& session, const Scene& scene);
   /// Counts a frame that is not kept, as all but the last of a still are not.
-  void skip(const Session& session);
+  void skip(const SessionSnapshot& session);
   /// Waits until everything is on disk. It and add() throw Error if the encoder failed; only it, if the CSV did.
   void finish();
   /// After the GPU has failed: gives up the frame that it still holds, so that finishing does not wait for it.

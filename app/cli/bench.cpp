@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "app/cli/output.hpp"
-#include "app/session/measurements.hpp"
+#include "app/text/wording.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {

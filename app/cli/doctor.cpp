@@ -24,9 +24,9 @@ std::string check_driver() {
 std::string describe_gl() { return std::format("{}, OpenGL {}", gl_renderer(), gl_version()); }
 
 std::string check_interop(const DeviceOptions& options) {
-  Device device(options);
-  if (!device.is_gpu()) throw Error("it needs the CUDA back end; the CPU's results are copied to OpenGL instead");
-  const SharedBuffers buffers(device, 1, true);
+  const SharedBuffers buffers(options, true);
+  if (!buffers.device().is_gpu())
+    throw Error("it needs the CUDA back end; the CPU's results are copied to OpenGL instead");
   if (buffers.fallback_reason().empty()) return "kernels write straight into OpenGL's buffers";
   throw Error(buffers.fallback_reason() + "; pictures go through the host. " + interop_remedy(kernel_release()));
 }

@@ -40,26 +40,59 @@ struct Ramp {
 };
 
 void set_up_view(const Arguments& arguments, ViewState& view) {
-  view.capture.caption = arguments.caption;
-  view.preferences.settings.set("theme", arguments.light ? "light" : "dark");
+  view.caption = arguments.caption;
   if (arguments.tab.empty()) return;
   view.tab = panel_named(arguments.tab).name;
   if (!is_tab(view.tab)) throw InputError("'" + view.tab + "' is not a tab; it is always on show");
 }
 
 /// In frames: the whole of a lesson, the rest of a trajectory, or else a few seconds.
-int natural_length(Session& session, const ViewState& view, CaptureFormat format) {
+int natural_length(Viewer& viewer, CaptureFormat format) {
   const bool is_still = format == CaptureFormat::still;
-  if (view.lesson) return static_cast<int>(std::ceil(view.lesson->duration() * frames_per_second(format) - 1e-6));
-  const std::size_t in_file = session.file_frames(true);
+  if (const LessonPlayer* lesson = viewer.lesson())
+    return static_cast<int>(std::ceil(lesson->duration() * frames_per_second(format) - 1e-6));
+  const std::size_t in_file = viewer.count_file_frames();
   if (in_file < 2) return is_still ? 30 : 150;
-  return is_still ? 1 : static_cast<int>(std::min<std::size_t>(in_file - session.file_frame(), 99'999));
+  return is_still ? 1 : static_cast<int>(std::min<std::size_t>(in_file - viewer.state().playback.frame, 99'999));
 }
 
 /// With nobody watching, what the window would show as a notice must stop the recording.
-void check_nothing_went_wrong(const Session& session) {
-  if (!session.blow_up().empty()) throw BlowUp(session.blow_up());
-  if (session.notice && session.notice->is_error) throw InputError(session.notice->text);
+void check_nothing_went_wrong(const Viewer& viewer) {
+  if (!viewer.snapshot().blow_up.empty()) throw BlowUp(viewer.snapshot().blow_up);
+  if (const auto& notice = viewer.state().notice; notice && notice->is_error) throw InputError(notice->text);
+}
+
+void record_frames(const Arguments& arguments, const std::vector<Ramp>& ramps, int frames, Application& app,
+                   Recording& recording) {
+  Viewer& viewer = app.viewer;
+  const bool is_still = recording.format() == CaptureFormat::still;
+  Gui gui(false);
+  const GuiOptions options =
+      options_for_capture(recording.options().size, app.shown.front(), arguments.transparent, is_still);
+  const auto started = std::chrono::steady_clock::now();
+  const double first_yaw = viewer.state().display.get("yaw");
+  int lesson_step_laid_out = -1;
+  ProgressLine progress;
+  for (int frame = 0; frame < frames && !interrupted(); ++frame) {
+    viewer.pass_time(frame == 0 ? 0 : 1.0 / frames_per_second(recording.format()));
+    for (const Ramp& ramp : ramps)
+      viewer.apply(command::SetNearest{ramp.name, ramp.at(frames > 1 ? 1.0 * frame / (frames - 1) : 1)});
+    if (arguments.turntable) viewer.apply(command::Set{"yaw", std::remainder(first_yaw + 360.0 * frame / frames, 360)});
+    viewer.apply(command::DismissNotice{});
+    viewer.update(Pace::exact);
+    if (interrupted()) break;  // perhaps with a frame of a file left unread
+    check_nothing_went_wrong(viewer);
+    if (is_still && frame + 1 < frames) {
+      recording.skip(viewer.snapshot());
+    } else {
+      // ImGui's tables take a frame to find their sizes.
+      const int lesson_step = viewer.state().lesson_steps_entered;
+      if (std::exchange(lesson_step_laid_out, lesson_step) != lesson_step) gui.draw(app, options);
+      recording.add(gui.draw(app, options), viewer.snapshot(), viewer.present_scene());
+    }
+    if (const auto complaint = gui.fonts().take_complaint()) std::cerr << "warning: " << *complaint << '\n';
+    progress.show(progress_text(frame + 1, frames, started));
+  }
 }
 
 }  // namespace
@@ -86,49 +119,25 @@ void record(const Arguments& arguments) {
   const HeadlessContext context;
   ViewState view;
   set_up_view(arguments, view);
-  Session session(scene, machine, !arguments.no_interop);
-  session.guards_step_time = false;
-  session.stops_waiting = interrupted;
-  if (session.notice) std::cerr << session.notice->text << '\n';
-  const double frame_seconds = 1.0 / frames_per_second(format);
+  Application app(scene, machine, !arguments.no_interop, {.guards_step_time = false});
+  app.view = view;
+  app.shown = {alone};
+  Viewer& viewer = app.viewer;
+  viewer.stops_waiting = interrupted;
+  viewer.apply(command::SetPreference{"theme", arguments.light ? 1.0 : 0.0});
+  if (const auto& notice = viewer.state().notice) std::cerr << notice->text << '\n';
   if (lesson) {
-    view.show_controls = false;
-    view.lesson.emplace(std::move(*lesson), session).automatic = true;
+    app.view.show_controls = false;
+    viewer.apply(command::StartLesson{std::make_shared<const Lesson>(std::move(*lesson))});
+    viewer.apply(command::AdvanceLessonByItself{});
   }
-  const int frames = arguments.frames ? *arguments.frames : natural_length(session, view, format);
+  const int frames = arguments.frames ? *arguments.frames : natural_length(viewer, format);
 
-  Gui screen(false);
-  const GuiOptions shot = options_for_capture(options.size, alone, options.transparent, is_still);
   Recording recording(options);
   if (!recording.caveat().empty()) std::cerr << recording.caveat() << ".\n";
   catch_interrupts();
-  const auto started = std::chrono::steady_clock::now();
-  const double first_yaw = session.display().get("yaw");
   try {
-    ProgressLine progress;
-    for (int frame = 0; frame < frames && !interrupted(); ++frame) {
-      const int entries = view.lesson_entries_seen;
-      pass_time(frame == 0 ? 0 : frame_seconds, session, view);
-      for (const Ramp& ramp : ramps)
-        set_nearest(session, ramp.name, ramp.at(frames > 1 ? 1.0 * frame / (frames - 1) : 1));
-      if (arguments.turntable) session.display().set("yaw", std::remainder(first_yaw + 360.0 * frame / frames, 360));
-      // Panels ask for their data as they draw, so after any change of view they are rehearsed once.
-      if (frame == 0 || entries != view.lesson_entries_seen) {
-        session.wishes = {};
-        screen.draw(session, view, shot);
-      }
-      session.notice.reset();
-      const bool kept = !is_still || frame + 1 == frames;
-      const bool watched = kept || (alone != nullptr ? alone->name : view.tab) == std::string_view("histograms");
-      session.update(Pace::exact);
-      if (interrupted()) break;  // perhaps with a frame of a file left unread
-      check_nothing_went_wrong(session);
-      if (watched && !kept) screen.draw(session, view, shot);
-      if (kept && is_still) screen.draw(session, view, shot);
-      kept ? recording.add(screen.draw(session, view, shot), session) : recording.skip(session);
-      if (const auto complaint = screen.fonts().take_complaint()) std::cerr << "warning: " << *complaint << '\n';
-      progress.show(progress_text(frame + 1, frames, started));
-    }
+    record_frames(arguments, ramps, frames, app, recording);
   } catch (const DeviceError&) {
     recording.abandon_last_frame();
     if (recording.frames() > 1) recording.finish();
@@ -143,9 +152,9 @@ void record(const Arguments& arguments) {
                             is_still ? "" : ", which are in " + arguments.out));
   print_result(arguments, {{"frames", frames},
                            {"path", arguments.out},
-                           {"particles", session.simulation().particles().size()},
-                           {"backend", session.run().simulation.device().backend_name()},
-                           {"route", session.run().buffers.route()},
+                           {"particles", viewer.snapshot().particles},
+                           {"backend", app.buffers.device().backend_name()},
+                           {"route", app.buffers.route()},
                            {"renderer", gl_renderer()}});
 }
 

@@ -5,7 +5,8 @@
 
 #include "app/cli/arguments.hpp"
 #include "app/cli/numbers.hpp"
-#include "app/panels/errands.hpp"
+#include "app/jobs/file_task.hpp"
+#include "app/panels/panels.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/trajectory.hpp"
 
@@ -63,7 +64,7 @@ std::optional<Lesson> lesson_from(const Arguments& arguments) {
   if (!is_lesson(arguments.subject)) return std::nullopt;
   if (arguments.reading != ReadOptions{})
     throw InputError("--format, --columns and --atom-style apply to a particle file, and not to a lesson");
-  Lesson lesson = load_lesson(arguments.subject);
+  Lesson lesson = load_lesson(arguments.subject, panel_names());
   for (LessonStep& step : lesson.steps) {
     if (step.scene) apply_settings(arguments, *step.scene);
   }

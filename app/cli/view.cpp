@@ -2,7 +2,8 @@
 #include <iostream>
 
 #include "app/cli/output.hpp"
-#include "app/panels/errands.hpp"
+#include "app/session/workload.hpp"
+#include "app/text/wording.hpp"
 #include "app/window/frame_loop.hpp"
 #include "app/window/interrupt.hpp"
 #include "engine/io/display.hpp"
@@ -20,7 +21,7 @@ Scene empty_scene() {
   return scene;
 }
 
-void remember_window(const Window& window, Preferences& preferences) {
+void remember_window(const Window& window, Preferences preferences) {
   try {
     const Size size = window.windowed_size();
     for (const auto& [name, points] : {std::pair{"width", size.width}, {"height", size.height}}) {
@@ -56,11 +57,13 @@ void view(const Arguments& arguments) {
   }
 
   Window window({preferences.settings.get<int>("width"), preferences.settings.get<int>("height")});
-  Session session(std::move(scene), machine, !arguments.no_interop);
-  ViewState state{.preferences = preferences};
-  if (lesson) state.lesson.emplace(std::move(*lesson), session);
+  if (Path(arguments.subject).has_extension()) preferences.note_recent(arguments.subject);
+  Application app(std::move(scene), machine, !arguments.no_interop, {.preferences = preferences});
+  Viewer& viewer = app.viewer;
+  const ViewerState& state = viewer.state();
+  if (lesson) viewer.apply(command::StartLesson{std::make_shared<const Lesson>(std::move(*lesson))});
   if (!ready) {
-    state.errand = errand_to_open(arguments.subject, [reading](const Progress& progress) {
+    viewer.start(start_reading(arguments.subject, [reading](const Progress& progress) {
       try {
         while (!reading->done(std::chrono::milliseconds(30))) progress(reading->status().share, "");
       } catch (...) {
@@ -68,19 +71,19 @@ void view(const Arguments& arguments) {
         throw;
       }
       return *reading->take();
-    });
+    }));
   }
-  if (Path(arguments.subject).has_extension()) state.preferences.note_recent(arguments.subject);
-  if (!machine.fallback_reason.empty() && !session.notice)
-    session.notify("Running on the CPU, with fewer particles: " + machine.fallback_reason + ".");
-  if (!unreadable.empty()) session.notify(as_sentence(unreadable), true);
+  if (!machine.fallback_reason.empty() && !state.notice)
+    viewer.notify("Running on the CPU, with fewer particles: " + machine.fallback_reason + ".");
+  if (!unreadable.empty()) viewer.notify(as_sentence(unreadable), true);
 
   catch_interrupts();
-  run_viewer(window, session, state);
+  run_viewer(window, app);
 
   if (unreadable.empty()) remember_window(window, state.preferences);
-  // All that was being written is finished. A reader may be waiting on a slow disk or a pipe, and has nothing to lose.
-  if (interrupted() || state.errand || !ready) std::_Exit(0);
+  // All that was being written is finished. A reader may be waiting on a slow disk or a pipe, or a step be
+  // running, and neither has anything to lose.
+  if (interrupted() || state.file_task || state.is_busy || !ready) std::_Exit(0);
 }
 
 }  // namespace cellglass

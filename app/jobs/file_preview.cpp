@@ -52,7 +52,8 @@ std::optional<FilePreview> Previewer::poll() {
     }
   }
   if (job_ || !wanted_) return preview;
-  job_ = std::make_unique<Job<FilePreview>>([wanted = *wanted_](const Progress& progress) { return read_preview(wanted.first, wanted.second, progress); });
+  job_ = std::make_unique<Job<FilePreview>>(
+      [wanted = *wanted_](const Progress& progress) { return read_preview(wanted.first, wanted.second, progress); });
   wanted_.reset();
   return std::nullopt;
 }

@@ -48,5 +48,4 @@ Scene load_scene_or_png(const std::string& name_or_path, const Progress& progres
   return scene;
 }
 
-
 }  // namespace cellglass

@@ -59,7 +59,8 @@ std::string read_caption(const TomlTable& table, std::string_view key) {
 }
 
 /// `scene` follows along, so that each name and value is checked against the scene that will be open.
-LessonStep read_step(const TomlTable& table, const Path& origin, const std::vector<std::string>& panels, std::optional<Scene>& scene) {
+LessonStep read_step(const TomlTable& table, const Path& origin, const std::vector<std::string>& panels,
+                     std::optional<Scene>& scene) {
   LessonStep step{.caption = read_caption(table, "caption"), .exercise = read_caption(table, "try")};
   if (table.has("scene")) {
     const std::string text = table.text("scene");
@@ -126,7 +127,8 @@ bool is_lesson(const std::string& name_or_path) {
 }
 
 Lesson load_lesson(const std::string& name_or_path, const std::vector<std::string>& panels) {
-  if (const EmbeddedFile* built_in = find_built_in(name_or_path)) return parse_lesson(built_in->bytes, built_in->name, panels);
+  if (const EmbeddedFile* built_in = find_built_in(name_or_path))
+    return parse_lesson(built_in->bytes, built_in->name, panels);
   Lesson lesson = parse_lesson(read_file(name_or_path, largest_lesson), name_or_path, panels);
   // Each scene knows all that the lesson reads, so that no step overwrites what another needs.
   std::vector<Path> inputs{absolute(Path(name_or_path))};
@@ -139,7 +141,8 @@ Lesson load_lesson(const std::string& name_or_path, const std::vector<std::strin
   return lesson;
 }
 
-void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel, const std::vector<std::string>& panels) {
+void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel,
+                        const std::vector<std::string>& panels) {
   std::string escaped;
   for (const char letter : caption) escaped.append(letter == '{' || letter == '}' ? 2 : 1, letter);
   std::string text = exists(path)

@@ -32,7 +32,8 @@ void LessonPlayer::finish_ramps(Commands& commands) {
   for (const auto& [name, end] : step().ramps) commands.emplace_back(command::SetNearest{name, end});
 }
 
-LessonPlayer::Commands LessonPlayer::pass_time(double seconds, const std::function<double(std::string_view)>& value_of) {
+LessonPlayer::Commands LessonPlayer::pass_time(double seconds,
+                                               const std::function<double(std::string_view)>& value_of) {
   Commands commands;
   held_ += seconds;
   const double share = held_ / step().hold;

@@ -54,7 +54,8 @@ glm::vec4 kernel_colour(std::string_view name) {
       {"move", 0x5CC6A7},    {"zero", 0xC9B8A0},         {"count", 0xF2C14E},      {"scan", 0xF08A5A},
       {"fill", 0xE2638B},    {"reorder", 0xA583E6},      {"interact", 0x4C8FD9},   {"clock", 0x7C8796},
       {"summary", 0x6F9A8D}, {"draw buffers", 0x8FD0E8}, {"histograms", 0x9BCB5B}, {"scatter", 0xC873B8},
-      {"spheres", 0xD9A679}};
+      {"spheres", 0xD9A679}, {"sort rows", 0x3FB8C9},    {"check skin", 0xB5524A}, {"round", 0xE6E08A},
+      {"g(r)", 0x7A6FD0}};
   for (const auto& [kernel, colour] : known) {
     if (kernel == name) return rgb(colour);
   }

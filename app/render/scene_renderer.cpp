@@ -5,10 +5,10 @@
 namespace cellglass {
 namespace {
 
-SceneUniforms uniforms_for(const Appearance& picture, const RenderOptions& finish) {
-  const Palette& colours = palette(finish.dark);
-  const float backdrop = finish.transparent ? 0 : 1;
-  const auto edge = [&](Vec3d shares) { return glm::vec4(to_glm(picture.box.along_edges(shares)), 0); };
+SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options) {
+  const Palette& colours = palette(options.dark);
+  const float backdrop = options.transparent ? 0 : 1;
+  const auto edge = [&](Vec3d shares) { return glm::vec4(to_glm(look.box.along_edges(shares)), 0); };
   return {.edges = {edge({1, 0, 0}), edge({0, 1, 0}), edge({0, 0, 1}), {0, 0, 0, 1}},
           .cut = {0, 0, 0, -1e30F},
           .backdrop_top = colours.backdrop_top * backdrop,
@@ -18,36 +18,36 @@ SceneUniforms uniforms_for(const Appearance& picture, const RenderOptions& finis
           .reject = colours.reject,
           .particle_map = particle_map(),
           .cell_map = cell_map(),
-          .viewport = {finish.size.width, finish.size.height},
-          .radius_scale = picture.radius_scale,
-          .pixel_scale = finish.pixel_scale,
-          .particle_range = {picture.particle_range.low, picture.particle_range.high},
-          .cell_range = {picture.occupancy_range.low, picture.occupancy_range.high},
-          .slice_texels = {picture.slice.texels[picture.slice.u], picture.slice.texels[picture.slice.v]},
-          .categorical = picture.is_categorical() ? 1 : 0,
-          .slice_axis = picture.slice.axis,
+          .viewport = {options.size.width, options.size.height},
+          .radius_scale = look.radius_scale,
+          .pixel_scale = options.pixel_scale,
+          .particle_range = {look.particle_range.low, look.particle_range.high},
+          .cell_range = {look.occupancy_range.low, look.occupancy_range.high},
+          .slice_texels = {look.slice.texels[look.slice.u], look.slice.texels[look.slice.v]},
+          .categorical = look.is_categorical() ? 1 : 0,
+          .slice_axis = look.slice.axis,
           .slice_opacity = 1,
-          .cutoff = picture.cutoff,
-          .skin = picture.skin};
+          .cutoff = look.cutoff,
+          .skin = look.skin};
 }
 
 /// With the near side cut away, the tiles cap the face of the layer that is towards the camera. Otherwise they hang
 /// in the middle of it or, in 2D, lie behind the particles.
-void place_slice(SceneUniforms& uniforms, const Appearance& picture, const Camera& camera) {
-  const Slice& slice = picture.slice;
-  const auto share = [&](int axis, double texels) { return texels * slice.pooled[axis] / picture.grid.shape()[axis]; };
+void place_slice(SceneUniforms& uniforms, const Appearance& look, const Camera& camera) {
+  const Slice& slice = look.slice;
+  const auto share = [&](int axis, double texels) { return texels * slice.pooled[axis] / look.grid.shape()[axis]; };
   uniforms.slice_u[slice.u] = static_cast<float>(share(slice.u, slice.texels[slice.u]));
   uniforms.slice_v[slice.v] = static_cast<float>(share(slice.v, slice.texels[slice.v]));
-  if (picture.shows_field()) uniforms.cell_range = {picture.field_range.low, picture.field_range.high};
-  uniforms.slice_opacity = picture.box.dimensions == 2 ? 0.55F : 0.7F;
-  if (picture.box.dimensions == 2) return;
+  if (look.shows_field()) uniforms.cell_range = {look.field_range.low, look.field_range.high};
+  uniforms.slice_opacity = look.box.dimensions == 2 ? 0.55F : 0.7F;
+  if (look.box.dimensions == 2) return;
 
   double level = share(slice.axis, slice.layer + 0.5);
-  if (picture.cut_away && picture.shows_slice()) {
-    const double side = picture.box.fractions(camera.eye())[slice.axis] > level ? 1 : -1;
+  if (look.cut_away && look.shows_slice()) {
+    const double side = look.box.fractions(camera.eye())[slice.axis] > level ? 1 : -1;
     level += side * share(slice.axis, 0.5);
     const glm::vec4 across = glm::transpose(glm::inverse(glm::dmat4(uniforms.edges)))[slice.axis];
-    uniforms.cut = glm::vec4(glm::vec3(across), -level) * static_cast<float>(side * picture.box.widths()[slice.axis]);
+    uniforms.cut = glm::vec4(glm::vec3(across), -level) * static_cast<float>(side * look.box.widths()[slice.axis]);
     uniforms.slice_opacity = 0.9F;
   }
   uniforms.slice_corner[slice.axis] = static_cast<float>(level);
@@ -92,23 +92,23 @@ void SceneRenderer::begin(const SceneUniforms& uniforms) {
   for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST}) glDisable(feature);
 }
 
-const Target& SceneRenderer::draw(SharedBuffers& buffers, const Appearance& picture, const Camera& camera,
-                                  const RenderOptions& finish) {
-  resize(finish.size);
-  SceneUniforms uniforms = uniforms_for(picture, finish);
-  uniforms.view = camera.view_from(picture.box.origin);
+const Target& SceneRenderer::draw(SharedBuffers& buffers, const Appearance& look, const Camera& camera,
+                                  const RenderOptions& options) {
+  resize(options.size);
+  SceneUniforms uniforms = uniforms_for(look, options);
+  uniforms.view = camera.view_from(look.box.origin);
   uniforms.focal = camera.focal;
   uniforms.near_plane = static_cast<float>(camera.near_plane);
   uniforms.far_plane = static_cast<float>(camera.far_plane);
-  place_slice(uniforms, picture, camera);
+  place_slice(uniforms, look, camera);
   uniforms.spheres_in_first = buffers.spheres_in_one_binding();
   begin(uniforms);
-  glViewport(0, 0, finish.size.width, finish.size.height);
-  spheres_.draw(buffers, uniforms, picture.rasteriser);
+  glViewport(0, 0, options.size.width, options.size.height);
+  spheres_.draw(buffers, uniforms, look.rasteriser);
 
   glBindFramebuffer(GL_FRAMEBUFFER, colour_with_depth_.name());
   shade();
-  draw_overlays(buffers, picture);
+  draw_overlays(buffers, look);
   return colour_;
 }
 
@@ -131,21 +131,21 @@ void SceneRenderer::shade() {
   glDisable(GL_DEPTH_TEST);
 }
 
-void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Appearance& picture) {
+void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Appearance& look) {
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-  if (picture.has_selection) draw_with(reach_, 3);
+  if (look.has_selection) draw_with(reach_, 3);
 
   glEnable(GL_DEPTH_TEST);
   glDepthMask(GL_FALSE);
-  if (picture.shows_field()) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, buffers.name(SharedBuffers::field));
-  if (picture.shows_slice()) draw_with(slice_, 6);
+  if (look.shows_field()) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, buffers.name(SharedBuffers::field));
+  if (look.shows_slice()) draw_with(slice_, 6);
 
   glUseProgram(segments_.name());
   glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers.name(SharedBuffers::marks));
   glDrawArraysIndirect(GL_TRIANGLES, nullptr);
 
-  const std::vector<Segment> outlines = outlines_of(picture.box, picture.obstacles);
+  const std::vector<Segment> outlines = outlines_of(look.box, look.obstacles);
   glNamedBufferSubData(outlines_.name(), offsetof(Marks, segments),
                        static_cast<GLsizeiptr>(std::span(outlines).size_bytes()), outlines.data());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, outlines_.name());
@@ -153,10 +153,10 @@ void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Appearance
   glDepthMask(GL_TRUE);
 }
 
-const Target& SceneRenderer::draw_heat_map(const SharedBuffers& buffers, const Appearance& picture,
-                                           const RenderOptions& finish) {
-  heat_map_.resize(finish.size);
-  begin(uniforms_for(picture, finish));
+const Target& SceneRenderer::draw_heat_map(const SharedBuffers& buffers, const Appearance& look,
+                                           const RenderOptions& options) {
+  heat_map_.resize(options.size);
+  begin(uniforms_for(look, options));
   buffers.bind();
   heat_map_.bind();
   draw_with(heat_, 3);

@@ -20,9 +20,9 @@ class SceneRenderer {
  public:
   SceneRenderer();
 
-  const Target& draw(SharedBuffers& buffers, const Appearance& picture, const Camera& camera,
-                     const RenderOptions& finish);
-  const Target& draw_heat_map(const SharedBuffers& buffers, const Appearance& picture, const RenderOptions& finish);
+  const Target& draw(SharedBuffers& buffers, const Appearance& look, const Camera& camera,
+                     const RenderOptions& options);
+  const Target& draw_heat_map(const SharedBuffers& buffers, const Appearance& look, const RenderOptions& options);
 
   /// The particle nearest to a point of the last picture, which was shown at size `shown`. It waits for GL.
   std::optional<ParticleId> pick(const SharedBuffers& buffers, glm::vec2 point, glm::vec2 shown) const;
@@ -34,7 +34,7 @@ class SceneRenderer {
   void resize(Size size);
   void begin(const SceneUniforms& uniforms);
   void shade();
-  void draw_overlays(const SharedBuffers& buffers, const Appearance& picture);
+  void draw_overlays(const SharedBuffers& buffers, const Appearance& look);
 
   SpherePass spheres_;
   GlObject backdrop_, shade_, slice_, heat_, segments_, reach_;

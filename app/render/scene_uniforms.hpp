@@ -18,6 +18,8 @@ struct SceneUniforms {
   int categorical, slice_axis;
   float slice_opacity, cutoff, skin;
   std::uint32_t spheres_in_first;
+
+  bool operator==(const SceneUniforms&) const = default;
 };
 
 }  // namespace cellglass

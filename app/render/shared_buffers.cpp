@@ -9,7 +9,7 @@
 namespace cellglass {
 namespace {
 
-DrawBuffers canvas_at(std::span<void* const> addresses) {
+DrawBuffers draw_buffers_at(std::span<void* const> addresses) {
   using enum SharedBuffers::Part;
   return {static_cast<Sphere*>(addresses[spheres]), static_cast<float*>(addresses[occupancy]),
           static_cast<float*>(addresses[field]), static_cast<Marks*>(addresses[marks])};
@@ -28,23 +28,39 @@ std::size_t with_room(std::size_t bytes) { return bytes + bytes / 4; }
 
 }  // namespace
 
-void SharedBuffers::check_can_draw(std::size_t particles) {
-  if (const std::size_t most = std::size_t{2} * most_spheres_in_one_binding(); particles > most) {
-    throw CapacityError(std::format("{} cannot draw {} particles; {} would fit", gl_renderer(), with_commas(particles),
-                                    with_commas(most)));
+void SharedBuffers::check_can_draw(std::size_t particles) const {
+  if (const std::size_t most = std::size_t{2} * binding_limit_; particles > most) {
+    throw CapacityError(
+        std::format("{} cannot draw {} particles; {} would fit", renderer_, with_commas(particles), with_commas(most)));
   }
 }
 
-SharedBuffers::SharedBuffers(Device& device, Index particles, bool try_interop)
-    : device_(device),
-      particles_(particles),
+SharedBuffers::SharedBuffers(const DeviceOptions& options, bool try_interop)
+    : device_(options),
+      stream_(device_.backend().stream()),
+      renderer_(gl_renderer()),
       binding_limit_(most_spheres_in_one_binding()),
       try_interop_(try_interop),
-      sizes_{particles * sizeof(Sphere), Slice::plane_size * sizeof(float), Slice::plane_size * sizeof(float),
-             sizeof(Marks), 0} {
-  check_can_draw(particles);
+      sizes_{0, Slice::plane_size * sizeof(float), Slice::plane_size * sizeof(float), sizeof(Marks), 0} {
   for (std::size_t part = 0; part < part_count; ++part) buffers_[part] = make_buffer(sizes_[part]);
   share();
+}
+
+/// The old spheres go before the new are made.
+void SharedBuffers::resize(Index particles) {
+  interop_.reset();
+  buffers_[spheres] = {};
+  stand_ins_[spheres] = {};
+  particles_ = 0;
+  sizes_[spheres] = particles * sizeof(Sphere);
+  buffers_[spheres] = make_buffer(sizes_[spheres]);
+  share();
+  particles_ = particles;
+}
+
+void SharedBuffers::lend_stream(bool lent) {
+  if (lent && interop_) interop_->unmap();
+  stream_is_lent_ = lent;
 }
 
 /// Registers the buffers with CUDA, or else makes stand-ins for them.
@@ -54,7 +70,7 @@ void SharedBuffers::share() {
       if (!try_interop_) throw DeviceError("interop was turned off");
       std::array<unsigned, part_count> names{};
       std::ranges::transform(buffers_, names.begin(), &GlObject::name);
-      interop_ = std::make_unique<Interop>(names, device_.backend().stream());
+      interop_ = std::make_unique<Interop>(names, stream_);
       return;
     } catch (const DeviceError& error) {
       fallback_reason_ = std::format("{} (OpenGL runs on {})", error.what(), gl_renderer());
@@ -63,7 +79,8 @@ void SharedBuffers::share() {
   if (device_.is_gpu() && pinned_.size() < std::ranges::max(sizes_))
     pinned_ = {device_, "draw buffers", std::ranges::max(sizes_), Memory::pinned};
   for (std::size_t part = 0; part < part_count; ++part) {
-    if (stand_ins_[part].size() < sizes_[part]) stand_ins_[part] = {device_, "draw buffers", sizes_[part]};
+    if (stand_ins_[part].data() == nullptr || stand_ins_[part].size() < sizes_[part])
+      stand_ins_[part] = {device_, "draw buffers", sizes_[part]};
   }
 }
 
@@ -95,15 +112,25 @@ void SharedBuffers::bind() const {
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, name(pixels));
 }
 
-void SharedBuffers::write(Index texels, const std::function<void(const DrawBuffers&)>& kernels) {
-  const DrawBuffers canvas = canvas_at(addresses());
-  kernels(canvas);
-  newly_timed_ = device_.timings().enabled();
+void SharedBuffers::write(Index particles, Index texels, bool timed,
+                          const std::function<void(const DrawBuffers&)>& kernels) {
+  if (particles != particles_) {
+    try {
+      resize(particles);
+    } catch (const CapacityError&) {
+      resize(0);  // so that there is still something to draw from
+      throw;
+    }
+  }
+  ++writes_;
+  const DrawBuffers targets = draw_buffers_at(addresses());
+  kernels(targets);
+  newly_timed_ = timed;
   if (interop_) return;
   copy_to_gl(spheres, sizes_[spheres]);
   copy_to_gl(occupancy, texels * sizeof(float));
   copy_to_gl(field, texels * sizeof(float));
-  copy_to_gl(marks, offsetof(Marks, segments) + read(device_, &canvas.marks->vertices) / 6 * sizeof(Segment));
+  copy_to_gl(marks, offsetof(Marks, segments) + read(device_, &targets.marks->vertices) / 6 * sizeof(Segment));
 }
 
 bool SharedBuffers::can_splat(const Lens& lens) const {
@@ -125,7 +152,7 @@ const std::uint64_t* SharedBuffers::splat(const Lens& lens, bool timed) {
   }
   const auto all = addresses();
   device_.timings().enable(timed && std::exchange(newly_timed_, false));
-  splat_spheres(device_, canvas_at(all), particles_, lens, static_cast<std::uint64_t*>(all[pixels]));
+  splat_spheres(device_, draw_buffers_at(all), particles_, lens, static_cast<std::uint64_t*>(all[pixels]));
   device_.timings().enable(false);
   if (!device_.is_gpu()) return static_cast<const std::uint64_t*>(all[pixels]);
   if (!interop_) copy_to_gl(pixels, bytes);
@@ -141,8 +168,11 @@ void SharedBuffers::copy_to_gl(Part part, std::size_t bytes) {
   glNamedBufferSubData(name(part), 0, static_cast<GLsizeiptr>(bytes), source);
 }
 
-std::size_t SharedBuffers::bytes() const {
-  return std::reduce(sizes_.begin(), sizes_.end()) - (device_.is_gpu() ? 0 : sizes_[pixels]);
+std::vector<MemoryUse> SharedBuffers::memory() const {
+  const std::size_t in_gl = std::reduce(sizes_.begin(), sizes_.end()) - (device_.is_gpu() ? 0 : sizes_[pixels]);
+  std::size_t standing_in = 0;
+  for (const Buffer<std::byte>& stand_in : stand_ins_) standing_in += stand_in.bytes();
+  return {{"GL buffers", in_gl}, {"draw buffers", standing_in}};
 }
 
 const char* SharedBuffers::route() const {

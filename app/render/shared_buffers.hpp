@@ -47,7 +47,7 @@ class SharedBuffers final : public DrawTarget {
   const Device& device() const { return device_; }
   Index particles() const { return particles_; }
   /// "GL buffers", and then what kernels write when there is no interop.
-  std::vector<MemoryUse> memory();
+  std::vector<MemoryUse> memory() const;
 
   /// "interop", "host copy", or "CPU".
   const char* route() const;

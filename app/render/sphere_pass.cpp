@@ -44,9 +44,15 @@ void SpherePass::resize(Size size) {
   depths_ = make_texture(size, GL_DEPTH_COMPONENT32F);
   framebuffer_ = make_framebuffer(indices_, &depths_);
   size_ = size;
+  drawn_.reset();
 }
 
 void SpherePass::draw(SharedBuffers& buffers, const SceneUniforms& uniforms, Rasteriser wanted) {
+  const std::pair now(buffers.writes(), uniforms);
+  if (std::exchange(drawn_, now) == now && buffers.stream_is_lent()) return buffers.bind();
+  // A GPU's kernels would wait behind the slow step, and a trial beside it would be unfair.
+  if (buffers.stream_is_lent())
+    wanted = buffers.device().is_gpu() || last_used_ != Rasteriser::kernels ? Rasteriser::opengl : last_used_;
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
   glEnable(GL_DEPTH_TEST);
   if (!buffers.can_splat(lens_of(uniforms))) wanted = Rasteriser::opengl;

@@ -31,6 +31,8 @@ class SpherePass {
   std::vector<std::uint32_t> host_indices_;
   std::vector<float> host_depths_;
   Rasteriser last_used_ = Rasteriser::automatic;
+  /// The count of writes to the buffers, and the view, that the indices and depths are of.
+  std::optional<std::pair<std::uint64_t, SceneUniforms>> drawn_;
   Rasteriser quicker_ = Rasteriser::opengl;
   /// The powers of two of the particles and the pixels at which the two were last timed.
   std::pair<int, int> timed_at_{-1, -1};

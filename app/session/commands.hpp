@@ -64,9 +64,9 @@ struct ShowFrame {
 /// The session's commands, and any more.
 template <class... More>
 using SessionCommandOr =
-    std::variant<command::Open, command::Reset, command::Set, command::SetNearest, command::Play,
-                 command::Advance, command::Step, command::StepKernel, command::RunThroughKernel, command::Touch,
-                 command::RewindTo, command::ReturnToGoodState, command::ShowFrame, More...>;
+    std::variant<command::Open, command::Reset, command::Set, command::SetNearest, command::Play, command::Advance,
+                 command::Step, command::StepKernel, command::RunThroughKernel, command::Touch, command::RewindTo,
+                 command::ReturnToGoodState, command::ShowFrame, More...>;
 using SessionCommand = SessionCommandOr<>;
 
 inline command::Open open_command(Scene scene) { return {std::make_shared<const Scene>(std::move(scene))}; }

@@ -13,7 +13,8 @@ KernelHistory::Cost& KernelHistory::Cost::operator+=(const Cost& other) {
   return *this;
 }
 
-void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, std::uint64_t steps, bool marked) {
+void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, std::uint64_t steps, bool marked,
+                        std::span<const KernelTime> drawing) {
   marks_.push_back(marked);
   fresh_frames_ = std::min(fresh_frames_ + 1, length);
   for (Kernel& kernel : kernels_) {
@@ -24,7 +25,9 @@ void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, s
 
   // Those that ran go to the front in the order that they ran.
   std::ptrdiff_t place = 0;
-  for (const KernelTime& time : times) {
+  std::vector<KernelTime> all(drawing.begin(), drawing.end());
+  all.insert(all.end(), times.begin(), times.end());
+  for (const KernelTime& time : all) {
     auto found = std::ranges::find(kernels_, time.name, &Kernel::name);
     if (found == kernels_.end())
       found = kernels_.insert(found, {.name = time.name,
@@ -32,6 +35,7 @@ void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, s
                                       .costs = std::deque<Cost>(marks_.size())});
     std::rotate(kernels_.begin() + place, found, found + 1);
     Kernel& kernel = kernels_[place++];
+    kernel.is_drawing = place <= std::ssize(drawing);
     kernel.in_step = std::ranges::any_of(step, [&](const Stage& stage) { return kernel.name == stage.label.name; });
     const double periods = kernel.in_step ? static_cast<double>(steps) : 1;
     const bool may_idle = time.conditional > 0;

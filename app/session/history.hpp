@@ -33,6 +33,7 @@ class KernelHistory {
   struct Kernel {
     std::string name;
     bool in_step = false;
+    bool is_drawing = false;         ///< it rasterises the picture, which OpenGL might have done instead
     std::deque<float> microseconds;  ///< one for each frame, oldest first
     std::deque<Cost> costs;          ///< the same frames
     Cost recent;                     ///< over those since the step changed; zero unless it was launched in the last
@@ -41,7 +42,8 @@ class KernelHistory {
     int absent = 0;  ///< frames since it last ran
   };
 
-  void add(std::span<const KernelTime> times, const Stages& step, std::uint64_t steps, bool marked);
+  void add(std::span<const KernelTime> times, const Stages& step, std::uint64_t steps, bool marked,
+           std::span<const KernelTime> drawing = {});
   /// The step has changed, so the figures start afresh. The plot keeps the past, to show the change.
   void restart() { fresh_frames_ = 0; }
 

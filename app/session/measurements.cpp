@@ -49,7 +49,8 @@ std::string movers(const SessionSnapshot& s) {
   if (!s.is_before_reorder || seen.next.size() != s.particles) return std::string(no_figure);
   const Grid grid = s.grid;
   Index changed = 0;
-  for (Index i = 0; i < s.particles; ++i) changed += grid.cell_of(seen.next[i]) != grid.cell_of(seen.current[i]) ? 1 : 0;
+  for (Index i = 0; i < s.particles; ++i)
+    changed += grid.cell_of(seen.next[i]) != grid.cell_of(seen.current[i]) ? 1 : 0;
   return with_commas(changed);
 }
 
@@ -99,24 +100,37 @@ constexpr Measurement measurements[] = {
     {"empty", [](const SessionSnapshot& s) { return percent(s.seen.share_empty(), 1); }},
     {"step_time", [](const SessionSnapshot& s) { return as_time(s.timings.step_time()); }},
     {"slots",
-     [](const SessionSnapshot& s) { return ratio(slot_entries(s), slot_entries(s) > 0 ? s.seen.grid.cell_count() : 0, 0); }},
+     [](const SessionSnapshot& s) {
+       return ratio(slot_entries(s), slot_entries(s) > 0 ? s.seen.grid.cell_count() : 0, 0);
+     }},
     {"wasted", [](const SessionSnapshot& s) { return percent(slot_entries(s) - s.particles, slot_entries(s)); }},
     {"blocks", [](const SessionSnapshot& s) { return compact(blocks(s)); }},
     {"sparse_memory", block_memory},
     {"dense_memory",
-     [](const SessionSnapshot& s) { return as_bytes((static_cast<double>(s.seen.grid.cell_count()) + 1) * sizeof(Index)); }},
-    {"sectors", [](const SessionSnapshot& s) { return replayed(s, ratio(warps(s).position_sectors, warps(s).loads, 1)); }, of_warps},
-    {"index_sectors", [](const SessionSnapshot& s) { return replayed(s, ratio(warps(s).index_sectors, warps(s).loads, 1)); }, of_warps},
+     [](const SessionSnapshot& s) {
+       return as_bytes((static_cast<double>(s.seen.grid.cell_count()) + 1) * sizeof(Index));
+     }},
+    {"sectors",
+     [](const SessionSnapshot& s) { return replayed(s, ratio(warps(s).position_sectors, warps(s).loads, 1)); },
+     of_warps},
+    {"index_sectors",
+     [](const SessionSnapshot& s) { return replayed(s, ratio(warps(s).index_sectors, warps(s).loads, 1)); }, of_warps},
     {"sectors_per_warp",
      [](const SessionSnapshot& s) {
        return replayed(s, ratio(warps(s).position_sectors + warps(s).index_sectors, warps(s).warps, 0));
-     }, of_warps},
-    {"lanes", [](const SessionSnapshot& s) { return replayed(s, percent(warps(s).busy_lanes, 32 * warps(s).loads)); }, of_warps},
-    {"force_lanes", [](const SessionSnapshot& s) { return replayed(s, percent(warps(s).branch_lanes, 32 * warps(s).branches)); }, of_warps},
-    {"force_trips", [](const SessionSnapshot& s) { return replayed(s, percent(warps(s).branches, warps(s).loads)); }, of_warps},
+     },
+     of_warps},
+    {"lanes", [](const SessionSnapshot& s) { return replayed(s, percent(warps(s).busy_lanes, 32 * warps(s).loads)); },
+     of_warps},
+    {"force_lanes",
+     [](const SessionSnapshot& s) { return replayed(s, percent(warps(s).branch_lanes, 32 * warps(s).branches)); },
+     of_warps},
+    {"force_trips", [](const SessionSnapshot& s) { return replayed(s, percent(warps(s).branches, warps(s).loads)); },
+     of_warps},
     {"imbalance_even", [](const SessionSnapshot& s) { return imbalance(s, s.seen.loads.even); }},
     {"imbalance_balanced", [](const SessionSnapshot& s) { return imbalance(s, s.seen.loads.balanced); }},
-    {"halo", [](const SessionSnapshot& s) { return compact(std::reduce(s.seen.halo.begin(), s.seen.halo.end(), 0.0)); }},
+    {"halo",
+     [](const SessionSnapshot& s) { return compact(std::reduce(s.seen.halo.begin(), s.seen.halo.end(), 0.0)); }},
     {"moved",
      [](const SessionSnapshot& s) { return compact(std::reduce(s.seen.moved.begin(), s.seen.moved.end(), 0.0)); }}};
 
@@ -135,12 +149,14 @@ void check_measurement_name(std::string_view name) {
 
 DataRequest request_for_measurement(std::string_view name) {
   check_measurement_name(name);
-  return name.starts_with(time_prefix) ? DataRequest() : std::ranges::find(measurements, name, &Measurement::name)->request;
+  return name.starts_with(time_prefix) ? DataRequest()
+                                       : std::ranges::find(measurements, name, &Measurement::name)->request;
 }
 
 std::string measure(const SessionSnapshot& session, std::string_view name) {
   check_measurement_name(name);
-  if (name.starts_with(time_prefix)) return as_time(session.timings.mean_of(present_label(name.substr(time_prefix.size()))));
+  if (name.starts_with(time_prefix))
+    return as_time(session.timings.mean_of(present_label(name.substr(time_prefix.size()))));
   return std::ranges::find(measurements, name, &Measurement::name)->text(session);
 }
 

@@ -9,6 +9,11 @@ namespace {
 /// In microseconds: what the steps of one live frame may take.
 double budget_on(const Machine& machine) { return machine.is_gpu() ? 25'000 : 20'000; }
 
+bool is_for_viewing(const MemoryUse& use) {
+  constexpr std::array<std::string_view, 3> labels{"rewind", "cell fields", "summary"};
+  return std::ranges::count(labels, use.label) > 0;
+}
+
 Stages without_closures(Stages stages) {
   for (Stage& stage : stages) stage.enqueue = nullptr;
   return stages;
@@ -20,7 +25,8 @@ std::uint64_t Session::steps_for_frame(std::uint64_t wanted, Pace pace) const {
   if (!playing_) return 0;
   if (pace == Pace::exact) return wanted;
   // After a change nothing is known of the cost, so the number climbs from one.
-  const auto affordable = static_cast<std::uint64_t>(budget_on(snapshot_.machine) / std::max(snapshot_.timings.step_time(), 1.0));
+  const auto affordable =
+      static_cast<std::uint64_t>(budget_on(snapshot_.machine) / std::max(snapshot_.timings.step_time(), 1.0));
   return std::clamp<std::uint64_t>(std::min(affordable, 2 * steps_in_last_frame_), 1, wanted);
 }
 
@@ -43,9 +49,13 @@ void Session::publish() {
   s.next_stage = simulation().next_stage();
   s.last_stage = last_stage_;
   s.is_before_reorder = simulation().is_before_reorder();
-  s.moments = {.kept = live_->rewind.size(), .capacity = live_->rewind.capacity(), .position = live_->rewind.position()};
+  s.moments = {
+      .kept = live_->rewind.size(), .capacity = live_->rewind.capacity(), .position = live_->rewind.position()};
   Device& device = live_->simulation.device();
-  s.memory.assign(device.allocator().uses().begin(), device.allocator().uses().end());
+  s.memory.clear();
+  s.viewer_memory.clear();
+  for (const MemoryUse& use : device.allocator().uses())
+    (is_for_viewing(use) ? s.viewer_memory : s.memory).push_back(use);
   s.workspace.assign(device.workspace().high_water_marks().begin(), device.workspace().high_water_marks().end());
   s.workspace_high_water_mark = device.workspace().high_water_mark();
 }
@@ -110,11 +120,9 @@ void Session::end_frame(bool wait, std::span<const KernelTime> drawing) {
   snapshot_.steps_in_last_frame = steps_in_last_frame_ = std::exchange(steps_in_frame_, 0);
   if (steps == 0 || times.empty() || snapshot_.seen.fault) return;
 
-  std::vector<KernelTime> all(drawing.begin(), drawing.end());
-  all.insert(all.end(), times.begin(), times.end());
   const auto& recoveries = simulation().recoveries();
   const std::uint64_t events = snapshot_.seen.verlet.rebuilds + (recoveries.empty() ? 0 : recoveries.back().step);
-  snapshot_.timings.add(all, simulation().stages(), steps, std::exchange(events_seen_, events) != events);
+  snapshot_.timings.add(times, simulation().stages(), steps, std::exchange(events_seen_, events) != events, drawing);
   knows_step_time_ = !last_stage_;
 }
 

@@ -30,7 +30,6 @@ std::shared_ptr<const State> state_to_return_to(Simulation& simulation) {
 
 }  // namespace
 
-
 double nearest_allowed(const Parameter& parameter, double value) {
   if (parameter.kind != Parameter::Kind::real) value = std::round(value);
   return value == parameter.value ? value : std::clamp(value, parameter.allowed.low, parameter.allowed.high);
@@ -44,11 +43,13 @@ Session::Session(Scene scene, Machine machine, SessionOptions options)
 }
 
 void Session::apply(const SessionCommand& command) {
-  std::visit([&](const auto& one) {
+  std::visit(
+      [&](const auto& one) {
         if constexpr (requires { one.name; }) check_step_time(one.name, one.value);
         add_to_log(command);
         pausing_at_blow_up([&] { run(one); });
-      }, command);
+      },
+      command);
 }
 
 void Session::finish() {
@@ -75,7 +76,8 @@ void Session::check_step_time(const std::string& name, double value) const {
   Settings changed = simulation().recipe().settings;
   if (!options_.guards_step_time || !changed.has(name)) return;
   changed.set(name, nearest_allowed(changed.at(name), value));
-  const double neighbours = 2.0 * static_cast<double>(live_->observer.snapshot().pairs()) / std::max(simulation().particles().size(), 1U);
+  const double neighbours =
+      2.0 * static_cast<double>(live_->observer.snapshot().pairs()) / std::max(simulation().particles().size(), 1U);
   check_step_stays_short(simulation(), neighbours, changed, snapshot_.machine);
 }
 
@@ -146,7 +148,8 @@ void Session::start(const Scene& scene) {
   const std::size_t count = std::max<std::size_t>(count_in(scene.recipe), 1);
   const std::size_t undrawn = count - std::min<std::size_t>(count, particles_drawn_);
   live_.reset();
-  live_ = std::make_unique<LiveScene>(scene, device_, (sizeof(Sphere) * undrawn + count - 1) / count + most_channels * sizeof(float));
+  live_ = std::make_unique<LiveScene>(scene, device_,
+                                      (sizeof(Sphere) * undrawn + count - 1) / count + most_channels * sizeof(float));
   scene_ = scene;
   forget_step_time();
   steps_in_frame_ = 0;
@@ -175,13 +178,15 @@ void Session::run(const command::Set& set) {
 
 void Session::run(const command::SetNearest& set) {
   const Parameter parameter = present_scene().settings_with(set.name).at(set.name);
-  if (const double value = nearest_allowed(parameter, set.value); value != parameter.value) run(command::Set{set.name, value});
+  if (const double value = nearest_allowed(parameter, set.value); value != parameter.value)
+    run(command::Set{set.name, value});
 }
 
 void Session::run(const command::Play& play) { playing_ = play.playing; }
 
 void Session::run(const command::Advance& advance) {
-  for (std::uint64_t frame = 0; frame < advance.frames; ++frame) going_back_if_full([&] { take_steps(advance.steps, true); });
+  for (std::uint64_t frame = 0; frame < advance.frames; ++frame)
+    going_back_if_full([&] { take_steps(advance.steps, true); });
 }
 
 void Session::take_steps(std::uint64_t steps, bool wait) {
@@ -279,7 +284,8 @@ ExportedFrame Session::exported_frame() const {
 RacePoints Session::race_points() const {
   const std::uint64_t step = clock().step;
   const Particles& particles = simulation().particles();
-  RacePoints copy{.rest = {.box = particles.box(), .search = simulation().search().options(), .device = snapshot_.machine.options}};
+  RacePoints copy{
+      .rest = {.box = particles.box(), .search = simulation().search().options(), .device = snapshot_.machine.options}};
   if (scene_.is_still()) {
     copy.points = *simulation().recipe().points;
     return copy;
@@ -313,6 +319,5 @@ std::optional<std::string> resolution_warning(const Box& box, double cutoff) {
       "pairs that close to the cutoff may be miscounted",
       resolution(box), 100 * resolution(box) / cutoff);
 }
-
 
 }  // namespace cellglass

@@ -56,6 +56,7 @@ struct SessionSnapshot {
   std::vector<Recovery> recoveries;  ///< the latest few, oldest first
   Moments moments;
   std::vector<MemoryUse> memory, workspace;  ///< the buffers, and the workspace's high-water marks, by label
+  std::vector<MemoryUse> viewer_memory;      ///< the buffers that only rewinding and observing need
   std::size_t workspace_high_water_mark = 0;
 };
 

@@ -33,10 +33,12 @@ void follow_extremes(Range& range, double low, double high) {
 Overlay overlay_for(Overlay wanted, const StructureInfo& structure, bool has_selection) {
   const bool lacking = wanted == Overlay::curve ? !structure.curve : wanted >= Overlay::blocks && !structure.blocks;
   const Overlay overlay = lacking ? Overlay::occupancy : wanted;
+  if (overlay == Overlay::occupancy && !structure.has_cells) return Overlay::none;
   return has_selection && overlay != Overlay::curve ? Overlay::none : overlay;
 }
 
-void choose_colours(Appearance& look, const std::string& name, const SessionSnapshot& session, const ColourRanges& ranges) {
+void choose_colours(Appearance& look, const std::string& name, const SessionSnapshot& session,
+                    const ColourRanges& ranges) {
   look.colour_name = name == "rank" && !session.split ? "speed" : name;
   Request request;
   request.colour_by(look.colour_name);
@@ -56,7 +58,8 @@ void ColourRanges::follow(const Snapshot& seen, ColourBy colour) {
   follow_bulk(occupancy, seen.occupancy, 1);
   follow_bulk(neighbours, seen.neighbours, 1);
   follow_bulk(speed, seen.speed, 0.1);
-  if (colour == ColourBy::quantity) follow_extremes(column, seen.summary.colour_range.low, seen.summary.colour_range.high);
+  if (colour == ColourBy::quantity)
+    follow_extremes(column, seen.summary.colour_range.low, seen.summary.colour_range.high);
 }
 
 std::optional<ParticleId> selected_in(const Settings& display, const SessionSnapshot& session) {
@@ -65,14 +68,15 @@ std::optional<ParticleId> selected_in(const Settings& display, const SessionSnap
 }
 
 Appearance appearance_of(const Settings& display, const SessionSnapshot& session, const ColourRanges& ranges) {
-  Appearance look{.box = session.box,
-                  .obstacles = session.obstacles,
-                  .grid = session.grid,
-                  .slice = Slice(session.grid, session.box.dimensions, display.get<int>("slice_axis"), display.get("slice")),
-                  .has_selection = selected_in(display, session) && session.next_stage == 0,
-                  .occupancy_range = ranges.occupancy,
-                  .cutoff = static_cast<float>(session.search.cutoff),
-                  .skin = session.structure.skin ? static_cast<float>(session.structure.skin->width) : 0};
+  Appearance look{
+      .box = session.box,
+      .obstacles = session.obstacles,
+      .grid = session.grid,
+      .slice = Slice(session.grid, session.box.dimensions, display.get<int>("slice_axis"), display.get("slice")),
+      .has_selection = selected_in(display, session) && session.next_stage == 0,
+      .occupancy_range = ranges.occupancy,
+      .cutoff = static_cast<float>(session.search.cutoff),
+      .skin = session.structure.skin ? static_cast<float>(session.structure.skin->width) : 0};
   look.overlay = overlay_for(display.get<Overlay>("overlay"), session.structure, look.has_selection);
   if (look.shows_field()) {
     const int field = static_cast<int>(look.overlay) - static_cast<int>(Overlay::density);

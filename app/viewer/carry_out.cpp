@@ -13,9 +13,13 @@ struct Viewer::Handlers {
   /// Those that are the session's alone.
   template <class Kind>
     requires std::constructible_from<SessionCommand, Kind>
-  void operator()(const Kind& any) const { viewer.send(any); }
+  void operator()(const Kind& any) const {
+    viewer.send(any);
+  }
 
-  void operator()(const command::Open& open) const { viewer.open([open] { return open; }); }
+  void operator()(const command::Open& open) const {
+    viewer.open([open] { return open; });
+  }
   void operator()(const command::StartModel& start) const {
     viewer.open([still = viewer.present_scene(), start] { return open_command(set_in_motion(still, start.model)); });
     viewer.follow_ups_.emplace_front(command::Play{});
@@ -39,11 +43,17 @@ struct Viewer::Handlers {
   void operator()(const command::Set& change) const { viewer.set_undoably(change); }
   void operator()(const command::SetNearest& change) const {
     const Parameter& parameter = viewer.parameter(change.name);
-    if (const double value = nearest_allowed(parameter, change.value); value != parameter.value) viewer.set(change.name, value);
+    if (const double value = nearest_allowed(parameter, change.value); value != parameter.value)
+      viewer.set(change.name, value);
   }
-  void operator()(const command::Undo& /*undo*/) const { move_change(viewer.undo_.done, viewer.undo_.undone, &UndoStack::Change::before); }
-  void operator()(const command::Redo& /*redo*/) const { move_change(viewer.undo_.undone, viewer.undo_.done, &UndoStack::Change::after); }
-  void move_change(std::vector<UndoStack::Change>& from, std::vector<UndoStack::Change>& to, double UndoStack::Change::* value) const {
+  void operator()(const command::Undo& /*undo*/) const {
+    move_change(viewer.undo_.done, viewer.undo_.undone, &UndoStack::Change::before);
+  }
+  void operator()(const command::Redo& /*redo*/) const {
+    move_change(viewer.undo_.undone, viewer.undo_.done, &UndoStack::Change::after);
+  }
+  void move_change(std::vector<UndoStack::Change>& from, std::vector<UndoStack::Change>& to,
+                   double UndoStack::Change::* value) const {
     if (from.empty()) return;
     const UndoStack::Change change = std::move(from.back());
     from.pop_back();
@@ -57,8 +67,12 @@ struct Viewer::Handlers {
   void operator()(const command::Zoom& closer) const { zoom(state.display, closer.factor); }
   void operator()(const command::Turntable& turntable) const { state.turntable = turntable.on; }
   void operator()(const command::BrowseArrays& browse) const { state.strip_start = browse.start; }
-  void operator()(const command::SetHistogramRange& range) const { set_range(state.channels.at(range.channel), range.low, range.high); }
-  void operator()(const command::MoveHistogramEdge& move) const { move_edge(state.channels.at(move.channel), move.edge, move.level); }
+  void operator()(const command::SetHistogramRange& range) const {
+    set_range(state.channels.at(range.channel), range.low, range.high);
+  }
+  void operator()(const command::MoveHistogramEdge& move) const {
+    move_edge(state.channels.at(move.channel), move.edge, move.level);
+  }
   void operator()(const command::SetPreference& change) const {
     Settings& settings = state.preferences.settings;
     settings.set(change.name, nearest_allowed(settings.at(change.name), change.value));
@@ -114,13 +128,15 @@ struct Viewer::Handlers {
   void operator()(const command::StartRace& race) const {
     state.race.sweep.clear();
     viewer.start_race([&self = viewer, race](const std::shared_ptr<const RacePoints>& points) {
-      self.race_ = std::make_unique<Job<RaceReport>>([=](const Progress& progress) { return run_race(points->input(), race.queries_per_build, progress); });
+      self.race_ = std::make_unique<Job<RaceReport>>(
+          [=](const Progress& progress) { return run_race(points->input(), race.queries_per_build, progress); });
     });
   }
   void operator()(const command::StartSweep& sweep) const {
     state.race = {.swept = sweep.over};
     viewer.start_race([&self = viewer, sweep](const std::shared_ptr<const RacePoints>& points) {
-      self.sweep_ = std::make_unique<Job<std::vector<SweepEntry>>>([=](const Progress& progress) { return run_sweep(points->input(), sweep.over, progress); });
+      self.sweep_ = std::make_unique<Job<std::vector<SweepEntry>>>(
+          [=](const Progress& progress) { return run_sweep(points->input(), sweep.over, progress); });
     });
   }
   void operator()(const command::CancelRace& /*cancel*/) const {
@@ -135,9 +151,9 @@ void Viewer::send(SessionCommand command, std::function<void()> continuation) {
   const bool is_quick = std::holds_alternative<command::Play>(command) ||
                         (std::holds_alternative<command::Touch>(command) && snapshot().next_stage == 0);
   if (!is_quick) {
- on_worker([this, command = std::move(command)] { session_.apply(command); }, std::move(continuation));
- return;
-}
+    on_worker([this, command = std::move(command)] { session_.apply(command); }, std::move(continuation));
+    return;
+  }
   session_.apply(command);
   session_.publish();
   if (continuation) continuation();
@@ -161,7 +177,8 @@ void Viewer::adopt_scene() {
   undo_ = {};
   file_player_ = FilePlayer(snapshot().scene);
   state_.notice.reset();
-  if (target_ != nullptr && !target_->fallback_reason().empty()) notify("Drawing through the host: " + target_->fallback_reason() + ".");
+  if (target_ != nullptr && !target_->fallback_reason().empty())
+    notify("Drawing through the host: " + target_->fallback_reason() + ".");
   if (!session_.warning().empty()) notify(session_.warning(), true);
 }
 
@@ -174,7 +191,8 @@ const Parameter& Viewer::parameter(std::string_view name) const {
 void Viewer::set_undoably(const command::Set& change) {
   const Parameter& before = parameter(change.name);
   if (before.group == Parameter::Group::camera) return set(change.name, change.value);
-  set(change.name, change.value, [this, change, value = before.value] { undo_.add({change.name, value, change.value}, change.continues); });
+  set(change.name, change.value,
+      [this, change, value = before.value] { undo_.add({change.name, value, change.value}, change.continues); });
 }
 
 void Viewer::set(const std::string& name, double value, std::function<void()> continuation) {
@@ -188,7 +206,8 @@ void Viewer::set(const std::string& name, double value, std::function<void()> co
 }
 
 void Viewer::follow_with(const std::vector<SessionCommand>& commands) {
-  for (const SessionCommand& command : commands) std::visit([&](const auto& one) { follow_ups_.emplace_back(one); }, command);
+  for (const SessionCommand& command : commands)
+    std::visit([&](const auto& one) { follow_ups_.emplace_back(one); }, command);
 }
 
 void Viewer::go_to_lesson_step(std::size_t index) {
@@ -214,7 +233,8 @@ void Viewer::move_time_on(double seconds) {
 
 void Viewer::start_race(std::function<void(std::shared_ptr<const RacePoints>)> start) {
   const auto points = std::make_shared<RacePoints>();
-  on_worker([this, points] {
+  on_worker(
+      [this, points] {
         session_.finish();
         *points = session_.race_points();
       },

@@ -28,7 +28,8 @@ void respace(ChannelState& state) {
                          : Edges<float>::even(state.low, state.high, bins));
 }
 
-Edges<float> fit(ChannelState& state, const std::string& quantity, Spacing spacing, int bins, const Snapshot& seen, const Distribution* counted) {
+Edges<float> fit(ChannelState& state, const std::string& quantity, Spacing spacing, int bins, const Snapshot& seen,
+                 const Distribution* counted) {
   const bool refit = std::exchange(state.quantity, quantity) != quantity;
   const bool respaced = std::exchange(state.spacing, spacing) != spacing && spacing != Spacing::by_hand;
   if (refit) {
@@ -62,7 +63,8 @@ std::vector<Channel> fit_channels(ChannelStates& states, const Settings& display
     }
     const Distribution* counted = channels.size() < seen.channels.size() ? &seen.channels[channels.size()] : nullptr;
     const auto spacing = display.get<Spacing>(std::format("edges_{}", k + 1));
-    channels.push_back({.edges = fit(states[k], quantity.text(), spacing, display.get<int>("bins"), seen, counted), .name = quantity.text()});
+    channels.push_back({.edges = fit(states[k], quantity.text(), spacing, display.get<int>("bins"), seen, counted),
+                        .name = quantity.text()});
   }
   return channels;
 }
@@ -87,7 +89,8 @@ void set_range(ChannelState& state, float low, float high) {
 
 void move_edge(ChannelState& state, std::size_t edge, double level) {
   std::vector<double>& levels = state.levels;
-  if (edge > 0 && edge + 1 < levels.size()) levels[edge] = static_cast<float>(std::clamp(level, levels[edge - 1], levels[edge + 1]));
+  if (edge > 0 && edge + 1 < levels.size())
+    levels[edge] = static_cast<float>(std::clamp(level, levels[edge - 1], levels[edge + 1]));
 }
 
 }  // namespace cellglass

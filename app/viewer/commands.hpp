@@ -148,14 +148,13 @@ struct Capture {
 
 }  // namespace command
 
-using Command =
-    SessionCommandOr<command::Orbit, command::Pan, command::Zoom, command::Turntable, command::Undo, command::Redo,
-                     command::BrowseArrays, command::SetHistogramRange, command::MoveHistogramEdge,
-                     command::SetPreference, command::DismissNotice, command::OpenPath, command::OpenFileAs,
-                     command::OpenLoaded, command::StartModel, command::AskHowToOpen, command::PreviewFileAs, command::CloseFileQuestion,
-                     command::Seek, command::Save, command::FinishTrajectory, command::SaveCsv, command::CancelFileTask,
-                     command::StartLesson, command::GoToLessonStep, command::TurnLessonPage,
-                     command::AdvanceLessonByItself, command::LeaveLesson, command::AddLessonStep, command::StartRace,
-                     command::StartSweep, command::CancelRace, command::Capture>;
+using Command = SessionCommandOr<
+    command::Orbit, command::Pan, command::Zoom, command::Turntable, command::Undo, command::Redo,
+    command::BrowseArrays, command::SetHistogramRange, command::MoveHistogramEdge, command::SetPreference,
+    command::DismissNotice, command::OpenPath, command::OpenFileAs, command::OpenLoaded, command::StartModel,
+    command::AskHowToOpen, command::PreviewFileAs, command::CloseFileQuestion, command::Seek, command::Save,
+    command::FinishTrajectory, command::SaveCsv, command::CancelFileTask, command::StartLesson, command::GoToLessonStep,
+    command::TurnLessonPage, command::AdvanceLessonByItself, command::LeaveLesson, command::AddLessonStep,
+    command::StartRace, command::StartSweep, command::CancelRace, command::Capture>;
 
 }  // namespace cellglass

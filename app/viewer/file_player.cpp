@@ -5,7 +5,8 @@ namespace cellglass {
 FilePlayer::FilePlayer(const Scene& scene)
     : playback_(scene.is_still() && scene.file ? std::make_unique<Playback>(*scene.file) : nullptr) {}
 
-std::optional<command::ShowFrame> FilePlayer::next(std::size_t shown, bool playing, bool wait, const std::function<bool()>& stops_waiting) {
+std::optional<command::ShowFrame> FilePlayer::next(std::size_t shown, bool playing, bool wait,
+                                                   const std::function<bool()>& stops_waiting) {
   constexpr std::chrono::milliseconds least_frame_time(32);
   if (!playback_) return std::nullopt;
   wait ? count(stops_waiting) : playback_->count();

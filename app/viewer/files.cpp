@@ -29,7 +29,9 @@ Write pairs_of(const Session& session, const Path& path, Overwrite overwrite) {
         "{} pairs are more than the window exports; export the particles, and use 'cellglass inspect --pairs'",
         with_commas(pairs)));
   }
-  return [=, pairs = session.simulation().search().pairs()](const Progress& progress) { write_pairs(path, pairs, overwrite, progress); };
+  return [=, pairs = session.simulation().search().pairs()](const Progress& progress) {
+    write_pairs(path, pairs, overwrite, progress);
+  };
 }
 
 }  // namespace
@@ -50,7 +52,8 @@ void Viewer::open_path(const std::string& name_or_path) {
     if (const auto before = read_before_.find(absolute(Path(name_or_path))); before != read_before_.end())
       return open_file_as(name_or_path, before->second);
     check_nothing_is_being_written();
-    return start(start_reading(name_or_path, [=](const Progress& progress) { return load_scene_or_png(name_or_path, progress); }));
+    return start(start_reading(name_or_path,
+                               [=](const Progress& progress) { return load_scene_or_png(name_or_path, progress); }));
   }
   if (file_task_ && !file_task_->writes) file_task_->job->cancel();
   if (!is_a_lesson) return open_loaded({name_or_path, std::make_shared<const Scene>(load_scene(name_or_path))});
@@ -68,7 +71,8 @@ void Viewer::open_path(const std::string& name_or_path) {
 
 void Viewer::open_file_as(const Path& path, const ReadOptions& options) {
   check_nothing_is_being_written();
-  start(start_reading(path, [=](const Progress& progress) { return scene_of_file({.path = path, .reading = options}, progress); }));
+  start(start_reading(
+      path, [=](const Progress& progress) { return scene_of_file({.path = path, .reading = options}, progress); }));
 }
 
 void Viewer::open_loaded(const command::OpenLoaded& loaded) {
@@ -106,7 +110,8 @@ void Viewer::save(const command::Save& save) {
   const Path& path = save.path;
   const Overwrite overwrite = save.replace ? Overwrite::allow : Overwrite::refuse;
   check_not_input(path, snapshot().scene.inputs());
-  if (!save.replace && exists(path)) throw InputError(path.string() + " exists already; choose another name, or tick 'replace it'");
+  if (!save.replace && exists(path))
+    throw InputError(path.string() + " exists already; choose another name, or tick 'replace it'");
   switch (save.what) {
     case scene:
       write_file(path, format_scene(present_scene()), overwrite);
@@ -114,10 +119,14 @@ void Viewer::save(const command::Save& save) {
       return notify("Saved " + path.string());
     case checkpoint:
       return write_in_background(path, [this, path, overwrite, shown = present_scene()]() -> Write {
-        return [=, saved = session_.state()](const Progress& /*progress*/) { write_checkpoint(path, shown, saved, overwrite); };
+        return [=, saved = session_.state()](const Progress& /*progress*/) {
+          write_checkpoint(path, shown, saved, overwrite);
+        };
       });
-    case particles: return write_in_background(path, [this, path, overwrite] { return particles_of(session_, path, overwrite); });
-    case pairs: return write_in_background(path, [this, path, overwrite] { return pairs_of(session_, path, overwrite); });
+    case particles:
+      return write_in_background(path, [this, path, overwrite] { return particles_of(session_, path, overwrite); });
+    case pairs:
+      return write_in_background(path, [this, path, overwrite] { return pairs_of(session_, path, overwrite); });
     case trajectory:
       finish_trajectory();
       trajectory_ = std::make_unique<ParticleWriter>(path, overwrite);
@@ -130,7 +139,8 @@ void Viewer::save(const command::Save& save) {
 void Viewer::write_in_background(const Path& path, std::function<Write()> prepare) {
   check_nothing_is_being_written();
   const auto write = std::make_shared<Write>();
-  on_worker([this, write, prepare = std::move(prepare)] {
+  on_worker(
+      [this, write, prepare = std::move(prepare)] {
         session_.finish();
         *write = prepare();
       },
@@ -142,8 +152,10 @@ void Viewer::extend_trajectory() {
   if (!trajectory_) state_.trajectory_frames.reset();
   if (!trajectory_ || snapshot().next_stage != 0) return;
   const Scene& scene = snapshot().scene;
-  const std::optional<std::uint64_t> frame = scene.is_still() && scene.file ? std::optional(frame_shown()) : std::nullopt;
-  on_worker([this, frame] {
+  const std::optional<std::uint64_t> frame =
+      scene.is_still() && scene.file ? std::optional(frame_shown()) : std::nullopt;
+  on_worker(
+      [this, frame] {
         session_.finish();
         const std::uint64_t moment = frame.value_or(session_.clock().step);
         if (std::exchange(moment_exported_, moment) == moment && trajectory_->frames() > 0) return;
@@ -172,7 +184,8 @@ void Viewer::finish_file_task() {
 }
 
 void Viewer::poll_files() {
-  if (auto preview = previewer_.poll(); preview && state_.file_question) state_.file_question->preview = std::move(*preview);
+  if (auto preview = previewer_.poll(); preview && state_.file_question)
+    state_.file_question->preview = std::move(*preview);
   if (file_task_ && file_task_->job->done()) take_file_task();
 }
 

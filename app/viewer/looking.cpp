@@ -126,7 +126,9 @@ void Viewer::show_lesson() {
   if (!lesson_) return;
   const LessonStep& step = lesson_->step();
   const auto words = [&](bool widest) {
-    const auto figure = [&](std::string_view name) { return widest && name != "device" ? "8888.8 µs" : measure(snapshot(), name); };
+    const auto figure = [&](std::string_view name) {
+      return widest && name != "device" ? "8888.8 µs" : measure(snapshot(), name);
+    };
     return LessonStatus::Words{fill_in(step.caption, figure), fill_in(step.exercise, figure)};
   };
   state_.lesson = {.title = lesson_->lesson().title,

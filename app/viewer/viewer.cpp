@@ -40,12 +40,17 @@ Viewer::Viewer(Scene scene, Machine machine, ViewerOptions options)
 
 bool Viewer::takes_effect_now(const Command& command) const {
   using namespace command;
-  if (is_any_of<SetPreference, DismissNotice, CancelFileTask, CancelRace, PreviewFileAs, CloseFileQuestion, AdvanceLessonByItself, Capture>(command)) return true;
+  if (is_any_of<SetPreference, DismissNotice, CancelFileTask, CancelRace, PreviewFileAs, CloseFileQuestion,
+                AdvanceLessonByItself, Capture>(command))
+    return true;
   const auto* change = std::get_if<Set>(&command);
-  const bool is_of_display = is_any_of<Orbit, Pan, Zoom, Turntable, BrowseArrays, SetHistogramRange, MoveHistogramEdge>(command) ||
+  const bool is_of_display =
+      is_any_of<Orbit, Pan, Zoom, Turntable, BrowseArrays, SetHistogramRange, MoveHistogramEdge>(command) ||
       (change != nullptr && state_.display.has(change->name));
   // A scene brings a display of its own, which would undo a change that jumped the queue.
-  const auto opens = [](const std::deque<Command>& commands) { return std::ranges::any_of(commands, may_open_a_scene); };
+  const auto opens = [](const std::deque<Command>& commands) {
+    return std::ranges::any_of(commands, may_open_a_scene);
+  };
   return is_of_display && !(work_ && work_->opens) && !opens(follow_ups_) && !opens(due_) && !opens(queued_);
 }
 
@@ -58,7 +63,8 @@ void Viewer::submit(Command command) {
   // A slider or a held key must not build up a backlog behind a slow step.
   if (!queued_.empty() && queued_.back().index() == command.index()) {
     const auto* change = std::get_if<Set>(&command);
-    if (auto* last = std::get_if<Set>(&queued_.back()); last != nullptr && change != nullptr && last->name == change->name) {
+    if (auto* last = std::get_if<Set>(&queued_.back());
+        last != nullptr && change != nullptr && last->name == change->name) {
       last->value = change->value;
       return;
     }
@@ -146,7 +152,8 @@ void Viewer::begin_next_phase(Pace pace) {
 
 void Viewer::follow_file(Pace pace) {
   try {
-    if (auto frame = file_player_.next(frame_shown(), session_.playing(), pace == Pace::exact, stops_waiting)) send(*frame);
+    if (auto frame = file_player_.next(frame_shown(), session_.playing(), pace == Pace::exact, stops_waiting))
+      send(*frame);
   } catch (const InputError&) {
     send(command::Play{false});
     throw;
@@ -182,7 +189,9 @@ void Viewer::run_next_command() {
 Viewer::Work& Viewer::on_worker(std::function<void()> work, std::function<void()> continuation) {
   if (target_ != nullptr) target_->lend_stream(true);
   has_waited_ = true;
-  return work_.emplace(Work{patience ? worker_.start(std::move(work)) : std::async(std::launch::deferred, std::move(work)), std::move(continuation)});
+  return work_.emplace(
+      Work{patience ? worker_.start(std::move(work)) : std::async(std::launch::deferred, std::move(work)),
+           std::move(continuation)});
 }
 
 void Viewer::collect_work() {

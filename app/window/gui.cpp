@@ -43,31 +43,39 @@ void Gui::make_current() const {
   ImPlot::SetCurrentContext(implot_);
 }
 
-const Target& Gui::draw(Session& session, ViewState& view, const GuiOptions& shot,
-                        const std::function<void()>& take_input) {
+const Target& Gui::draw(Application& app, const GuiOptions& options, const std::function<void()>& take_input) {
   make_current();
-  target_.resize(shot.size);
-  const Palette& colours = palette(view.preferences.settings.at("theme").text() == "dark");
-  apply_theme(colours, shot.scale);
+  target_.resize(options.size);
+  const Palette& colours = palette(app.viewer.state().preferences.settings.at("theme").text() == "dark");
+  apply_theme(colours, options.scale);
   ImGui_ImplOpenGL3_NewFrame();
   if (take_input) take_input();
   ImGuiIO& io = ImGui::GetIO();
-  io.DisplayFramebufferScale = {shot.density, shot.density};
-  io.DisplaySize = ImVec2(static_cast<float>(shot.size.width), static_cast<float>(shot.size.height)) / shot.density;
+  io.DisplayFramebufferScale = {options.density, options.density};
+  io.DisplaySize =
+      ImVec2(static_cast<float>(options.size.width), static_cast<float>(options.size.height)) / options.density;
   ImGui::NewFrame();
 
+  const ViewerState& state = app.viewer.state();
+  std::vector<Command> commands;
+  Context context{
+      app.viewer.snapshot(), state,       app.view, commands, renderer_, app.buffers, colours, options.supersample,
+      options.transparent,   interactive_};
+  follow_viewer(app.view, state);
   if (interactive_) {
-    handle_keys(session, view);
-    view.hover = std::exchange(view.next_hover, {});
+    handle_keys(context);
+    app.view.hover = std::exchange(app.view.next_hover, {});
   }
-  Context context{session, view, renderer_, colours, shot.supersample, shot.transparent, interactive_};
-  shot.alone != nullptr ? draw_alone(context, *shot.alone) : draw_layout(context);
+  options.alone != nullptr ? draw_alone(context, *options.alone) : draw_layout(context);
   ImGui::Render();
-  if (interactive_ && !(session.notice && session.notice->is_error)) {
-    if (const auto complaint = fonts_.take_complaint()) session.notify(*complaint);
+  if (interactive_) {
+    for (Command& command : commands) app.viewer.submit(std::move(command));
+    if (!(state.notice && state.notice->is_error)) {
+      if (const auto complaint = fonts_.take_complaint()) app.viewer.notify(*complaint);
+    }
   }
 
-  const glm::vec4 background = shot.transparent ? glm::vec4(0) : colours.window;
+  const glm::vec4 background = options.transparent ? glm::vec4(0) : colours.window;
   target_.bind();
   glClearBufferfv(GL_COLOR, 0, &background.r);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

@@ -1,9 +1,9 @@
 // An ImGui context and a renderer, which draw the panels into a picture. The window has one, and a capture another.
 #pragma once
 
-#include "app/panels/panel.hpp"
-#include "app/panels/view_state.hpp"
 #include "app/panels/widgets/fonts.hpp"
+#include "app/render/scene_renderer.hpp"
+#include "app/window/application.hpp"
 
 struct ImPlotContext;
 

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "app/text/wording.hpp"
 #include "engine/io/outputs.hpp"
 
 namespace cellglass {
@@ -12,25 +13,23 @@ std::string progress_text(int done, int wanted, std::chrono::steady_clock::time_
   return std::format("frame {} of {}, {:.0f} s left", done, wanted, spent / done * (wanted - done));
 }
 
-void Recorder::serve(Session& session, ViewState& view) {
-  using Action = CaptureState::Action;
-  const Action requested = std::exchange(view.capture.requested, Action::none);
+void Recorder::serve(Application& app) {
+  using Action = command::Capture::Action;
+  const std::optional<command::Capture> asked = app.viewer.take_capture();
+  const bool stops = asked && asked->action == Action::stop;
   try {
-    if (!recording_ && (requested == Action::still || requested == Action::start))
-      start(session, view, requested == Action::still);
-    if (recording_) add_frame(session, view);
-    if (recording_ && (requested == Action::stop || recording_->frames() == frames_wanted_)) stop(session, view);
+    if (!recording_ && asked && !stops) start(app, asked->form, asked->action == Action::still);
+    if (recording_) add_frame(app);
+    if (recording_ && (stops || recording_->frames() == frames_wanted_)) stop(app);
   } catch (const DeviceError&) {
     throw;  // with the clip still open, to be finished
   } catch (const Error& error) {
-    recording_.reset();
-    view.capture.progress.reset();
-    session.notify(as_sentence(error.what()), true);
+    take_recording(app);
+    app.viewer.notify(as_sentence(error.what()), true);
   }
 }
 
-void Recorder::start(Session& session, ViewState& view, bool is_still) {
-  CaptureState& form = view.capture;
+void Recorder::start(Application& app, const CaptureForm& form, bool is_still) {
   constexpr std::array extensions{".mp4", ".gif", ""};
   const char* extension = is_still ? ".png" : extensions[form.format];
   RecordingOptions options{.path = form.path.empty()
@@ -38,11 +37,11 @@ void Recorder::start(Session& session, ViewState& view, bool is_still) {
                                        : absolute(Path(form.path)),
                            .size = {form.size[0], form.size[1]},
                            .transparent = form.transparent,
-                           .overwrite = std::exchange(form.replace, false) ? Overwrite::allow : Overwrite::refuse};
+                           .overwrite = form.replace ? Overwrite::allow : Overwrite::refuse};
   if (is_still || !options.path.has_extension() || format_of(options.path) == CaptureFormat::still)
     options.path.replace_extension(extension);
   if (form.csv && !is_still) options.csv = Path(options.path).replace_extension(".csv");
-  const std::vector<Path> inputs = session.scene().inputs();
+  const std::vector<Path> inputs = app.viewer.snapshot().scene.inputs();
   check_capture_spares(options.path, inputs);
   check_not_input(options.csv, inputs);
   for (const Path& path : {options.path, options.csv}) {
@@ -50,31 +49,35 @@ void Recorder::start(Session& session, ViewState& view, bool is_still) {
       throw InputError(path.string() + " exists already; choose another name in the Capture tab, or tick 'replace it'");
   }
 
-  if (!screen_) screen_ = std::make_unique<Gui>(false);
-  shot_ = options_for_capture(options.size, form.content == 0 ? nullptr : &panel_named(panel_names()[form.content - 1]),
-                              form.transparent, is_still);
-  // A panel that is not on show has to ask for its data, and ImGui's tables take a frame to find their sizes.
-  for (int rehearsal = 0; rehearsal < 2; ++rehearsal) {
-    screen_->draw(session, view, shot_);
-    session.settle();
-  }
+  if (!gui_) gui_ = std::make_unique<Gui>(false);
+  options_ =
+      options_for_capture(options.size, form.content == 0 ? nullptr : &panel_named(panel_names()[form.content - 1]),
+                          form.transparent, is_still);
+  app.shown.push_back(options_.alone);
+  app.viewer.refresh();
+  gui_->draw(app, options_);  // ImGui's tables take a frame to find their sizes
   recording_ = std::make_unique<Recording>(std::move(options));
   frames_wanted_ = is_still ? 1 : static_cast<int>(std::round(form.seconds)) * frames_per_second(recording_->format());
   started_ = std::chrono::steady_clock::now();
 }
 
-void Recorder::add_frame(Session& session, ViewState& view) {
-  recording_->add(screen_->draw(session, view, shot_), session);
-  view.capture.progress = progress_text(recording_->frames(), frames_wanted_, started_);
+void Recorder::add_frame(Application& app) {
+  recording_->add(gui_->draw(app, options_), app.viewer.snapshot(), app.viewer.present_scene());
+  app.viewer.report_capture(progress_text(recording_->frames(), frames_wanted_, started_));
 }
 
-void Recorder::stop(Session& session, ViewState& view) {
-  const std::unique_ptr<Recording> finished = std::move(recording_);
-  view.capture.progress.reset();
+std::unique_ptr<Recording> Recorder::take_recording(Application& app) {
+  app.shown.resize(1);
+  app.viewer.report_capture(std::nullopt);
+  return std::move(recording_);
+}
+
+void Recorder::stop(Application& app) {
+  const std::unique_ptr<Recording> finished = take_recording(app);
   if (!finished) return;
   finished->finish();
-  session.notify(std::format("Saved {}{}{}", finished->options().path.string(), finished->caveat().empty() ? "" : ". ",
-                             finished->caveat()));
+  app.viewer.notify(std::format("Saved {}{}{}", finished->options().path.string(),
+                                finished->caveat().empty() ? "" : ". ", finished->caveat()));
 }
 
 void Recorder::abandon_last_frame() {

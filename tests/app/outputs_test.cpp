@@ -84,21 +84,21 @@ TEST(Outputs, OfTheViewerAreNeverWhatItHasOpen) {
   NEEDS_GL();
   const Scratch scratch;
   scratch.write("p.csv", four_in_a_row);
-  Viewer viewer(load_scene(scene_that_names(scratch, "p.csv")), {.backend = BackendChoice::cpu});
+  TestApp app(load_scene(scene_that_names(scratch, "p.csv")), {.backend = BackendChoice::cpu});
   const auto before = contents_of(scratch);
-  viewer.view.capture = {
-      .requested = CaptureState::Action::start, .path = scratch / "p.gif", .csv = true, .replace = true};
-  viewer.frames(1);
-  EXPECT_THAT(viewer.complaint(), HasSubstr("an input is never overwritten"));
+  app.viewer.submit(
+      command::Capture{command::Capture::Action::start, {.path = scratch / "p.gif", .csv = true, .replace = true}});
+  app.frames(1);
+  EXPECT_THAT(app.complaint(), HasSubstr("an input is never overwritten"));
 
-  viewer.session.notice.reset();
-  viewer.view.tab = "files";
-  viewer.view.folder = scratch.path();
-  viewer.view.save_path = "scene";
-  viewer.view.replace_saved = true;
-  viewer.frames(2);
-  viewer.click(viewer.point_in("Save scene", {0.5F, 0.5F}));
-  EXPECT_THAT(viewer.complaint(), HasSubstr("an input is never overwritten"));
+  app.viewer.apply(command::DismissNotice{});
+  app.view.tab = "files";
+  app.view.folder = scratch.path();
+  app.view.save_path = "scene";
+  app.view.replace_saved = true;
+  app.frames(2);
+  app.click(app.point_in("Save scene", {0.5F, 0.5F}));
+  EXPECT_THAT(app.complaint(), HasSubstr("an input is never overwritten"));
   EXPECT_EQ(contents_of(scratch), before);
 }
 

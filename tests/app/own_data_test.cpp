@@ -31,59 +31,58 @@ TEST_P(OwnData, ATrajectoryPlaysLoopsAndRebuildsItsStructureForEachFrame) {
   for (const char* structure : {"counting", "verlet", "sparse"}) {
     const Path path =
         scratch.write("row.xyz", closing_row(3, 10) + closing_row(1, 12, "Lattice=\"50 0 0 0 9 0 0 0 9\""));
-    Viewer viewer(scene_with(with_cutoff_of_one(path), {{"structure", structure}}), options());
+    TestApp app(scene_with(with_cutoff_of_one(path), {{"structure", structure}}), options());
     std::vector<std::uint64_t> pairs;
     for (int frame = 0; frame < 6; ++frame) {
-      viewer.session.update(Pace::exact);
-      pairs.push_back(viewer.session.snapshot().pairs());
-      EXPECT_EQ(viewer.session.snapshot().neighbours.inside(), frame == 3 ? 12 : 10);
+      app.viewer.update(Pace::exact);
+      pairs.push_back(app.snapshot.seen.pairs());
+      EXPECT_EQ(app.snapshot.seen.neighbours.inside(), frame == 3 ? 12 : 10);
     }
     EXPECT_THAT(pairs, testing::ElementsAre(1, 2, 3, 1, 1, 2)) << structure;
-    EXPECT_EQ(viewer.complaint(), "");
+    EXPECT_EQ(app.complaint(), "");
   }
 }
 
 TEST_P(OwnData, TheScrubberSeeksAndABadFrameLeavesTheLastGoodOne) {
   NEEDS_GL();
   const Scratch scratch;
-  Viewer viewer(with_cutoff_of_one(scratch.write("row.xyz", closing_row(8, 10) + "10\n\nA 0 0 0\n")), options());
-  Session& session = viewer.session;
-  session.playing = false;
-  ASSERT_EQ(session.file_frames(true), 9);
-  viewer.frames(2);
-  viewer.click(viewer.point_in("frame", {0.5, 0.5}));
-  session.update(Pace::exact);
-  EXPECT_EQ(session.snapshot().pairs(), 5);
-  EXPECT_THAT(format_scene(session.present_scene()), HasSubstr("frame = 4\n"));
+  TestApp app(with_cutoff_of_one(scratch.write("row.xyz", closing_row(8, 10) + "10\n\nA 0 0 0\n")), options());
+  app.pause();
+  ASSERT_EQ(app.viewer.count_file_frames(), 9);
+  app.frames(2);
+  app.click(app.point_in("frame", {0.5, 0.5}));
+  app.viewer.update(Pace::exact);
+  EXPECT_EQ(app.snapshot.seen.pairs(), 5);
+  EXPECT_THAT(format_scene(app.viewer.present_scene()), HasSubstr("frame = 4\n"));
 
-  session.seek(8);
-  session.update(Pace::exact);
-  EXPECT_THAT(viewer.complaint(), HasSubstr("row.xyz, line 99"));
-  EXPECT_EQ(session.file_frame(), 4);
-  EXPECT_EQ(session.snapshot().pairs(), 5);
+  app.viewer.apply(command::Seek{8});
+  app.viewer.update(Pace::exact);
+  EXPECT_THAT(app.complaint(), HasSubstr("row.xyz, line 99"));
+  EXPECT_EQ(app.state.playback.frame, 4);
+  EXPECT_EQ(app.snapshot.seen.pairs(), 5);
 }
 
 TEST_P(OwnData, AFileLoadsInTheBackgroundAndCanBeCancelled) {
   NEEDS_GL();
   const Scratch scratch;
-  Viewer viewer(small("melt"), options());
+  TestApp app(small("melt"), options());
   std::atomic<bool> stopped = false;
-  viewer.view.errand = errand_to_open("slow.xyz", [&](const Progress& progress) -> Scene {
+  app.viewer.start(start_reading("slow.xyz", [&](const Progress& progress) -> Scene {
     const std::unique_ptr<std::atomic<bool>, void (*)(std::atomic<bool>*)> on_leaving(&stopped,
                                                                                       [](auto* flag) { *flag = true; });
     for (;; std::this_thread::sleep_for(std::chrono::milliseconds(5))) progress(0.4, "");
-  });
-  viewer.frames(3);
-  EXPECT_GT(viewer.session.snapshot().clock.step, 0);
-  viewer.click(viewer.point_in("Cancel", {0.5, 0.5}));
-  viewer.finish_errand();
+  }));
+  app.frames(3);
+  EXPECT_GT(app.snapshot.seen.clock.step, 0);
+  app.click(app.point_in("Cancel", {0.5, 0.5}));
+  app.finish_file_task();
   EXPECT_TRUE(stopped);
-  EXPECT_EQ(viewer.session.scene().title, "Melt");
+  EXPECT_EQ(app.snapshot.scene.title, "Melt");
 
-  open_anything(scratch.write("row.xyz", closing_row(1, 10)), viewer.session, viewer.view);
-  viewer.finish_errand();
-  EXPECT_EQ(viewer.session.simulation().particles().size(), 10);
-  EXPECT_THAT(viewer.view.preferences.recent_files.at(0), HasSubstr("row.xyz"));
+  open_anything(scratch.write("row.xyz", closing_row(1, 10)), session, viewer.view);
+  app.finish_file_task();
+  EXPECT_EQ(app.simulation().particles().size(), 10);
+  EXPECT_THAT(app.state.preferences.recent_files.at(0), HasSubstr("row.xyz"));
 }
 
 TEST_P(OwnData, AnExportedTrajectoryReadsBackWithTheSameEnergyAndRecordsWhole) {
@@ -134,25 +133,25 @@ TEST_P(OwnData, EveryModelStartsFromAFrameInAnyUnitsAndItsSceneOpensAgain) {
 TEST_P(OwnData, TheFilesTabExportsParticlesPairsAndATrajectory) {
   NEEDS_GL();
   const Scratch scratch;
-  Viewer viewer(small("melt"), options());
-  viewer.view.folder = scratch.path();
-  viewer.view.tab = "files";
-  viewer.session.playing = false;
-  viewer.frames(2);
+  TestApp app(small("melt"), options());
+  app.view.folder = scratch.path();
+  app.view.tab = "files";
+  app.pause();
+  app.frames(2);
   for (const char* button : {"Particles", "Pairs"}) {
-    viewer.click(viewer.point_in(button, {0.5, 0.5}));
-    viewer.finish_errand();
-    viewer.session.notice.reset();
-    viewer.frames(1);
+    app.click(app.point_in(button, {0.5, 0.5}));
+    app.finish_file_task();
+    app.viewer.apply(command::DismissNotice{});
+    app.frames(1);
   }
-  const std::vector<Vec3d> points = viewer.session.simulation().particles().points();
+  const std::vector<Vec3d> points = app.simulation().particles().points();
   EXPECT_EQ(open_trajectory(scratch / "my-scene.xyz")->read(0).points, points);
   EXPECT_EQ(std::ranges::count(read_file(scratch / "my-scene-pairs.csv", 1 << 20), '\n'),
-            viewer.session.snapshot().pairs() + 1);
+            app.snapshot.seen.pairs() + 1);
 
-  viewer.click(viewer.point_in("Trajectory", {0.5, 0.5}));
-  viewer.session.playing = true;
-  keep_work_after(viewer.session, viewer.view, viewer.studio, [&] { viewer.frames(4); });
+  app.click(app.point_in("Trajectory", {0.5, 0.5}));
+  app.play();
+  keep_work_after(session, viewer.view, viewer.studio, [&] { app.frames(4); });
   EXPECT_EQ(open_trajectory(scratch / "my-scene-trajectory.xyz")->frames(), 4);
 }
 
@@ -162,17 +161,18 @@ TEST_P(OwnData, TheFilesTabExportsParticlesPairsAndATrajectory) {
   alarm(120);  // a hang is a failure too
   const Scratch scratch;
   current_path(scratch.path());
-  Viewer viewer(small("melt", {{"temperature", "2.25"}}), options);
-  viewer.view.capture = {
-      .requested = CaptureState::Action::start, .path = "frames", .format = 2, .size = {320, 180}, .seconds = 0};
-  viewer.frames(3);
-  viewer.session.post([&] {
+  TestApp app(small("melt", {{"temperature", "2.25"}}), options);
+  app.viewer.submit(command::Capture{command::Capture::Action::start,
+                                     {.path = "frames", .format = 2, .size = {320, 180}, .seconds = 0}});
+  app.frames(3);
+  app.viewer.request = [&] {
     const bool for_real = options.backend == BackendChoice::cuda && std::getenv("CELLGLASS_REAL_GPU_FAULT") != nullptr;
     if (!for_real) throw DeviceError("CUDA failed in 'test'");
-    sum_totals(viewer.session.simulation().particles(), nullptr);
-    viewer.session.run().simulation.finish();
-  });
-  const bool survived = keep_work_after(viewer.session, viewer.view, viewer.studio, [&] { viewer.frames(3); });
+    sum_totals(app.simulation().particles(), nullptr);
+    app.viewer.session().clock();
+    return DataRequest();
+  };
+  const bool survived = keep_work_after(session, viewer.view, viewer.studio, [&] { app.frames(3); });
   std::cerr << "frames " << std::distance(std::filesystem::directory_iterator("frames"), {}) << ", temperature "
             << load_scene("cellglass-rescued-001.toml").recipe.settings.get("temperature") << '\n';
   remove_all(scratch.path());

@@ -1,4 +1,4 @@
-#include "app/session/race_report.hpp"
+#include "app/jobs/race_report.hpp"
 #include "tests/app/support.hpp"
 
 namespace cellglass {
@@ -82,14 +82,14 @@ TEST_P(RaceReports, VerifyNothingThatRoundingHasChanged) {
 
 TEST_P(RaceReports, ComeFromTheBackgroundInTheViewerAndSayWhichStepWasRaced) {
   NEEDS_GL();
-  Viewer viewer(small("melt", {{"particles", "256"}}), options());
-  viewer.view.tab = "race";
-  viewer.frames(3);
-  viewer.session.playing = false;
-  const std::uint64_t step = viewer.session.run().simulation.clock().step;
-  viewer.click(viewer.point_in("race", {0, 0}) + ImVec2(25, 15));
-  ASSERT_TRUE(eventually([&] { return viewer.frames(1), viewer.view.race.result.has_value(); }));
-  const RaceReport result = viewer.view.race.result.value_or(RaceReport());
+  TestApp app(small("melt", {{"particles", "256"}}), options());
+  app.view.tab = "race";
+  app.frames(3);
+  app.pause();
+  const std::uint64_t step = app.viewer.session().clock().step;
+  app.click(app.point_in("race", {0, 0}) + ImVec2(25, 15));
+  ASSERT_TRUE(eventually([&] { return app.frames(1), app.state.race.report.has_value(); }));
+  const RaceReport result = app.state.race.report.value_or(RaceReport());
   ASSERT_EQ(result.rows.size(), 6);
   EXPECT_THAT(race_verdict(result), testing::HasSubstr(std::format("at step {}, perhaps still near", step)));
 }

@@ -48,14 +48,14 @@ TEST_P(Releases, ScenesLessonsAndPicturesOpenAndRecord) {
       EXPECT_GT(json_from(record + on(GetParam()))["particles"], 0) << file;
       EXPECT_GT(file_size(picture), 2000) << file;
       if (!is_lesson(file)) continue;
-      Lesson lesson = load_lesson(file);
+      Lesson lesson = load_lesson(file, panel_names());
       const std::size_t steps = lesson.steps.size();
-      Viewer viewer(lesson.first_scene(), options());
-      viewer.view.lesson.emplace(std::move(lesson), viewer.session);
+      TestApp app(lesson.first_scene(), options());
+      app.viewer.apply(command::StartLesson{std::make_shared<const Lesson>(std::move(lesson))});
       for (std::size_t step = 0; step < steps; ++step) {
-        viewer.view.lesson->go_to(step, viewer.session);
-        viewer.frames(1);
-        EXPECT_EQ(viewer.complaint(), "") << file << ", step " << step + 1;
+        app.viewer.apply(command::GoToLessonStep{step});
+        app.frames(1);
+        EXPECT_EQ(app.complaint(), "") << file << ", step " << step + 1;
       }
     }
   }

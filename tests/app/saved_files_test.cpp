@@ -47,7 +47,7 @@ TEST_F(SavedFiles, CheckpointVersion1OfAFileThatHasGone) {
 }
 
 TEST_F(SavedFiles, LessonVersion1) {
-  const LessonStep step = load_lesson(path_of("lesson-1.toml")).steps.at(0);
+  const LessonStep step = load_lesson(path_of("lesson-1.toml"), panel_names()).steps.at(0);
   EXPECT_EQ(step.scene.value_or(Scene()).display.get("selected"), 2);
   EXPECT_THAT(step.ramps, testing::ElementsAre(LessonStep::Change{"zoom", 2}));
   EXPECT_EQ(std::tie(step.exercise, step.panel, step.kernel, step.play, step.hold),

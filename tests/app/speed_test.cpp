@@ -18,16 +18,16 @@ TEST_P(Rasterisers, DrawTheSamePictureWithEveryOverlay) {
       {"grains", {}},
       {"crystal-2d", {}}};
   for (const auto& [scene, changes] : views) {
-    Viewer viewer(small(scene, changes), options());
-    viewer.shot.size = {640, 400};
+    TestApp app(small(scene, changes), options());
+    app.options.size = {640, 400};
     const auto drawn_by = [&](const char* rasteriser) {
-      viewer.session.display().set("rasteriser", rasteriser);
-      return viewer.picture(&panel_named("scene")).pixels;
+      app.choose("rasteriser", rasteriser);
+      return app.picture(&panel_named("scene")).pixels;
     };
     const auto by_opengl = drawn_by("opengl");
     const auto by_kernels = drawn_by("kernels");
-    EXPECT_EQ(viewer.screen.renderer().rasteriser(), Rasteriser::kernels);
-    viewer.session.display().set("particle_size", 3);
+    EXPECT_EQ(app.gui.renderer().rasteriser(), Rasteriser::kernels);
+    app.set("particle_size", 3);
     const double for_other_spheres = share_that_differs(by_kernels, drawn_by("kernels"));
     EXPECT_LT(share_that_differs(by_opengl, by_kernels), std::min(0.002, for_other_spheres / 10)) << scene;
   }
@@ -36,22 +36,22 @@ TEST_P(Rasterisers, DrawTheSamePictureWithEveryOverlay) {
 TEST_P(Rasterisers, KernelsServePickingAtAnySizeAndThroughTheHost) {
   NEEDS_GL();
   for (const bool interop : {true, false}) {
-    Viewer viewer(small("crystal-2d", {{"rasteriser", "kernels"}}), options(), interop);
-    viewer.session.playing = false;
-    viewer.frames(2);
-    viewer.shot.supersample = 2;
-    viewer.frames(1);
-    viewer.click_particle(321);
-    EXPECT_EQ(viewer.session.selected(), 321);
-    EXPECT_STREQ(viewer.session.run().buffers.route(), !on_gpu() ? "CPU" : interop ? "interop" : "host copy");
+    TestApp app(small("crystal-2d", {{"rasteriser", "kernels"}}), options(), interop);
+    app.pause();
+    app.frames(2);
+    app.options.supersample = 2;
+    app.frames(1);
+    app.click_particle(321);
+    EXPECT_EQ(selected_in(app.state.display, app.snapshot), 321);
+    EXPECT_STREQ(app.app.buffers.route(), !on_gpu() ? "CPU" : interop ? "interop" : "host copy");
   }
 }
 
 TEST_P(Rasterisers, KernelsLeaveAPictureThatIsTooLargeToOpenGl) {
   NEEDS_GL();
-  Viewer viewer(small("melt"), options());
-  EXPECT_TRUE(viewer.session.run().buffers.can_splat({.width = 3840, .height = 2160}));
-  EXPECT_FALSE(viewer.session.run().buffers.can_splat({.width = 16384, .height = 16384}));
+  TestApp app(small("melt"), options());
+  EXPECT_TRUE(app.app.buffers.can_splat({.width = 3840, .height = 2160}));
+  EXPECT_FALSE(app.app.buffers.can_splat({.width = 16384, .height = 16384}));
 }
 
 TEST_ON_BOTH_BACKENDS(Benchmarks);
@@ -100,14 +100,14 @@ TEST_P(LongRuns, KeepMemoryFlat) {
   const char* asked = std::getenv("CELLGLASS_LONG_RUN_FRAMES");
   const int frames = asked != nullptr ? std::stoi(asked) : 50;
   const double most_growth = std::max(100'000.0 / frames, 200.0);  // the heap's own caches fill in the first frames
-  Viewer viewer(small("melt", {{"particles", "500"}, {"steps_per_frame", "1"}, {"rasteriser", "kernels"}}), options());
-  viewer.shot = {.size = {320, 180}, .scale = 0.35F};
-  const Allocator& allocator = viewer.session.run().simulation.device().allocator();
-  for (int frame = 0; frame < 260; ++frame) viewer.session.update(Pace::live);  // to fill the history of timings
-  viewer.frames(25);
+  TestApp app(small("melt", {{"particles", "500"}, {"steps_per_frame", "1"}, {"rasteriser", "kernels"}}), options());
+  app.options = {.size = {320, 180}, .scale = 0.35F};
+  const Allocator& allocator = app.simulation().particles().device().allocator();
+  for (int frame = 0; frame < 260; ++frame) app.viewer.update(Pace::live);  // to fill the history of timings
+  app.frames(25);
   const std::size_t device = allocator.bytes_in_use();
   const double growth = heap_growth(frames, [&] {
-    viewer.frames(1);
+    app.frames(1);
     glFinish();
   });
   EXPECT_NEAR(static_cast<double>(allocator.bytes_in_use()), static_cast<double>(device), 4096);  // histograms refit

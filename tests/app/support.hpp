@@ -107,6 +107,7 @@ struct TestApp {
 
   TestApp(Scene scene, const DeviceOptions& device, bool interop = true)
       : app(std::move(scene), Machine(device), interop) {
+    viewer.patience = std::chrono::minutes(10);  // so that slow work goes to the worker, as in a window
     viewer.apply(command::SetPreference{"offer_lesson", 0});
   }
 

@@ -23,9 +23,9 @@ class RealWindow : public Desktop {
 
   /// Waits until the window has the shot's size, and the titles of its panels look as they do in such a shot with no
   /// window. Returns where a point in the temperature's slider is, if the controls are on show.
-  ImVec2 expect_to_show(const Shot& shot, bool controls = true) {
-    Viewer rehearsal(small("melt", {{"particles", "256"}}), {.backend = BackendChoice::cpu});
-    rehearsal.shot = shot;
+  ImVec2 expect_to_show(const GuiOptions& shot, bool controls = true) {
+    TestApp rehearsal(small("melt", {{"particles", "256"}}), {.backend = BackendChoice::cpu});
+    rehearsal.options = shot;
     rehearsal.view.show_controls = controls;
     rehearsal.frames(3);
     const Image expected = rehearsal.picture();
@@ -33,10 +33,12 @@ class RealWindow : public Desktop {
     const auto title_matches = [&](const Image& seen, const char* panel) {
       const ImVec2 corner = rehearsal.point_in(panel, {0, 0}) * shot.density;
       const float pixels = shot.scale * shot.density;
-      const Patch title{static_cast<int>(corner.x), static_cast<int>(corner.y),
+      const Patch title{static_cast<int>(corner.x),
+                        static_cast<int>(corner.y),
                         {static_cast<int>(90 * pixels), static_cast<int>(24 * pixels)}};
       return share_that_differs(colours_in(expected, title),
-                                colours_in(seen, {window.left + title.left, window.top + title.top, title.size})) < 0.02;
+                                colours_in(seen, {window.left + title.left, window.top + title.top, title.size})) <
+             0.02;
     };
     const bool matches = eventually([&] {
       const Image seen = screen();
@@ -51,7 +53,7 @@ class RealWindow : public Desktop {
   }
 
   /// The same pixels whatever the desktop's scale, and then the window as it was.
-  void expect_f11_to_fill_1600x1000(const Shot& windowed) {
+  void expect_f11_to_fill_1600x1000(const GuiOptions& windowed) {
     xdotool({"key", "F11"});
     expect_to_show({.size = {1600, 1000}, .scale = 4.0F / 3 / windowed.density, .density = windowed.density}, false);
     xdotool({"key", "F11"});
@@ -66,7 +68,8 @@ TEST_F(RealWindow, ThePictureFollowsTheWindowsSize) {
   scratch.write("cellglass/preferences.toml", "version = 1\n[window]\nwidth = 800\nheight = 500\n");
   open_melt();
   expect_to_show({.size = {800, 500}, .scale = 0.8F});
-  for (const Shot& shot : {Shot{.size = {1400, 800}, .scale = 1}, Shot{.size = {1000, 620}, .scale = 0.8F}}) {
+  for (const GuiOptions& shot :
+       {GuiOptions{.size = {1400, 800}, .scale = 1}, GuiOptions{.size = {1000, 620}, .scale = 0.8F}}) {
     xdotool({"search", "--name", "Cellglass: ", "windowsize", std::to_string(shot.size.width),
              std::to_string(shot.size.height)});
     expect_to_show(shot);
@@ -80,7 +83,7 @@ TEST_F(RealWindow, At192DpiTheTypeIsDoubledAndTheWindowFitsTheDesktop) {
   start_x11({1600, 1000});
   set_dpi_192();
   open_melt();
-  const Shot doubled{.size = {1600, 1000}, .scale = 2 * 0.8F};
+  const GuiOptions doubled{.size = {1600, 1000}, .scale = 2 * 0.8F};
   expect_to_show(doubled);
   expect_f11_to_fill_1600x1000(doubled);
   EXPECT_EQ(remembered_size(), (Size{800, 500})) << "in points";
@@ -90,7 +93,7 @@ TEST_F(RealWindow, AtWaylandScale2TheTypeIsDoubledAndTheWindowFitsTheDesktop) {
   NEEDS(can_run({"weston", "--version"}), "Weston");
   start_wayland({1600, 1000}, 2);
   open_melt();
-  const Shot doubled{.size = {1360, 850}, .scale = 0.8F, .density = 2};
+  const GuiOptions doubled{.size = {1360, 850}, .scale = 0.8F, .density = 2};
   expect_to_show(doubled);
   expect_f11_to_fill_1600x1000(doubled);
   EXPECT_EQ(remembered_size(), (Size{680, 425})) << "in points";
@@ -124,19 +127,19 @@ TEST_F(RealWindow, ASignalStopsAFileBeingRead) {
 TEST(SessionThatWaitsForAFile, GivesUpWhenItIsToldTo) {
   NEEDS_GL();
   const Scratch scratch;
-  Viewer viewer(load_scene(endless_trajectory(scratch)), {.backend = BackendChoice::cpu});
+  TestApp app(load_scene(endless_trajectory(scratch)), {.backend = BackendChoice::cpu});
   int asked = 0;
-  viewer.session.stops_waiting = [&] { return ++asked > 2; };
-  viewer.session.update(Pace::exact);
+  app.viewer.stops_waiting = [&] { return ++asked > 2; };
+  app.viewer.update(Pace::exact);
   EXPECT_EQ(asked, 3);
-  EXPECT_EQ(viewer.session.file_frames(), 0) << "they are still being counted";
+  EXPECT_EQ(app.state.playback.frames, 0) << "they are still being counted";
 }
 
 TEST_F(RealWindow, ASliderAClickAndAKeyEachHaveTheirEffect) {
   ImVec2 slider;
   ImVec2 middle;
   {
-    Viewer rehearsal(small("melt"), {.backend = BackendChoice::cpu});  // the same layout, to learn where things are
+    TestApp rehearsal(small("melt"), {.backend = BackendChoice::cpu});  // the same layout, to learn where things are
     rehearsal.frames(2);
     slider = rehearsal.point_in("temperature", {0.6F, 0.5F});
     middle = rehearsal.point_in("scene", {0.5F, 0.65F});

@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "engine/core/errors.hpp"
-#include "engine/device/buffer.hpp"
 
 namespace cellglass {
 
@@ -69,24 +68,6 @@ std::span<const KernelTime> Timings::end_frame() {
   older.flags_used = 0;
   older.markers_used = 0;
   return times_;
-}
-
-double measure_marker_cost(Device& device) {
-  Backend& backend = device.backend();
-  std::array<std::unique_ptr<Marker>, 33> markers;
-  for (auto& marker : markers) marker = backend.make_marker();
-  // Copies keep a GPU busy while the markers are queued, or it would be the host's pace that was measured.
-  const std::size_t half = device.is_gpu() ? std::size_t{1} << 24 : 1;
-  const Buffer<std::byte> ballast(device, "ballast", 2 * half);
-  std::array<double, 5> costs{};
-  for (double& cost : costs) {
-    for (int k = 0; k < 48; ++k) backend.copy(ballast.data() + half, ballast.data(), half);
-    for (const auto& marker : markers) marker->place();
-    markers.back()->wait();
-    cost = markers.back()->microseconds_since(*markers.front()) / (markers.size() - 1.0);
-  }
-  std::ranges::sort(costs);
-  return costs[costs.size() / 2];
 }
 
 }  // namespace cellglass

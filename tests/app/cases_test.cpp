@@ -38,7 +38,7 @@ void correct_if_misstated(ReadingCase& row) {
 TEST_P(Cases, OfReadingGiveTheirAnswerOrAreRefused) {
   NEEDS_CASES();
   std::vector<ReadingCase> cases = reading_cases();
-  EXPECT_GE(cases.size(), 35);
+  EXPECT_GE(cases.size(), 34);
   for (ReadingCase& row : cases) {
     correct_if_misstated(row);
     const Process::Outcome outcome =

@@ -4,7 +4,9 @@ include(CMakePackageConfigHelpers)
 set_target_properties(cellglass_engine PROPERTIES EXPORT_NAME engine)
 install(TARGETS cellglass_engine EXPORT cellglass-targets ARCHIVE DESTINATION lib COMPONENT library
         INCLUDES DESTINATION include/cellglass)
-install(DIRECTORY engine DESTINATION include/cellglass COMPONENT library FILES_MATCHING PATTERN "*.hpp")
+install(DIRECTORY engine DESTINATION include/cellglass COMPONENT library FILES_MATCHING PATTERN "*.hpp"
+        REGEX "/compat/include$" EXCLUDE)
+install(DIRECTORY engine/compat/include/engine DESTINATION include/cellglass COMPONENT library)
 install(FILES LICENSE DESTINATION share/doc/cellglass COMPONENT library)
 install(EXPORT cellglass-targets NAMESPACE cellglass:: DESTINATION lib/cmake/cellglass COMPONENT library)
 configure_file(cmake/cellglass-config.cmake.in package/cellglass-config.cmake @ONLY)

@@ -2,7 +2,8 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(cellglass_engine STATIC)
 add_library(cellglass::engine ALIAS cellglass_engine)
-target_include_directories(cellglass_engine PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_include_directories(cellglass_engine PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
+                           "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/compat/include>")
 target_compile_features(cellglass_engine PUBLIC cxx_std_20)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)

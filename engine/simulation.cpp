@@ -11,7 +11,7 @@ namespace cellglass {
 
 Simulation::Simulation(Recipe recipe, DeviceOptions options, std::size_t spare_bytes)
     : recipe_(std::move(recipe)),
-      type_(model_type(recipe_.model)),
+      type_(recipe_.type()),
       device_(options),
       layout_(lay_out(spare_bytes)),
       particles_(device_, layout_.box, layout_.points),
@@ -22,9 +22,9 @@ Simulation::Simulation(Recipe recipe, DeviceOptions options, std::size_t spare_b
 }
 
 Layout Simulation::lay_out(std::size_t spare_bytes) {
-  constexpr std::size_t searching = 2 * sizeof(Position) + sizeof(Tally) + 3 * sizeof(Index);
+  constexpr std::size_t searching = 3 * sizeof(Index);
   const std::size_t count = recipe_.points ? recipe_.points->size() : recipe_.settings.get<std::size_t>("particles");
-  const std::size_t each = searching + type_.bytes_per_particle + spare_bytes;
+  const std::size_t each = searching + ModelProbe(recipe_).attribute_bytes() + type_.bytes_per_particle + spare_bytes;
   const std::size_t fitting = device_.backend().free_bytes() / 20 * 19 / each;
   // The layout is made on the host, as coordinates and then as positions.
   const std::size_t placeable = make_cpu_backend(1)->free_bytes() / (sizeof(Vec3d) + sizeof(Position));
@@ -42,7 +42,8 @@ Layout Simulation::lay_out(std::size_t spare_bytes) {
 
 /// Makes the search and the partition match the settings, the forces match the positions, and the stages match both.
 void Simulation::configure() {
-  const SearchOptions options = search_options_from(recipe_.settings, model_->cutoff());
+  SearchOptions options = search_options_from(recipe_.settings, model_->cutoff());
+  options.structures = recipe_.structures;
   const bool was_in_order = !search_ || search_->options().reorder;
   particles_.copy_to_next();
   if (!search_ || search_->options() != options || searched_box_ != particles_.box()) {
@@ -75,18 +76,70 @@ void Simulation::prime() {
 void Simulation::rebuild_and_interact(float dt) {
   search_->rebuild();
   if (partition_) update_partition(*partition_, *search_);
-  model_->interact(*search_, dt);
+  device_.scoped(type_.name, [&] { model_->interact(*search_, dt); });
 }
 
 void Simulation::record_stages() {
-  stages_ = device_.record([&] { model_->move(); });
-  move_stages_ = stages_.size();
-  const Stages rest = device_.record([&] {
+  const auto move = [&] { device_.scoped(type_.name, [&] { model_->move(); }); };
+  const auto step = [&] {
+    move();
     rebuild_and_interact(static_cast<float>(model_->timestep()));
-    advance_clock(device_, clock_.data(), model_->timestep());
-  });
-  stages_.insert(stages_.end(), rest.begin(), rest.end());
+    device_.scoped("step", [&] { advance_clock(device_, clock_.data(), model_->timestep()); });
+  };
+  const auto name_arrays = [&](Stages& stages) {
+    name_arguments(stages, particles_.arrays());
+    name_arguments(stages, search_->arrays());
+  };
+  move_stages_ = device_.record(move).size();
+  plain_stages_ = search_->record_plainly(step);
+  stages_ = device_.record(step);
+  name_arrays(stages_);
+  name_arrays(plain_stages_);
+  for (Stage& stage : plain_stages_) stage.enqueue = nullptr;
+  for (Stage& stage : stages_) {
+    if (const auto found = replacements_.find(stage.id); found != replacements_.end()) replace(stage, found->second);
+  }
   graph_ = nullptr;
+}
+
+/// The stage keeps its id, role, arguments and condition, which the replacement has to live up to.
+void Simulation::replace(Stage& stage, const Replacement& replacement) {
+  const Stages launches = device_.record([&] { device_.only_if(stage.label.condition, [&] { replacement(stage); }); });
+  stage.enqueue = [launches] {
+    for (const Stage& launch : launches) launch.enqueue();
+  };
+  stage.shape = launches.empty() ? LaunchShape() : launches.front().shape;
+  stage.source = launches.empty() ? KernelLocation() : launches.front().source;
+}
+
+bool Simulation::has_replacements() const {
+  return !replacements_.empty() &&
+         std::ranges::any_of(plain_stages_, [&](const Stage& stage) { return replacements_.contains(stage.id); });
+}
+
+void Simulation::replace_stage(const std::string& id, Replacement replacement) {
+  std::vector<std::string> ids(plain_stages_.size());
+  std::ranges::transform(plain_stages_, ids.begin(), &Stage::id);
+  if (std::ranges::count(ids, id) == 0 && !replacements_.contains(id)) throw InputError(unknown_name("stage", id, ids));
+  finish();
+  const auto before = replacements_;
+  replacements_.erase(id);
+  if (replacement) replacements_[id] = std::move(replacement);
+  try {
+    step_plainly(false);
+    record_stages();
+  } catch (...) {
+    replacements_ = before;
+    record_stages();
+    throw;
+  }
+}
+
+bool Simulation::is_before_reorder() const {
+  const ArrayInfo positions = ArrayInfo::of("", particles_.positions().current, particles_.size());
+  return next_stage_ > 0 && std::ranges::none_of(std::span(stages_).first(next_stage_), [&](const Stage& stage) {
+           return stage.output_to(positions) != nullptr;
+         });
 }
 
 void Simulation::recover(const Fault& fault) {
@@ -97,7 +150,7 @@ void Simulation::recover(const Fault& fault) {
   searched_box_ = particles_.box();
 }
 
-/// Leaves the step just after its move, whose results are still next.
+/// Leaves the step just after its move, whose results are still in the next copy.
 void Simulation::recover_in_step(const Fault& fault) {
   last_step_ = clock_.read().step;
   next_stage_ = 0;
@@ -125,18 +178,22 @@ void Simulation::step_plainly(bool plainly) {
       throw Error("another search has reordered this simulation's particles; give it a copy of the points");
     configure();
   }
-  const Kernels wanted = plainly ? Kernels::plain : search_->options().kernels;
+  const Kernels wanted = plainly || has_replacements() ? Kernels::plain : search_->options().kernels;
   if (search_->wanted_kernels() == wanted) return;
   search_->use(wanted);
   record_stages();
 }
 
 void Simulation::advance_stage() {
+  advance_stage([](const Stage& /*stage*/, const std::function<void()>& run) { run(); });
+}
+
+void Simulation::advance_stage(const std::function<void(const Stage&, const std::function<void()>&)>& around) {
   if (next_stage_ == 0) {
     finish();
     step_plainly(true);
   }
-  device_.run(std::span(stages_).subspan(next_stage_, 1));
+  around(stages_[next_stage_], [&] { device_.run(std::span(stages_).subspan(next_stage_, 1)); });
   if (const Fault fault = device_.take_fault()) {
     recover_in_step(fault);
   } else if (++next_stage_ == stages_.size()) {
@@ -150,7 +207,7 @@ void Simulation::queue(std::uint64_t steps) {
   if (steps > 0) step_plainly(false);
   last_step_ += steps;
   for (; steps > 0; --steps) {
-    if (device_.timings().enabled()) {
+    if (device_.timings().enabled() || has_replacements()) {
       device_.run(stages_);
     } else {
       if (!graph_) graph_ = device_.capture(stages_);
@@ -241,7 +298,7 @@ void Simulation::touch(const Hand& hand) {
 }
 
 State Simulation::save() {
-  State state{.clock = clock()};
+  State state{.clock = clock(), .model = recipe_.model};
   state.box = particles_.box();
   for (const Particles::Attribute& attribute : particles_.attributes()) {
     if (attribute.kind == Particles::Kind::annotation) continue;
@@ -252,28 +309,39 @@ State Simulation::save() {
 
 void Simulation::restore(const State& state) {
   const State own = save();
-  const auto shape = [](const State::Attribute& attribute) {
-    return std::pair(attribute.name, attribute.values.size());
+  const auto find_in = [](const State& where, std::string_view name) {
+    const auto found = std::ranges::find(where.attributes, name, &State::Attribute::name);
+    return found == where.attributes.end() ? nullptr : &*found;
   };
-  if (!std::ranges::equal(state.attributes, own.attributes, {}, shape, shape) ||
-      state.box.dimensions != own.box.dimensions) {
-    throw InputError("the saved particles do not belong to this scene");
+  const auto refuse = [](const std::string& cause) {
+    throw InputError("the saved particles do not belong to this scene: " + cause);
+  };
+  if (!state.model.empty() && state.model != recipe_.model)
+    refuse(std::format("they are of the model '{}'", state.model));
+  if (state.box.dimensions != own.box.dimensions) refuse(std::format("they are in {}D", state.box.dimensions));
+  const State::Attribute* positions = find_in(state, "position");
+  if (positions == nullptr) refuse("they have no positions");
+  for (const auto& [name, values] : state.attributes) {
+    if (find_in(own, name) == nullptr) refuse(std::format("its model has no attribute '{:.80}'", name));
+    if (find_in(own, name)->values.size() != values.size()) refuse(std::format("'{}' has the wrong size", name));
   }
   state.box.check();
   for (Index id = 0; id < particles_.size(); ++id) {
     Position position;
-    std::memcpy(&position, &state.attributes[0].values[id * sizeof position], sizeof position);
+    std::memcpy(&position, &positions->values[id * sizeof position], sizeof position);
     if (position.id != id || !Space(state.box).holds(position)) {
       throw InputError(std::format("the saved position of particle {} is damaged", id));
     }
   }
-  const auto assign = [&](std::span<const State::Attribute> attributes) {
-    for (const auto& [name, values] : attributes) particles_.assign_by_id(name, values);
-  };
-  assign(state.attributes);
+  particles_.assign_by_id("position", positions->values);
+  for (const auto& [name, values] : std::span(own.attributes).subspan(1)) {
+    particles_.assign_by_id(name, find_in(state, name) != nullptr ? find_in(state, name)->values : values);
+  }
   resume(state.box, state.clock, Settings(recipe_.settings));
   // Priming worked out the forces and contacts again, which need not round as the step that was saved did.
-  assign(std::span(state.attributes).subspan(1));
+  for (const auto& [name, values] : state.attributes) {
+    if (name != positions->name) particles_.assign_by_id(name, values);
+  }
 }
 
 Totals Simulation::totals() {

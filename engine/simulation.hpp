@@ -1,6 +1,7 @@
 // Ties a model to a neighbour search, and runs its steps. The viewer, the command line and the tests all go through it.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "engine/observe/subject.hpp"
@@ -34,14 +35,27 @@ class Simulation {
   /// Queues and finishes.
   void advance(std::uint64_t steps);
 
-  /// One step: move, rebuild, partition, interact, tick.
+  /// One step: move, rebuild, partition, interact, clock.
   const Stages& stages() const { return stages_; }
+  /// The stages with the plain kernels, even while the tuned ones are in use. They are for reading, and cannot be run.
+  const Stages& plain_stages() const { return plain_stages_; }
   /// Runs the next stage and waits. A step that is begun this way uses the plain kernels, and so may change stages().
   /// After an overflow, the next stage is the first of the rebuild again.
   /// Until the step ends the structure is half built, so do not search it. Anything that finishes completes the step.
   void advance_stage();
+  /// The same, through `around(stage, run)`, which must call `run()`, and may look at the arrays before and after.
+  void advance_stage(const std::function<void(const Stage&, const std::function<void()>&)>& around);
+  /// Whether a step is under way whose newest positions are in the next copy.
+  bool is_before_reorder() const;
   /// Zero between steps.
   std::size_t next_stage() const { return next_stage_; }
+
+  /// Launches, on device(), what is to run in place of a stage. It is called again whenever the step is recorded
+  /// afresh, since the arrays may then have moved.
+  using Replacement = std::function<void(const Stage& original)>;
+  /// From the next step on. Throws InputError unless the id is one of plain_stages(). While any of those is replaced,
+  /// steps run the plain kernels, with no graph. A null replacement brings the original back.
+  void replace_stage(const std::string& id, Replacement replacement);
 
   /// Whether set() can make this change. If not, make a new simulation.
   bool can_set(std::string_view name, double value) const;
@@ -58,7 +72,8 @@ class Simulation {
   std::uint64_t state_hash();
   Clock clock();
 
-  /// Continues from a state saved with the same recipe. Throws InputError if it does not belong to it.
+  /// Continues from a state saved with the same recipe, matching attributes by name. One that the state lacks keeps its
+  /// values or, if it is derived, is worked out afresh. Throws InputError if the state does not belong to the recipe.
   void restore(const State& state);
   /// Continues from the current arrays, which the caller has overwritten, with another box, clock and settings.
   void resume(const Box& box, const Clock& clock, const Settings& settings);
@@ -82,6 +97,8 @@ class Simulation {
   void configure();
   void prime();
   void record_stages();
+  void replace(Stage& stage, const Replacement& replacement);
+  bool has_replacements() const;
   void step_plainly(bool plainly);
   void rebuild_and_interact(float dt);
   void recover(const Fault& fault);
@@ -98,7 +115,8 @@ class Simulation {
   Box searched_box_;
   std::optional<Partition> partition_;
 
-  Stages stages_;
+  Stages stages_, plain_stages_;
+  std::map<std::string, Replacement> replacements_;
   std::size_t move_stages_ = 0;
   std::size_t next_stage_ = 0;
   std::function<void()> graph_;

@@ -1,7 +1,8 @@
 // The radial distribution function g(r), which asks the structure for neighbours out to a radius of its own.
 #pragma once
 
-#include "engine/observe/summary.hpp"
+#include "engine/containers/histogram.hpp"
+#include "engine/search/search.hpp"
 
 namespace cellglass {
 

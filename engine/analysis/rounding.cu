@@ -74,7 +74,7 @@ Rounding::Rounding(const Search& search, std::span<const Vec3d> points) : search
 
   Device& device = particles.device();
   const double doubt = worst_rounding(box) + borderline * cutoff;
-  const double strayed = search.as<Verlet>() != nullptr ? search.as<Verlet>()->skin() : 0;
+  const double strayed = search.describe().slack();
   const Buffer<Vec3d> originals(device, "points in float64", points);
   Buffer<Counts> counts(device, "flags", 1);
   const auto list_changes = [&](std::size_t room) {

@@ -4,12 +4,9 @@
 #include <optional>
 
 #include "engine/physics/totals.hpp"
-#include "engine/search/search.hpp"
+#include "engine/search/oracle.hpp"
 
 namespace cellglass {
-
-/// A pair within this share of the cutoff is borderline: float32 may judge it either way.
-inline constexpr double borderline = 1e-5;
 
 /// The most by which rounding two positions can change the distance between them.
 double worst_rounding(const Box& box);

@@ -32,13 +32,13 @@ RaceTime time_repeats(Device& device, const std::function<void()>& prepare, cons
 void note_what_ran(const Search& search, RaceEntry& row) {
   const SearchOptions& options = search.options();
   const Box& box = search.particles().box();
-  row.query_kernels = search.kernels();
-  row.build_kernels = search.particles().device().options().deterministic ? Kernels::plain : search.kernels();
-  if (search.as<Brute>() != nullptr) return;
+  const StructureInfo structure = search.describe();
+  row.query_kernels = structure.query_kernels;
+  row.build_kernels = structure.build_kernels;
+  if (!structure.has_cells) return;
 
-  const auto* verlet = search.as<Verlet>();
-  row.skin = verlet != nullptr ? verlet->skin() / options.cutoff : 0;
-  const bool is_subdivided = options.x_subdivisions > 1 && (verlet != nullptr || search.as<Counting>() != nullptr);
+  row.skin = structure.slack() / options.cutoff;
+  const bool is_subdivided = options.x_subdivisions > 1 && structure.uses("x_subdivisions");
   const Cell shape = search.grid().shape();
   double widest = 0;
   for (int axis = is_subdivided ? 1 : 0; axis < box.dimensions; ++axis) {
@@ -54,7 +54,7 @@ void note_what_ran(const Search& search, RaceEntry& row) {
 void measure(const RaceInput& input, const SearchOptions& options, const Oracle* oracle, RaceEntry& row) {
   Device device(input.device);
   Particles particles(device, input.box, input.points);
-  particles.annotate<Tally>("tally");
+  declare_tallies(particles);
   const std::size_t bytes_before = device.allocator().bytes_in_use();
   Search search(particles, options);
   row.structure = search.structure_name();
@@ -139,7 +139,8 @@ RaceEntry at_best_cell_size(const RaceInput& input, SearchOptions options, const
   for (const double cell_size : {1.0, 0.5, 1.5}) {
     report();
     options.cell_size = cell_size;
-    if (options.structure != Brute::name || tries.empty()) tries.push_back(run_one(input, options, &oracle));
+    if (tries.empty() || tries.front().cell_width > 0 || !tries.front().skip_reason.empty())
+      tries.push_back(run_one(input, options, &oracle));
   }
   RaceEntry best = std::ranges::min(tries, {}, rank_by(queries_per_build));
   const RaceEntry& usual = tries.front();
@@ -178,7 +179,7 @@ RaceReport run_race(const RaceInput& input, double queries_per_build, const Prog
                     .queries_per_build = queries_per_build,
                     .step = input.step};
 
-  const std::vector<std::string> names = structure_names();
+  const std::vector<std::string> names = structure_names(input.search);
   const std::size_t brute_limit = device.is_gpu() ? Brute::most_particles : 20'000;
   bool any_tuned = false;
   for (const std::string& name : names) {

@@ -35,7 +35,7 @@ struct RaceEntry {
   bool verified = false;  ///< its pairs are those of the points as given, in float64, but for borderline ones
 
   Kernels build_kernels = Kernels::plain, query_kernels = Kernels::plain;  ///< those that ran
-  double cell_width = 0;  ///< of the cells that it really had, in cutoffs; 0 for brute force
+  double cell_width = 0;  ///< of the cells that it really had, in cutoffs; 0 if it has none
   bool widened = false;   ///< by more than it takes to fit a whole number of cells in the box
   double skin = 0;        ///< that it really had, in cutoffs
   bool tied = false;      ///< noise could account for its gap to the first row, or it is the first and another is tied
@@ -70,7 +70,8 @@ struct SweepEntry {
   std::optional<std::uint64_t> step;
 };
 
-/// Times the input's own structure, or `verlet` for the skin. Fewer particles are a corner of the box, equally dense.
+/// Times the structure that the input names, or `verlet` for the skin. Fewer particles are a corner of the box, equally
+/// dense.
 std::vector<SweepEntry> run_sweep(const RaceInput& input, SweepOver variable, const Progress& progress);
 
 }  // namespace cellglass

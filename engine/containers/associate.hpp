@@ -12,6 +12,9 @@ struct CountItems {
   View association;
   KeyOf key_of;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::count).reads(key_of).updates_atomically(association.offsets);
+  }
   CELLGLASS_HD void operator()(Index item) const {
     const Index key = key_of(item);
     if (key != no_index) association.count(key);
@@ -25,6 +28,13 @@ struct FillItems {
   View association;
   KeyOf key_of;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::fill)
+        .reads(key_of)
+        .updates_atomically(association.offsets)
+        .writes(association.content)
+        .as_sets(association.layout());
+  }
   CELLGLASS_HD void operator()(Index item, Alarm alarm) const {
     const Index key = key_of(item);
     if (key != no_index && !association.fill(key, item)) alarm.overflow(association.offsets, association.needed());

@@ -50,6 +50,8 @@ struct AssociationView {
     return between(key - min(key, reach), key + min(keys - 1 - key, reach));
   }
 
+  RowLayout layout() const { return RowLayout::from_offsets(offsets, keys); }
+
   /// One of several associations that are built together, with key k of segment s stored as s * keys_each + k.
   CELLGLASS_HD AssociationView segment(Index which, Index keys_each) const {
     return {offsets + std::size_t{which} * keys_each, content, keys_each, capacity};

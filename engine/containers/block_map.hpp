@@ -115,6 +115,10 @@ class BlockMap {
   BlockMapSize capacity() const { return size_; }
   const Buffer<Scalar>& values() const { return values_; }
 
+  std::size_t bytes() const {
+    return keys_.bytes() + blocks_.bytes() + block_keys_.bytes() + values_.bytes() + masks_.bytes() + pending_.bytes();
+  }
+
   /// A size that answers the fault: the present one, unless the fault is this map's overflow.
   BlockMapSize size_for(const Fault& fault) const {
     BlockMapSize size = size_;

@@ -14,6 +14,9 @@ template <class View>
 struct ClearBlocks {
   View map;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::clear).writes(map.table.keys, map.masks, map.values, map.tally);
+  }
   CELLGLASS_HD void operator()(Index i) const {
     if (i == 0) {
       *map.tally = {};
@@ -30,6 +33,14 @@ template <class View>
 struct ClaimBlocks {
   View map;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::keys)
+        .reads(map.pending)
+        .updates_atomically(map.tally, map.table.keys)
+        .order_dependent()
+        .writes(map.table.blocks, map.table.block_keys)
+        .order_dependent();
+  }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     if (i == 0) map.tally->flushing = map.tally->pending;
     if (i < map.tally->pending) map.table.claim(map.pending[i].cell, alarm);
@@ -42,6 +53,16 @@ template <class View>
 struct OpenCells {
   View map;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::count)
+        .reads(map.table)
+        .updates(map.tally, map.pending)
+        .order_dependent()
+        .updates_atomically(map.masks)
+        .order_dependent()
+        .writes(map.values)
+        .order_dependent();
+  }
   CELLGLASS_HD void operator()(Index i) const {
     if (i == 0) map.tally->pending = 0;
     if (i >= map.tally->flushing) return;
@@ -61,6 +82,9 @@ struct CombineInserts {
   View map;
   Combine how;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::count).reads(map.tally, map.pending).updates_atomically(map.values);
+  }
   CELLGLASS_HD void operator()(Index i) const {
     if (i >= map.tally->flushing || map.pending[i].cell.x < 0) return;
     const auto& insert = map.pending[i];

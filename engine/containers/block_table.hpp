@@ -1,6 +1,8 @@
 // Which blocks of cells exist: a hash table from a block's place in space to its place in memory.
 #pragma once
 
+#include <tuple>
+
 #include "engine/core/random.hpp"
 #include "engine/device/alarm.hpp"
 
@@ -22,6 +24,8 @@ struct BlockTable {
   Index buckets;              ///< a power of two, at least twice the capacity
   Index capacity;
   int edge_bits;  ///< a block is 2^edge_bits cells across
+
+  auto arrays() const { return std::tuple(keys, blocks, block_keys, count); }
 
   CELLGLASS_HD int edge() const { return 1 << edge_bits; }
   CELLGLASS_HD Index size() const { return min(*count, capacity); }

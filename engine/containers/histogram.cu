@@ -14,6 +14,11 @@ struct CountSamples {
   Samples<Sample> samples;
   bool outliers_only;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::count, "count")
+        .reads(samples.first, histogram.levels)
+        .updates_atomically(histogram.counters);
+  }
   CELLGLASS_HD void operator()(Index i) const {
     const Sample* item = samples.item(i, histogram.channels);
     for (int c = 0; c < histogram.channels; ++c) {
@@ -31,6 +36,11 @@ struct CountGuided {
   HistogramView<Sample> histogram;
   Samples<Sample> samples;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::count, "count")
+        .reads(samples.first, histogram.levels, histogram.guide_table)
+        .updates_atomically(histogram.counters);
+  }
   CELLGLASS_HD void operator()(Index i) const {
     const Sample* item = samples.item(i, histogram.channels);
     for (int c = 0; c < histogram.channels; ++c) {

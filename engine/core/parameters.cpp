@@ -19,6 +19,13 @@ std::string Parameter::text() const {
   return std::format("{}", value);
 }
 
+bool Parameter::offer(std::string_view choice) {
+  if (std::ranges::count(choices, choice) > 0) return false;
+  allowed.high = slider.high = static_cast<double>(choices.size());
+  choices.emplace_back(choice);
+  return true;
+}
+
 void Settings::declare(Parameter parameter) {
   if (parameter.kind == Parameter::Kind::flag) parameter.allowed = {0, 1};
   if (parameter.kind == Parameter::Kind::choice) {
@@ -44,7 +51,7 @@ void Settings::set(std::string_view name, std::string_view text) {
   const Parameter& parameter = at(name);
   const std::string word = lower_case(trimmed(text));
   if (parameter.kind == Parameter::Kind::choice) {
-    const auto found = std::ranges::find(parameter.choices, word);
+    const auto found = std::ranges::find(parameter.choices, word, lower_case);
     if (found == parameter.choices.end()) throw InputError(unknown_name(name, text, parameter.choices));
     set(name, static_cast<double>(found - parameter.choices.begin()));
   } else if (parameter.kind == Parameter::Kind::flag) {

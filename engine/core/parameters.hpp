@@ -30,6 +30,8 @@ struct Parameter {
   std::string former_name;           ///< that stored files and scripts may still use
 
   bool is_called(std::string_view word) const { return word == name || (!word.empty() && word == former_name); }
+  /// Adds a choice after the others. False if it has that one already.
+  bool offer(std::string_view choice);
   /// The value as a person would type it.
   std::string text() const;
 };

@@ -5,7 +5,7 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
 #define CELLGLASS_REGISTERED(Type, function) \
   [] {                                       \
-    Type function();                         \
+    extern Type function();                  \
     return function();                       \
   }()
 // NOLINTEND(bugprone-macro-parentheses)

@@ -15,6 +15,7 @@ MemoryUse& entry_for(std::vector<MemoryUse>& uses, const char* label) {
 }
 
 void Allocator::Release::operator()(void* memory) const noexcept {
+  allocator->live_.erase(memory);
   allocator->backend_.release(memory, bytes, where);
   if (where == Memory::device) entry_for(allocator->uses_, label).bytes -= bytes;
 }
@@ -29,8 +30,17 @@ Allocator::Allocation Allocator::allocate(const char* label, std::size_t count, 
                                     as_bytes(static_cast<double>(backend_.free_bytes())), backend_.name()));
   }
   ++allocations_;
+  live_[memory] = {label, count * element_bytes};
   if (where == Memory::device) entry_for(uses_, label).bytes += bytes;
   return {memory, Release{this, label, bytes, where}};
+}
+
+MemoryUse Allocator::rest_of_allocation(const void* address) const {
+  const auto after = live_.upper_bound(address);
+  if (after == live_.begin()) return {"", 0};
+  const auto& [start, use] = *std::prev(after);
+  const std::size_t skipped = reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start);
+  return skipped == 0 || skipped < use.bytes ? MemoryUse{use.label, use.bytes - skipped} : MemoryUse{"", 0};
 }
 
 std::size_t Allocator::bytes_in_use() const {

@@ -1,6 +1,7 @@
 // Hands out a back end's memory, and keeps account of it by label.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -37,12 +38,15 @@ class Allocator {
   /// Device memory now held. A label whose buffers have all gone stays, with no bytes.
   std::span<const MemoryUse> uses() const { return uses_; }
   std::size_t bytes_in_use() const;
+  /// The label of the allocation that holds an address, and the bytes from there to its end; none if it is not ours.
+  MemoryUse rest_of_allocation(const void* address) const;
   /// How many allocations have ever been made. A running frame must not raise it.
   std::uint64_t allocations() const { return allocations_; }
 
  private:
   Backend& backend_;
   std::vector<MemoryUse> uses_;
+  std::map<const void*, MemoryUse> live_;
   std::uint64_t allocations_ = 0;
 };
 

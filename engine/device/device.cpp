@@ -2,6 +2,8 @@
 
 #include <omp.h>
 
+#include <algorithm>
+
 #include "engine/core/errors.hpp"
 
 namespace cellglass {
@@ -39,7 +41,25 @@ Device::Bracket::Bracket(Device& device, Label label, bool follows) : backend_(*
 
 Gate Device::next_gate() {
   launches_ = launches_ % (Gate::latched - 1) + 1;
-  return {static_cast<Fault*>(fault_.get()), condition_, launches_};
+  return {static_cast<Fault*>(fault_.get()), condition_.flag, launches_};
+}
+
+void Device::keep(Stage stage, KernelInfo info) {
+  std::string id = id_prefix_ + (info.name_ != nullptr ? info.name_ : stage.id);
+  std::ranges::replace(id, ' ', '_');
+  stage.id = id;
+  for (int repeat = 2; std::ranges::count(*recording_, stage.id, &Stage::id) > 0; ++repeat)
+    stage.id = id + '_' + std::to_string(repeat);
+  stage.role = info.role_;
+  stage.condition = condition_.words;
+  stage.source = info.source_;
+  stage.arguments = std::move(info.arguments_);
+  for (StageArgument& argument : stage.arguments) {
+    const MemoryUse rest = allocator_.rest_of_allocation(argument.array.data);
+    argument.array.name = rest.label;
+    argument.array.size = std::min(argument.array.size, rest.bytes / argument.array.width);
+  }
+  recording_->push_back(std::move(stage));
 }
 
 void Device::run(std::span<const Stage> stages) {

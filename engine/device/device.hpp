@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/device/timings.hpp"
+#include "engine/device/stage.hpp"
 #include "engine/device/workspace.hpp"
 
 namespace cellglass {
@@ -19,13 +19,6 @@ struct DeviceOptions {
   bool deterministic = false;  ///< sums do not depend on the order in which atomics ran
   Stream stream = nullptr;     ///< a CUDA stream of the caller's to queue on
 };
-
-/// One named launch, with its arguments bound.
-struct Stage {
-  Label label;
-  std::function<void()> enqueue;
-};
-using Stages = std::vector<Stage>;
 
 /// It must outlive every buffer made on it. One thread uses it at a time.
 class Device {
@@ -48,19 +41,24 @@ class Device {
   Workspace& workspace() { return workspace_; }
   Timings& timings() { return timings_; }
 
-  /// Queues `work(gate)` under a label or, inside record(), keeps it as a stage.
-  template <class Work>
-  void submit(Label label, Work work) {
+  /// Queues `work(gate)` under a label or, inside record(), keeps it as a stage. Only then is `describe()` called.
+  template <class Work, class Describe>
+  void submit(Label label, Work work, LaunchShape shape, Describe describe) {
     const Gate gate = next_gate();
-    label.condition = condition_;
+    const char* own_name = label.name;
+    label.condition = condition_.flag;
     if (shared_label_ != nullptr) label.name = shared_label_;
     if (recording_ != nullptr) {
-      recording_->push_back({label, [work, gate] { work(gate); }});
+      keep({.label = label, .enqueue = [work, gate] { work(gate); }, .id = own_name, .shape = shape}, describe());
     } else {
       const Bracket bracket(*this, label, false);
       work(gate);
       timings_.end();
     }
+  }
+  template <class Work>
+  void submit(Label label, Work work) {
+    submit(label, std::move(work), {}, [] { return KernelInfo(); });
   }
 
   /// The launches that `code` makes, as stages that have not run. They hold the addresses of the buffers they use.
@@ -72,11 +70,23 @@ class Device {
     return stages;
   }
 
+  /// The ids of the stages that `code` makes start with this name and a dot.
+  template <class Code>
+  void scoped(const char* name, Code code) {
+    const Override scope(id_prefix_, recording_ != nullptr ? id_prefix_ + name + '.' : std::string());
+    code();
+  }
+
   /// The launches that `code` makes do their work only if `*flag`, in device memory, is not zero when they start.
+  /// `words` completes "It runs if", and must outlive the stages.
+  template <class Code>
+  void only_if(const std::uint32_t* flag, std::string_view words, Code code) {
+    const Override scope(condition_, Condition{flag, flag != nullptr ? words : ""});
+    code();
+  }
   template <class Code>
   void only_if(const std::uint32_t* flag, Code code) {
-    const Override scope(condition_, flag);
-    code();
+    only_if(flag, "a flag in device memory is set", code);
   }
 
   /// The launches that `code` makes are timed together, under one name.
@@ -87,7 +97,7 @@ class Device {
   }
 
   /// Whether a launch made now is sure to run, and only once.
-  bool launches_directly() const { return recording_ == nullptr && condition_ == nullptr; }
+  bool launches_directly() const { return recording_ == nullptr && condition_.flag == nullptr; }
 
   void run(std::span<const Stage> stages);
   /// A function that queues the stages untimed, as one CUDA graph. They must have run once, to size the workspace.
@@ -127,6 +137,12 @@ class Device {
     T old_;
   };
 
+  struct Condition {
+    const std::uint32_t* flag = nullptr;
+    std::string_view words;
+  };
+
+  void keep(Stage stage, KernelInfo info);
   std::unique_ptr<Backend> choose_backend();
   Gate next_gate();
   void clear_fault();
@@ -139,7 +155,8 @@ class Device {
   Timings timings_;
   Allocator::Allocation fault_;
   Stages* recording_ = nullptr;
-  const std::uint32_t* condition_ = nullptr;
+  Condition condition_;
+  std::string id_prefix_;
   const char* shared_label_ = nullptr;
   std::uint32_t launches_ = 0;
 };

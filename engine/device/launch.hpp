@@ -23,9 +23,18 @@ CELLGLASS_HD void run_body(const Body& body, Index i, const Gate& gate) {
   }
 }
 
-#ifdef __CUDACC__
+template <class Body>
+KernelInfo info_of(const Body& body) {
+  if constexpr (requires { KernelInfo(body.describe()); }) {
+    return body.describe();
+  } else {
+    return {};
+  }
+}
+
 inline constexpr Index threads_per_block = 256;
 
+#ifdef __CUDACC__
 /// Left alone, the compiler guesses how to trade registers against resident blocks. A body that knows better says how
 /// many blocks must fit.
 template <class Body>
@@ -65,27 +74,32 @@ template <class T>
 struct Fill {
   T* values;
   T value;
+
+  KernelInfo describe() const { return KernelInfo(StageRole::clear, "zero").writes(values); }
   CELLGLASS_HD void operator()(Index i) const { values[i] = value; }
 };
 
 }  // namespace detail
 
 /// Queues `body(i)`, or `body(i, alarm)`, for each i below `count`, which must be under 2^31.
-/// A body is a small struct of views and values with a CELLGLASS_HD call operator.
+/// A body is a small struct of views and values with a CELLGLASS_HD call operator. It may have a host function
+/// `KernelInfo describe() const`, for when it is recorded as a stage.
 template <class Body>
 void launch(Device& device, Label label, std::size_t count, const Body& body) {
   static_assert(std::is_trivially_copyable_v<Body>, "a kernel holds views, not owners");
   if (count == 0) return;
-  device.submit(label, [&device, label, size = static_cast<Index>(count), body](Gate gate) {
+  const auto size = static_cast<Index>(count);
+  const Index blocks = (size + detail::threads_per_block - 1) / detail::threads_per_block;
+  const auto work = [=, &device](Gate gate) {
 #ifdef __CUDACC__
     if (device.is_gpu()) {
-      const Index blocks = (size + detail::threads_per_block - 1) / detail::threads_per_block;
       return start_kernel<detail::kernel<Body>, (detail::least_blocks<Body> > 0)>(
           label.name, blocks, detail::threads_per_block, device.backend().stream(), gate, size, body);
     }
 #endif
     detail::run_on_threads(device.options().threads, gate, size, body);
-  });
+  };
+  device.submit(label, work, {count, blocks, detail::threads_per_block}, [&] { return detail::info_of(body); });
 }
 
 template <class T>
@@ -93,15 +107,19 @@ void fill(Device& device, const char* label, T* values, std::size_t count, std::
   launch(device, {label, count * sizeof(T)}, count, detail::Fill<T>{values, value});
 }
 
-/// A scan that leaves its values alone can be a single launch on the GPU.
+/// "scan": an inclusive prefix sum. Each count becomes the sum of itself and all before it, which is where its row will
+/// end. On the GPU this is CUB's DeviceScan::InclusiveSum.
 template <class Counter>
 void scan(Device& device, const char* label, const ScanArrays<Counter>& arrays) {
-  device.submit({label, 2 * arrays.count * sizeof(Counter)},
-                [&device, arrays](Gate gate) { device.backend().scan(device.workspace(), gate, arrays); });
+  const auto work = [&device, arrays](Gate gate) { device.backend().scan(device.workspace(), gate, arrays); };
+  device.submit({label, 2 * arrays.count * sizeof(Counter)}, work, {arrays.count}, [&] {
+    KernelInfo info(StageRole::scan, "scan");
+    return (arrays.sums == arrays.values ? info.updates(arrays.sums) : info.reads(arrays.values).writes(arrays.sums))
+        .only_first(arrays.count);
+  });
 }
 
-/// "scan": each count becomes the sum of itself and all before it, which is where its row will end.
-/// On the GPU this is CUB's DeviceScan::InclusiveSum.
+/// In place. On the GPU that takes more launches than a scan which leaves its values alone.
 template <class Counter>
 void scan(Device& device, const char* label, Counter* values, std::size_t count) {
   scan(device, label, ScanArrays<Counter>{values, values, count});
@@ -111,8 +129,13 @@ void scan(Device& device, const char* label, Counter* values, std::size_t count)
 /// It writes only its outputs, so it may run on after a fault.
 template <class Key = std::uint64_t>
 void sort(Device& device, const char* label, const SortArrays<Key>& arrays) {
-  device.submit({label, 2 * (sizeof(Key) + sizeof(Index)) * arrays.count},
-                [&device, arrays](Gate /*gate*/) { device.backend().sort(device.workspace(), arrays); });
+  const auto work = [&device, arrays](Gate /*gate*/) { device.backend().sort(device.workspace(), arrays); };
+  device.submit({label, 2 * (sizeof(Key) + sizeof(Index)) * arrays.count}, work, {arrays.count}, [&] {
+    return KernelInfo(StageRole::sort, "sort")
+        .reads(arrays.keys, arrays.values)
+        .writes(arrays.sorted_keys, arrays.sorted_values)
+        .only_first(arrays.count);
+  });
 }
 
 }  // namespace cellglass

@@ -69,7 +69,8 @@ class Timings {
   std::vector<KernelTime> times_;
 };
 
-/// Waits. How much longer an empty launch takes with a marker after it, in microseconds. Every launch's time includes it.
+/// Waits. How much longer an empty launch takes with a marker after it, in microseconds. Every launch's time includes
+/// it.
 double measure_marker_cost(Device& device);
 
 }  // namespace cellglass

@@ -149,7 +149,7 @@ bool is_checkpoint(const Path& path) { return read_start(path, magic.size()) == 
 Scene read_checkpoint(const Path& path) {
   if (!is_checkpoint(path)) throw InputError(path.string() + " is not a checkpoint");
   Reader reader(path);
-  if (const std::uint64_t version = reader.word(); version != checkpoint_version) {
+  if (const std::uint64_t version = reader.word(); version < 1 || version > checkpoint_version) {
     throw InputError(std::format("{}: the checkpoint is in format version {}, and this Cellglass reads up to {}",
                                  path.string(), version, checkpoint_version));
   }
@@ -159,7 +159,7 @@ Scene read_checkpoint(const Path& path) {
   state.clock.time = reader.word<double>();
   for (double* real : reals_of(state.box)) *real = reader.word<double>();
   const std::uint64_t attributes = reader.word();
-  if (attributes > 64) reader.fail("it claims too many attributes");
+  if (attributes > 4096) reader.fail("it claims too many attributes");
   for (std::uint64_t k = 0; k < attributes; ++k) {
     state.attributes.push_back({reader.block<std::string>(), reader.block<std::vector<std::byte>>()});
   }

@@ -1,6 +1,7 @@
 #include "engine/io/display.hpp"
 
-#include "engine/space/particles.hpp"
+#include "engine/analysis/quantities.hpp"
+#include "engine/physics/model.hpp"
 
 namespace cellglass {
 namespace {
@@ -20,7 +21,8 @@ void declare_picture(Settings& display) {
            .allowed = {1, 1000},
            .slider = {1, 200}});
   declare({.name = "colour_by",
-           .help = "What a particle's colour shows. A warp is 32 particles that are adjacent in memory.",
+           .help = "What a particle's colour shows. A warp is 32 particles that are adjacent in memory. A model adds "
+                   "its own columns, such as density.",
            .kind = choice,
            .choices = {"speed", "neighbours", "cell", "index", "warp", "rank"}});
   declare(
@@ -128,6 +130,13 @@ Settings default_display() {
          .allowed = {0, most_particles}});
   }
   return display;
+}
+
+void offer_quantities(Settings& display, const Recipe& recipe) {
+  for (const QuantityInfo& quantity : quantities_of(ModelProbe(recipe).particles())) {
+    for (const char* name : {"colour_by", "quantity_1", "quantity_2", "quantity_3", "quantity_4"})
+      display.at(name).offer(quantity.name);
+  }
 }
 
 }  // namespace cellglass

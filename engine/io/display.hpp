@@ -7,6 +7,10 @@ namespace cellglass {
 
 enum class Reference : std::uint8_t { none, yarnell, martin_moyce };
 
+struct Recipe;
+
 Settings default_display();
+/// Adds the quantities of the recipe's model to the choices of `colour_by` and of the histograms.
+void offer_quantities(Settings& display, const Recipe& recipe);
 
 }  // namespace cellglass

@@ -9,9 +9,47 @@
 namespace cellglass {
 namespace {
 
-template <class T>
-std::vector<T> values_if_declared(const Particles& particles, std::string_view name) {
-  return particles.find<T>(name) != nullptr ? particles.values_by_id<T>(name) : std::vector<T>();
+std::vector<Packed> velocities_of(const Particles& particles) {
+  if (particles.column("velocity").components != 3) return {};
+  const std::vector<double> v = particles.column_by_id("velocity");
+  const std::vector<double> masses =
+      particles.column("mass") ? particles.column_by_id("mass") : std::vector<double>(particles.size(), 1);
+  std::vector<Packed> packed(particles.size());
+  for (std::size_t id = 0; id < packed.size(); ++id)
+    packed[id] = {Vec3d{v[3 * id], v[3 * id + 1], v[3 * id + 2]}.as<float>(), static_cast<float>(masses[id])};
+  return packed;
+}
+
+/// Any but letters and digits would upset a header.
+std::string as_heading(std::string name) {
+  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return name;
+}
+
+std::string xyz_properties(const ExportedFrame& frame) {
+  std::string text = frame.velocities.empty() ? ":neighbours:I:1" : ":velo:R:3:neighbours:I:1:momenta:R:3";
+  for (const auto& column : frame.columns)
+    text += std::format(":{}:{}:{}", column.name, is_integer(column.scalar) ? 'I' : 'R', column.components);
+  return text;
+}
+
+std::string csv_header(const ExportedFrame& frame) {
+  std::string text = std::format("frame,id,x,y,z{},neighbours", frame.velocities.empty() ? "" : ",vx,vy,vz");
+  for (const auto& column : frame.columns) {
+    for (int c = 0; c < column.components; ++c)
+      text += ',' + column.name + (column.components > 1 ? std::string{'_', "xyz"[c]} : "");
+  }
+  return text + '\n';
+}
+
+void append_column(auto out, char gap, const ExportedFrame::Column& column, std::size_t id) {
+  for (const double value : std::span(column.values).subspan(id * column.components, column.components)) {
+    if (column.scalar == ScalarType::f32) {
+      std::format_to(out, "{}{}", gap, static_cast<float>(value));
+    } else {
+      is_integer(column.scalar) ? std::format_to(out, "{}{:.0f}", gap, value) : std::format_to(out, "{}{}", gap, value);
+    }
+  }
 }
 
 // OVITO takes `velo` for the velocity. ASE takes only `momenta`, which it divides by the mass of species X, which is 1.
@@ -20,10 +58,9 @@ std::string xyz_header(const ExportedFrame& frame) {
   const auto flag = [&](int axis) { return box.is_periodic(axis) ? 'T' : 'F'; };
   return std::format(
       "{}\nLattice=\"{} 0 0 {} {} 0 {} {} {}\" Origin=\"{} {} {}\" pbc=\"{} {} {}\" "
-      "Properties=species:S:1:pos:R:3{}:neighbours:I:1{} Step={} Time={:.9g}\n",
+      "Properties=species:S:1:pos:R:3{} Step={} Time={:.9g}\n",
       frame.points.size(), box.lengths.x, box.xy, box.lengths.y, box.xz, box.yz, box.lengths.z, box.origin.x,
-      box.origin.y, box.origin.z, flag(0), flag(1), flag(2), frame.velocities.empty() ? "" : ":velo:R:3",
-      frame.velocities.empty() ? "" : ":momenta:R:3", frame.clock.step, frame.clock.time);
+      box.origin.y, box.origin.z, flag(0), flag(1), flag(2), xyz_properties(frame), frame.clock.step, frame.clock.time);
 }
 
 /// Version 1.0 of NumPy's format. The header is padded so that the data starts at a multiple of 64 bytes.
@@ -52,8 +89,16 @@ ExportedFrame::ExportedFrame(const Particles& particles, const Clock& now)
     : box(particles.box()),
       clock(now),
       points(particles.points()),
-      velocities(values_if_declared<Packed>(particles, "velocity")),
-      tallies(values_if_declared<Tally>(particles, "tally")) {}
+      velocities(velocities_of(particles)),
+      tallies(particles.values_by_id<Tally>("tally")) {
+  for (const Particles::Attribute& attribute : particles.attributes()) {
+    for (const ColumnInfo& column : attribute.columns) {
+      if (attribute.kind == Particles::Kind::annotation || column.name == std::string_view("velocity")) continue;
+      columns.push_back(
+          {as_heading(column.name), column.scalar, column.components, particles.column_by_id(column.name)});
+    }
+  }
+}
 
 void check_can_hold_particles(const Path& path) {
   const std::string extension = format_extension(path);
@@ -77,7 +122,7 @@ ParticleWriter::ParticleWriter(ByteWriter file) : file_(std::move(file)), is_csv
 void ParticleWriter::add(const ExportedFrame& frame, const Progress& progress) {
   const bool moves = !frame.velocities.empty();
   if (!is_csv_) file_.write(xyz_header(frame));
-  if (is_csv_ && frames_ == 0) file_.write(std::format("frame,id,x,y,z{},neighbours\n", moves ? ",vx,vy,vz" : ""));
+  if (is_csv_ && frames_ == 0) file_.write(csv_header(frame));
   const char gap = is_csv_ ? ',' : ' ';
   write_rows(file_, frame.points.size(), progress, [&](auto out, std::size_t id) {
     is_csv_ ? std::format_to(out, "{},{}", frames_, id) : std::format_to(out, "X");
@@ -88,6 +133,7 @@ void ParticleWriter::add(const ExportedFrame& frame, const Progress& progress) {
     if (moves) append_velocity();
     std::format_to(out, "{}{}", gap, frame.tallies[id].neighbours);
     if (moves && !is_csv_) append_velocity();
+    for (const ExportedFrame::Column& column : frame.columns) append_column(out, gap, column, id);
     *out = '\n';
   });
   ++frames_;

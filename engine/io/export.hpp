@@ -16,6 +16,14 @@ struct ExportedFrame {
   std::vector<Packed> velocities;  ///< empty if nothing moves
   std::vector<Tally> tallies;
 
+  struct Column {
+    std::string name;
+    ScalarType scalar;
+    int components;
+    std::vector<double> values;
+  };
+  std::vector<Column> columns;  ///< every other that the model declares
+
   /// Waits. A neighbour pass must have run.
   ExportedFrame(const Particles& particles, const Clock& now);
 };

@@ -103,6 +103,7 @@ Scene scene_of_file(const FileSource& source, const Progress& progress) {
   look_at_points(frame, scene.recipe.settings.get("cutoff") / 4, scene.display);
   scene.recipe.box = frame.box;
   scene.recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(frame.points));
+  offer_quantities(scene.display, scene.recipe);
   scene.display.set("colour_by", "neighbours");
   scene.display.set("steps_per_frame", 1);
   scene.display.set("cut_away", 0.0);
@@ -131,6 +132,7 @@ Scene set_in_motion(const Scene& still, std::string_view model, std::optional<do
     layout.box.boundaries[axis] = Boundary::wall;
   }
   scene.recipe = recipe_starting_from(std::move(layout), model);
+  offer_quantities(scene.display, scene.recipe);
   return scene;
 }
 

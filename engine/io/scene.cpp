@@ -7,7 +7,9 @@
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/checkpoint.hpp"
+#include "engine/io/display.hpp"
 #include "engine/io/trajectory.hpp"
+#include "engine/physics/model.hpp"
 
 namespace cellglass {
 
@@ -30,6 +32,13 @@ Settings& Scene::settings_with(std::string_view name) {
     for (const Parameter& parameter : settings->all()) names.push_back(parameter.name);
   }
   throw InputError(unknown_name("parameter", name, names));
+}
+
+Scene scene_of(Recipe recipe) {
+  Scene scene{.title = recipe.model, .recipe = std::move(recipe), .display = default_display()};
+  scene.length_unit = scene.recipe.type().length_unit;
+  offer_quantities(scene.display, scene.recipe);
+  return scene;
 }
 
 std::vector<std::string> built_in_scenes() {

@@ -57,6 +57,9 @@ Scene set_in_motion(const Scene& still, std::string_view model, std::optional<do
 /// A model's defaults, with the number and density of these points, which are in its units.
 Recipe recipe_starting_from(Layout start, std::string_view model);
 
+/// A recipe, such as one for a model from outside the engine, with the default display.
+Scene scene_of(Recipe recipe);
+
 std::vector<std::string> built_in_scenes();
 /// A built-in name, a TOML file, a checkpoint or a particle file.
 Scene load_scene(const std::string& name_or_path, const Progress& progress = {});

@@ -115,6 +115,7 @@ Scene read_scene(std::string_view toml, const Path& origin, const auto& make_sce
   if (document.has("scale") && !(document.has("file") && document.has("model")))
     document.fail("scale", "only a scene with both a file and a model has a scale");
   Scene scene = make_scene(document, document.table("box", {"size", "boundaries", "tilt"}));
+  offer_quantities(scene.display, scene.recipe);
   scene.title = document.text("title", scene.title);
   scene.description = document.text("description", scene.description);
   for (const char* section : {"parameters", "display"}) {

@@ -9,7 +9,7 @@ using Fields = CellFields::Map::View;
 
 struct MeasureCells {
   Sparse::View cells;
-  const Packed* velocities;
+  ColumnView velocities;
   float cell_volume;
   Fields fields;
 
@@ -18,10 +18,10 @@ struct MeasureCells {
     if (count == 0) return;
     Vec3 mean;
     Vec3 covariance[3];
-    if (velocities != nullptr) {
-      cells.for_each_member(key, [&](Index j) { mean += velocities[j].vector / count; });
+    if (velocities) {
+      cells.for_each_member(key, [&](Index j) { mean += velocities.vector_at(j) / count; });
       cells.for_each_member(key, [&](Index j) {
-        const Vec3 deviation = velocities[j].vector - mean;
+        const Vec3 deviation = velocities.vector_at(j) - mean;
         for (int row = 0; row < 3; ++row) covariance[row] += deviation * (deviation[row] / count);
       });
     }
@@ -99,7 +99,12 @@ struct CopyBlock {
 const CellFields::Map& CellFields::update(const Search& search) {
   const Particles& particles = search.particles();
   Device& device = particles.device();
-  const Sparse::View cells = std::get<Sparse>(search.structure()).view();
+  if (!search.describe().blocks)
+    throw InputError("cell fields need a structure whose cells are in blocks, such as 'sparse'");
+  Sparse::View cells{};
+  search.with_cells([&](const auto& view) {
+    if constexpr (requires { view.table; }) cells = view;
+  });
   // It has the structure's blocks and one insert for each occupied cell, so it cannot overflow.
   const BlockMapSize size{cells.table.capacity, min(cells.keys(), particles.size())};
   if (!map_ || map_->capacity().blocks != size.blocks) {
@@ -110,7 +115,7 @@ const CellFields::Map& CellFields::update(const Search& search) {
   device.labelled("cell fields", [&] {
     clear(device, *map_);
     launch(device, {"cell fields"}, cells.keys(),
-           MeasureCells{cells, particles.find<Packed>("velocity"), cell_volume, map_->view()});
+           MeasureCells{cells, particles.column("velocity"), cell_volume, map_->view()});
     flush(device, *map_, Combine::add);
   });
   return *map_;

@@ -1,7 +1,7 @@
 // A copy of the start of every array that a step touches, to compare before and after a kernel.
 #pragma once
 
-#include "engine/search/search.hpp"
+#include "engine/simulation.hpp"
 
 namespace cellglass {
 
@@ -13,17 +13,23 @@ struct Inspection {
     ArrayInfo::Meaning place, value;
     std::size_t size;                   ///< of the whole array
     std::vector<std::uint64_t> values;  ///< the first few
+    std::vector<bool> written;          ///< by the stage that was watched, whether or not it changed them
   };
 
   std::vector<Position> next, current;
-  /// The next ids, the structure's arrays, the current ids and the neighbour counts.
+  /// The ids in the next copy, the structure's arrays of integers, the current ids and the neighbour counts.
   std::vector<Array> arrays;
-  /// False if a Verlet list is kept in this step, so that the launches which would rebuild it idle.
-  bool rebuilding = true;
-  Index blocks = 0;  ///< in `sparse`
+  bool idled = false;  ///< the stage that was watched found its condition false
+  /// Whether the structure's content indexes the next copy as it now lies, and not as it lay in an earlier step.
+  bool indices_are_fresh = false;
+  std::vector<Position> staged;  ///< deprecated: a copy of `next`
 };
 
-/// Waits. It only copies, so it is safe in the middle of a step.
+/// These wait. They only copy, so they are safe in the middle of a step.
 Inspection inspect_arrays(const Search& search);
+Inspection inspect_arrays(const Simulation& simulation);
+
+/// Runs the next stage, as Simulation::advance_stage does, and finds which entries it stored to.
+Inspection watch_next_stage(Simulation& simulation);
 
 }  // namespace cellglass

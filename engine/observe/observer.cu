@@ -18,6 +18,8 @@ struct ClearSummary {
     summary->fullest_cell = {};
     summary->selection = {};
     summary->warps = {};
+    summary->colour_range = {};
+    for (ValueRange& range : summary->channel_ranges) range = {};
     summary->block.mask = 0;
     for (float& largest : summary->block.largest) largest = 0;
   }
@@ -81,7 +83,8 @@ void Observer::observe(const Subject& subject, const Request& request, const Dra
 
   launch(device_, {"summary"}, 1, ClearSummary{summary_.data()});
   device_.labelled("summary", [&] { sum_totals(search.particles(), &summary_.data()->totals); });
-  if (buffers.spheres != nullptr) draw_spheres(search, request.colour, subject.radii, buffers);
+  if (buffers.spheres != nullptr)
+    draw_spheres(search, request, subject.radii, buffers, false, &summary_.data()->colour_range);
   count_particles(search, request, buffers, newer_);
   look_at_structure(search, request, buffers, newer_);
   read_back_summary(subject, newer_);
@@ -104,26 +107,30 @@ void Observer::count_particles(const Search& search, const Request& request, con
   tallies_.count("histograms", {reinterpret_cast<const std::int32_t*>(search.tallies()), count}, request.method);
   read_back(tallies_, frame.tallies);
 
-  Quantities chosen;
+  std::vector<std::string_view> chosen;
+  chosen.reserve(request.channels.size());
   std::vector<Edges<float>> edges;
   edges.reserve(request.channels.size());
   for (const Channel& channel : request.channels) edges.push_back(channel.edges);
   if (!edges.empty()) use_edges(channels_, std::move(edges));
-  for (const Channel& channel : request.channels) chosen.kinds[chosen.count++] = channel.quantity;
+  for (const Channel& channel : request.channels)
+    chosen.push_back(channel.name.empty() ? detail::name_of(channel.quantity) : channel.name);
 
-  const auto samples = device_.workspace().borrow<float>("samples", std::size_t{count} * max(chosen.count, 1));
-  sample_quantities(search, {{Quantity::speed}, 1}, samples.data());
+  const auto samples =
+      device_.workspace().borrow<float>("samples", std::size_t{count} * max<std::size_t>(chosen.size(), 1));
+  sample_quantities(search, std::array{std::string_view("speed")}, samples.data());
   speed_.count("histograms", {samples.data(), count}, request.method);
   read_back(speed_, frame.speed);
 
   frame.channels.edges.clear();
-  if (chosen.count > 0) {
-    sample_quantities(search, chosen, samples.data());
+  if (!chosen.empty()) {
+    sample_quantities(search, chosen, samples.data(), summary_.data()->channel_ranges);
     channels_.count("histograms", {samples.data(), count}, request.method);
     read_back(channels_, frame.channels);
   }
   if (request.selected)
-    trace_selection(search, *request.selected, samples.data(), chosen.count, summary_.data(), buffers);
+    trace_selection(search, *request.selected, samples.data(), static_cast<int>(chosen.size()), summary_.data(),
+                    buffers);
 
   frame.distances.edges.clear();
   if (!request.pair_distribution || distribution_box_ != frame.box) {
@@ -151,7 +158,7 @@ void Observer::look_at_structure(const Search& search, const Request& request, c
   if (request.warps) count_warps(search, &summary->warps);
   if (buffers.marks != nullptr && request.overlay == Overlay::curve) draw_curve(search, summary, buffers.marks);
   if (buffers.marks != nullptr && request.overlay == Overlay::blocks) draw_blocks(search, buffers.marks);
-  if (search.as<Sparse>() != nullptr && (request.fields || request.overlay >= Overlay::density)) {
+  if (search.describe().blocks && (request.fields || request.overlay >= Overlay::density)) {
     fields_.show(search, request.overlay, frame.slice, summary, buffers);
   }
 }
@@ -164,8 +171,9 @@ void Observer::read_back_summary(const Subject& subject, PendingFrame& frame) {
   send(&readback.summary, summary_.data());
   send(&readback.fault, device_.fault_address());
   send(&readback.clock, subject.clock);
-  if (const auto* verlet = subject.search.as<Verlet>()) send(&readback.verlet, verlet->state());
-  if (const auto* sparse = subject.search.as<Sparse>()) send(&readback.blocks, sparse->view().table.count);
+  const StructureInfo structure = subject.search.describe();
+  if (structure.skin) send(&readback.verlet, structure.skin->state);
+  if (structure.blocks) send(&readback.blocks, structure.blocks->count);
   if (pair_distribution_) send(&readback.extent, pair_distribution_->extent());
   frame.ranks = subject.partition != nullptr ? subject.partition->ranks() : 0;
   if (subject.partition != nullptr) {

@@ -25,7 +25,7 @@ class Observer {
     Fault fault;
     Clock clock;
     Summary summary;
-    Verlet::State verlet;
+    ListState verlet;
     Index blocks;
     TickRange extent;
     RankLoads loads;

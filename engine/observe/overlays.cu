@@ -40,23 +40,25 @@ struct OutlineBlocks {
 }  // namespace
 
 void draw_curve(const Search& search, const Summary* summary, Marks* marks) {
-  const auto* sorted = search.as<Sorted>();
-  if (sorted == nullptr) return;
+  const std::optional<StructureInfo::CurveKeys> sorted = search.describe().curve;
+  if (!sorted) return;
   const Particles& particles = search.particles();
   const int dimensions = particles.box().dimensions;
   const std::uint64_t legible_cells = dimensions == 2 ? 16384 : 1024;
   const auto shown = static_cast<Index>(
       min<std::uint64_t>(particles.size(), particles.size() * legible_cells / search.grid().cell_count() + 256));
   launch(particles.device(), {"draw buffers"}, shown,
-         ThreadCurve{search.grid(), sorted->curve(), dimensions, sorted->sorted_keys(), particles.size(), shown,
+         ThreadCurve{search.grid(), sorted->curve, dimensions, sorted->keys, particles.size(), shown,
                      &summary->selection, marks});
 }
 
 void draw_blocks(const Search& search, Marks* marks) {
-  const auto* sparse = search.as<Sparse>();
-  if (sparse == nullptr) return;
-  launch(search.particles().device(), {"draw buffers"}, sparse->view().table.capacity,
-         OutlineBlocks{sparse->view(), search.particles().box().dimensions, marks});
+  search.with_cells([&](const auto& cells) {
+    if constexpr (requires { cells.table; }) {
+      launch(search.particles().device(), {"draw buffers"}, cells.table.capacity,
+             OutlineBlocks{cells, search.particles().box().dimensions, marks});
+    }
+  });
 }
 
 }  // namespace cellglass

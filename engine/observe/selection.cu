@@ -105,8 +105,9 @@ void trace_selection(const Search& search, ParticleId id, const float* samples, 
                      const DrawBuffers& buffers) {
   const Particles& particles = search.particles();
   const Position* positions = particles.positions().current;
-  const std::uint64_t* curve_keys = search.as<Sorted>() != nullptr ? search.as<Sorted>()->sorted_keys() : nullptr;
-  const Position* anchors = search.as<Verlet>() != nullptr ? search.as<Verlet>()->anchors() : nullptr;
+  const StructureInfo info = search.describe();
+  const std::uint64_t* curve_keys = info.curve ? info.curve->keys : nullptr;
+  const Position* anchors = info.skin ? info.skin->anchors : nullptr;
   launch(particles.device(), {"selection"}, particles.size(), FindSelected{positions, id, &summary->selection});
   std::visit(
       [&](const auto& structure) {

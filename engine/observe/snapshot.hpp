@@ -3,14 +3,16 @@
 
 #include <optional>
 
+#include "engine/compat/quantity.hpp"
 #include "engine/observe/summary.hpp"
 #include "engine/space/partition.hpp"
 
 namespace cellglass {
 
 struct Channel {
-  Quantity quantity;
+  Quantity quantity = Quantity::speed;  ///< deprecated: it counts only if there is no `name`
   Edges<float> edges;
+  std::string name;  ///< one of quantities_of()
 };
 
 struct Request {
@@ -27,6 +29,10 @@ struct Request {
   bool fields = false;
   bool warps = false;
   bool pair_distribution = false;
+
+  std::string colour_quantity;  ///< for ColourBy::quantity
+  /// Sets both, from a choice of the parameter `colour_by`.
+  void colour_by(std::string_view name);
 };
 
 /// A histogram with the edges that it was counted with.
@@ -52,7 +58,7 @@ struct Snapshot {
   std::vector<Distribution> channels;
   std::vector<double> r, g;
 
-  Verlet::State verlet;
+  ListState verlet;
   Index blocks = 0;
 
   int ranks = 0;

@@ -1,18 +1,18 @@
 // The few numbers that come back from the device each frame, and the kernels that gather them.
 #pragma once
 
+#include "engine/analysis/quantities.hpp"
 #include "engine/containers/histogram.hpp"
 #include "engine/physics/model.hpp"
 #include "engine/raster/drawing.hpp"
 
 namespace cellglass {
 
-enum class Quantity : std::uint8_t { speed, velocity_x, potential_energy, neighbours, candidates, x, y, z };
+struct Request;
 
-/// One to four quantities, to be sampled side by side.
-struct Quantities {
-  Quantity kinds[most_channels] = {};
-  int count = 0;
+/// Of the finite values. If there were none, `low` is above `high`.
+struct ValueRange {
+  float low = INFINITY, high = -INFINITY;
 };
 
 struct Selection {
@@ -72,12 +72,15 @@ struct Summary {
   Strip strip;
   WarpCounts warps;
   BlockSample block;
+  ValueRange colour_range;  ///< only for ColourBy::quantity
+  ValueRange channel_ranges[most_channels];
 };
 
 // Each of these queues its kernels. Addresses are in device memory.
 
-/// Interleaved samples of the quantities, one item for each particle.
-void sample_quantities(const Search& search, Quantities quantities, float* samples);
+/// Interleaved samples of the quantities, one item for each particle. `ranges`, if given, are widened to hold them.
+void sample_quantities(const Search& search, std::span<const std::string_view> names, float* samples,
+                       ValueRange* ranges = nullptr);
 /// The occupancy of every stored cell, the fullest of them, and the slice if there is a buffers.
 void survey_cells(const Search& search, const Slice& slice, std::int32_t* occupancies, Summary* summary,
                   const DrawBuffers& buffers);
@@ -85,7 +88,8 @@ Index stored_cells(const Search& search);
 
 /// Writes every sphere, and empties the marks. Between a move and its reorder, the `next` positions are the newer.
 /// It reads none of the structure's arrays, so it is safe in the middle of a step.
-void draw_spheres(const Search& search, ColourBy colour, Radii radii, const DrawBuffers& buffers, bool next = false);
+void draw_spheres(const Search& search, const Request& request, Radii radii, const DrawBuffers& buffers,
+                  bool next = false, ValueRange* range = nullptr);
 /// Shades the slice by where those same spheres are, for the middle of a step, when the cells are half built.
 /// A slice that pools several cells in a texel is left clear.
 void shade_cells(const Search& search, const Slice& slice, const DrawBuffers& buffers, bool next);

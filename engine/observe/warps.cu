@@ -22,7 +22,7 @@ struct InnerLoop {
 /// How many of the next `length` cells along x one inner loop takes.
 template <class View>
 CELLGLASS_HD int cells_in_one_loop(const View& view, Cell cell, int length) {
-  if constexpr (std::is_same_v<View, Sparse::View>) {
+  if constexpr (requires { view.table; }) {
     return min(length, view.table.edge() - cell.x % view.table.edge());
   } else {
     return std::is_same_v<View, Counting::View> ? length : 1;
@@ -31,7 +31,7 @@ CELLGLASS_HD int cells_in_one_loop(const View& view, Cell cell, int length) {
 
 template <class View>
 CELLGLASS_HD Index key_of_cell(const View& view, Cell cell) {
-  if constexpr (std::is_same_v<View, Sparse::View>) {
+  if constexpr (requires { view.table; }) {
     return view.table.locate(cell);
   } else {
     return view.grid.index_of(cell);

@@ -9,6 +9,8 @@ namespace {
 struct AdvanceClock {
   Clock* clock;
   double dt;
+
+  KernelInfo describe() const { return KernelInfo(StageRole::clock).updates(clock); }
   CELLGLASS_HD void operator()(Index /*i*/) const { *clock = {clock->step + 1, clock->time + dt}; }
 };
 

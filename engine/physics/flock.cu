@@ -19,6 +19,9 @@ struct Steer {
   Vec3 roost;
   float range, homing;  ///< beyond this range from the roost, a bird turns for home
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::interact).reads(velocities).writes(forces).within(float_tolerance);
+  }
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
     constexpr float personal_space = 1.5F;
@@ -49,6 +52,7 @@ struct Fly {
   std::uint64_t seed;
   float dt, jostle;
 
+  KernelInfo describe() const { return motion.described(KernelInfo(StageRole::move).reads(forces, clock)); }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     Random random(seed, motion.positions.current[i].id, clock->step);
     const Vec3 turn = forces[i].vector * dt + random.normal_vector(motion.space.dimensions()) * jostle;
@@ -69,7 +73,10 @@ struct TakeOff {
 
 class Flock final : public Model {
  public:
-  explicit Flock(const World& world) : Model(world), forces_(particles().derive<Packed>("force")) {
+  explicit Flock(const World& world)
+      : Model(world),
+        forces_(particles().derive<Packed>("force", ColumnList{ColumnInfo::vector_part("force", "m w/τ²")})) {
+    declare_velocities(particles(), "w/τ");
     launch(device(), {"velocities"}, particles().size(),
            TakeOff{Motion(particles()), parameter<std::uint64_t>("seed")});
   }
@@ -141,6 +148,6 @@ Layout lay_out(const Recipe& recipe) {
 
 }  // namespace
 
-ModelType flock_model() { return {"flock", "w", "τ", 48, false, declare, lay_out, make_model<Flock>}; }
+ModelType flock_model() { return {"flock", "w", "τ", 0, false, declare, lay_out, make_model<Flock>}; }
 
 }  // namespace cellglass

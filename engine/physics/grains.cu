@@ -65,6 +65,14 @@ struct InteractGrains {
   ContactLaw law;
   float dt;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::interact)
+        .reads(velocities, spins)
+        .writes(forces, torques)
+        .within(float_tolerance)
+        .updates(contacts_by_id)
+        .order_dependent();
+  }
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
     const Position position = load(neighbours.positions + i);
@@ -130,6 +138,10 @@ struct MoveGrains {
   Vec3 gravity;
   float dt;
 
+  KernelInfo describe() const {
+    return motion.described(
+        KernelInfo(StageRole::move).reads(spins.current, forces, torques).writes(spins.next).within(float_tolerance));
+  }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     Packed velocity = motion.velocities.current[i];
     Packed spin = spins.current[i];
@@ -161,10 +173,12 @@ class Grains final : public Model {
   explicit Grains(const World& world)
       : Model(world),
         motion_(particles()),
-        spins_(particles().carry<Packed>("spin")),
-        forces_(particles().derive<Packed>("force")),
-        torques_(particles().derive<Packed>("torque")),
+        spins_(particles().carry<Packed>(
+            "spin", ColumnList{ColumnInfo::vector_part("spin", "rad/τ"), ColumnInfo::scalar_part("radius", "d")})),
+        forces_(particles().derive<Packed>("force", ColumnList{ColumnInfo::vector_part("force", "m d/τ²")})),
+        torques_(particles().derive<Packed>("torque", ColumnList{ColumnInfo::vector_part("torque", "m d²/τ²")})),
         contacts_(particles().keep_by_id<Contacts>("contacts")) {
+    declare_velocities(particles(), "d/τ");
     launch(device(), {"velocities"}, particles().size(),
            DrawGrains{motion_, spins_.current, parameter<std::uint64_t>("seed"), parameter<float>("size_spread")});
   }
@@ -188,8 +202,6 @@ class Grains final : public Model {
   std::vector<Reading> read(const Totals& totals, const Clock& /*clock*/) const override {
     return {{"kinetic_energy", "m d²/τ²", totals.kinetic / max<Index>(particles().size(), 1)}};
   }
-
-  Radii radii() const override { return {.each = spins_.current}; }
 
  private:
   Motion motion_;
@@ -235,8 +247,6 @@ Layout lay_out(const Recipe& recipe) {
 
 }  // namespace
 
-ModelType grains_model() {
-  return {"grains", "d", "τ", 96 + sizeof(Contacts), true, declare, lay_out, make_model<Grains>};
-}
+ModelType grains_model() { return {"grains", "d", "τ", 0, true, declare, lay_out, make_model<Grains>}; }
 
 }  // namespace cellglass

@@ -20,6 +20,7 @@ struct MoveAtoms {
   float dt;
   float kept, jostle;  ///< the thermostat keeps this share of a velocity, and adds noise of this size
 
+  KernelInfo describe() const { return motion.described(KernelInfo(StageRole::move).reads(forces, clock)); }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     const Packed velocity = motion.velocities.current[i];
     const Packed force = forces[i];
@@ -42,6 +43,13 @@ struct InteractAtoms {
   float energy_at_cutoff;
   bool in_any_order = false;  ///< lets a CPU add the pairs up several at a time
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::interact)
+        .writes(forces, virials)
+        .within(float_tolerance)
+        .updates(velocities)
+        .within(float_tolerance);
+  }
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
     PairSums sums;
@@ -93,7 +101,9 @@ struct ShiftAndScale {
 };
 
 InteractAtoms interaction_of(Particles& particles) {
-  return {.forces = particles.derive<Packed>("force"), .virials = particles.derive<float>("virial")};
+  return {.forces = particles.derive<Packed>(
+              "force", ColumnList{ColumnInfo::vector_part("force", "ε/σ"), ColumnInfo::scalar_part("potential", "ε")}),
+          .virials = particles.derive<float>("virial", ColumnList{{"virial", "ε"}})};
 }
 
 /// The factor by which a box must grow to hold `count` atoms at the density. One atom or none gets room for the cutoff.
@@ -106,6 +116,7 @@ double scale_for_density(const Box& box, std::size_t count, const Settings& sett
 class LennardJones final : public Model {
  public:
   explicit LennardJones(const World& world) : Model(world), forces_(interaction_of(particles()).forces) {
+    declare_velocities(particles(), "σ/τ");
     set_temperature();
   }
 
@@ -238,7 +249,7 @@ Layout lay_out(const Recipe& recipe) {
 }  // namespace
 
 ModelType lennard_jones_model() {
-  return {"lennard-jones", "σ", "τ", 52, false, declare, lay_out, make_model<LennardJones>};
+  return {"lennard-jones", "σ", "τ", 0, false, declare, lay_out, make_model<LennardJones>};
 }
 
 Totals lennard_jones_totals(const Search& search) {

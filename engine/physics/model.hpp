@@ -16,11 +16,15 @@ struct Reading {
   double value;
 };
 
-/// One radius for all, or one in the scalar part of an attribute.
+/// One radius for all, or a column of them.
 struct Radii {
   float common = 0.5F;
-  const Packed* each = nullptr;
-  CELLGLASS_HD float operator[](Index i) const { return each != nullptr ? each[i].scalar : common; }
+  const Packed* each = nullptr;  ///< deprecated: declare a column "radius"
+  ColumnView column;
+
+  CELLGLASS_HD float operator[](Index i) const {
+    return column ? column.at(i) : each != nullptr ? each[i].scalar : common;
+  }
 };
 
 /// What a model works on. All of it outlives the model.
@@ -31,8 +35,8 @@ struct World {
   const Clock* clock;
 };
 
-/// The constructor declares the attributes and gives them their first values. The other functions read the
-/// parameters afresh, and are called again whenever one changes.
+/// The constructor declares the attributes and gives them their first values, even for no particles. The other
+/// functions read the parameters afresh, and are called again whenever one changes.
 class Model {
  public:
   explicit Model(const World& world) : world_(world) {}
@@ -52,7 +56,7 @@ class Model {
   virtual void follow(std::string_view /*name*/) {}
 
   virtual std::vector<Reading> read(const Totals& totals, const Clock& clock) const = 0;
-  virtual Radii radii() const { return {}; }
+  virtual Radii radii() const { return {.column = particles().column("radius")}; }
   /// A brisk speed for these particles, which scales what the mouse does to them.
   virtual float typical_speed() const { return 1; }
 
@@ -74,7 +78,7 @@ struct ModelType {
   const char* name;
   const char* length_unit;
   const char* time_unit;
-  std::size_t bytes_per_particle;  ///< of the attributes it declares
+  std::size_t bytes_per_particle;  ///< of any memory that it takes besides its attributes
   bool has_obstacles;
   void (*declare)(Settings&);
   Layout (*lay_out)(const Recipe&);
@@ -92,6 +96,26 @@ const ModelType& model_type(std::string_view name);
 
 /// A recipe with every parameter of the model, the search and the partition at its default.
 Recipe default_recipe(std::string_view model);
+/// The same for a model from outside the engine.
+Recipe default_recipe(const ModelType& type);
+/// Adds a structure from outside the engine to the choices of the parameter `structure`. Throws InputError if its name
+/// is taken.
+void add_structure(Recipe& recipe, const StructureType& type);
+
+/// The recipe's model with no particles, on the CPU, to learn what it declares before any memory is spent.
+class ModelProbe {
+ public:
+  explicit ModelProbe(const Recipe& recipe);
+
+  const Particles& particles() const { return particles_; }
+  /// For one particle, with its position.
+  std::size_t attribute_bytes() const;
+
+ private:
+  Device device_{{.backend = BackendChoice::cpu, .threads = 1}};
+  Layout layout_;
+  Particles particles_;
+};
 
 /// Parameters that several models declare alike.
 void declare_population(Settings& settings, double particles);

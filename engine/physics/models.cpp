@@ -3,17 +3,20 @@
 #include <numbers>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/registered.hpp"
 #include "engine/core/text.hpp"
 #include "engine/physics/model.hpp"
-#include "engine/search/options.hpp"
+#include "engine/search/search.hpp"
 #include "engine/space/partition.hpp"
 
 namespace cellglass {
 
-ModelType lennard_jones_model(), grains_model(), sph_model(), flock_model(), still_model();
-
 std::span<const ModelType> model_types() {
-  static const std::array types{lennard_jones_model(), grains_model(), sph_model(), flock_model(), still_model()};
+  static const std::array types{
+      CELLGLASS_REGISTERED(ModelType, lennard_jones_model), CELLGLASS_REGISTERED(ModelType, grains_model),
+      CELLGLASS_REGISTERED(ModelType, sph_model),           CELLGLASS_REGISTERED(ModelType, flock_model),
+      CELLGLASS_REGISTERED(ModelType, still_model),
+  };
   return types;
 }
 
@@ -26,9 +29,38 @@ const ModelType& model_type(std::string_view name) {
   throw InputError(unknown_name("model", name, names));
 }
 
+const ModelType& Recipe::type() const { return outside_model ? *outside_model : model_type(model); }
+
+ModelProbe::ModelProbe(const Recipe& recipe)
+    : layout_{.box = Box::with(Boundary::periodic, {100, 100, recipe.box.dimensions == 3 ? 100.0 : 0})},
+      particles_(device_, layout_.box, 0) {
+  const Buffer<Clock> clock(device_, "flags", 1);
+  recipe.type().make({particles_, recipe.settings, layout_, clock.data()});
+  declare_tallies(particles_);
+}
+
+std::size_t ModelProbe::attribute_bytes() const {
+  std::size_t bytes = 0;
+  for (const ArrayInfo& array : particles_.arrays()) bytes += array.width;
+  return bytes;
+}
+
+void add_structure(Recipe& recipe, const StructureType& type) {
+  Parameter& parameter = recipe.settings.at("structure");
+  if (!parameter.offer(type.name))
+    throw InputError(std::string("there is already a structure called '") + type.name + "'");
+  recipe.structures.push_back(type);
+}
+
 Recipe default_recipe(std::string_view model) {
-  Recipe recipe{.model = std::string(model)};
-  model_type(model).declare(recipe.settings);
+  Recipe recipe = default_recipe(model_type(model));
+  recipe.outside_model.reset();
+  return recipe;
+}
+
+Recipe default_recipe(const ModelType& type) {
+  Recipe recipe{.model = type.name, .outside_model = std::make_shared<const ModelType>(type)};
+  type.declare(recipe.settings);
   declare_search_parameters(recipe.settings);
   recipe.settings.declare(
       {.name = "ranks",

@@ -1,19 +1,29 @@
-// The part of a move that all models share: from the current arrays to the next ones, watching for trouble.
+// The part of a move that all models share: from the arrays' current copy to the next, watching for trouble.
 #pragma once
 
 #include "engine/physics/model.hpp"
 
 namespace cellglass {
 
+/// For comparing two results whose float32 terms were rounded, or summed, in different ways.
+inline constexpr double float_tolerance = 1e-4;
+
 struct Motion {
   Space space;
   Carried<Position> positions;
-  Carried<Packed> velocities;  ///< with the mass
+  Carried<Packed> velocities;  ///< the columns "velocity" and "mass"
 
   explicit Motion(Particles& particles)
       : space(particles.box()), positions(particles.positions()), velocities(particles.carry<Packed>("velocity")) {}
 
   static constexpr std::size_t bytes = 2 * (sizeof(Position) + sizeof(Packed));
+
+  /// Adds the arrays of drift() to a move's description.
+  KernelInfo described(KernelInfo info) const {
+    return info.reads(positions.current, velocities.current)
+        .writes(positions.next, velocities.next)
+        .within(float_tolerance);
+  }
 
   /// Every model measures lengths in particle sizes, so moving further than 1 in a step means it has blown up.
   CELLGLASS_HD void drift(Index i, Packed velocity, Vec3 displacement, Alarm alarm) const {
@@ -26,6 +36,12 @@ struct Motion {
     velocities.next[i] = velocity;
   }
 };
+
+/// Declares what Motion moves, with its units.
+inline void declare_velocities(Particles& particles, const char* speed_unit, const char* mass_unit = "m") {
+  particles.carry<Packed>("velocity", ColumnList{ColumnInfo::vector_part("velocity", speed_unit),
+                                                 ColumnInfo::scalar_part("mass", mass_unit)});
+}
 
 /// The distance and direction to each face of an orthogonal box that is a wall.
 struct Walls {

@@ -7,9 +7,11 @@
 
 #include "engine/core/parameters.hpp"
 #include "engine/physics/obstacles.hpp"
-#include "engine/space/box.hpp"
+#include "engine/search/options.hpp"
 
 namespace cellglass {
+
+struct ModelType;
 
 struct Recipe {
   std::string model;
@@ -20,6 +22,13 @@ struct Recipe {
   std::vector<Shape> obstacles;
   /// Points from a file, which are used as they are.
   std::shared_ptr<const std::vector<Vec3d>> points;
+
+  // From outside the engine. No file can name them.
+  std::shared_ptr<const ModelType> outside_model;
+  std::vector<StructureType> structures;
+
+  /// Throws InputError for an unknown model.
+  const ModelType& type() const;
 };
 
 /// A recipe at its real size.

@@ -8,7 +8,7 @@
 namespace cellglass {
 namespace {
 
-/// Up to this share of h for sound to cross in a step, one pass over the neighbours is stable. It fails from 0.53.
+/// Up to this Courant number, c dt / h, one pass over the neighbours is stable. It fails from 0.53.
 constexpr float one_pass_courant = 0.4F;
 
 /// Spray is held near the rest density: lower, and it would sink into the water before pushing back.
@@ -74,6 +74,8 @@ struct PackFlow {
   const Packed* velocities;
   const float* densities;
   Packed* flow;
+
+  KernelInfo describe() const { return KernelInfo(StageRole::other).reads(velocities, densities).writes(flow); }
   CELLGLASS_HD void operator()(Index i) const {
     flow[i] = {load(velocities + i).vector, max(densities[i], least_density)};
   }
@@ -90,6 +92,14 @@ struct InteractWater {
   float gradient_scale, c, viscosity, dt;
   float softening = 0.01F * fluid.h * fluid.h;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::interact)
+        .reads(fluid.flow)
+        .writes(forces, new_densities)
+        .within(float_tolerance)
+        .updates(densities)
+        .within(float_tolerance);
+  }
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
     const Packed own = load(fluid.flow + i);
@@ -137,6 +147,11 @@ struct MoveWater {
   Vec3 gravity;
   float dt;
 
+  KernelInfo describe() const {
+    return motion.described(KernelInfo(StageRole::move)
+                                .reads(forces, densities.current, new_densities.current)
+                                .writes(densities.next, new_densities.next));
+  }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     Packed velocity = motion.velocities.current[i];
     velocity.vector += (forces[i].vector + gravity) * dt;
@@ -162,10 +177,12 @@ class Sph final : public Model {
  public:
   explicit Sph(const World& world)
       : Model(world),
-        densities_(particles().carry<float>("density")),
-        new_densities_(particles().carry<float>("new density")),
+        densities_(particles().carry<float>(
+            "density", ColumnList{{"density", particles().box().dimensions == 3 ? "m/Δ³" : "m/Δ²"}})),
+        new_densities_(particles().carry<float>("new density", ColumnList())),
         flow_(particles().annotate<Packed>("flow")),
-        forces_(particles().derive<Packed>("force")) {
+        forces_(particles().derive<Packed>("force", ColumnList{ColumnInfo::vector_part("force", "m Δ/τ²")})) {
+    declare_velocities(particles(), "Δ/τ");
     double surface = 0;
     for (const Vec3d& point : world.layout.points) {
       column_width_ = max(column_width_, point.x + 0.5);
@@ -191,7 +208,7 @@ class Sph final : public Model {
     if (parameter("sound_speed") * dt <= one_pass_courant * parameter("smoothing"))
       return pass(search, new_densities_.current, dt);
     pass(search, densities_.current, dt);
-    pass(search, densities_.current, 0);
+    device().scoped("second", [&] { pass(search, densities_.current, 0); });
   }
 
   /// The front and the time are in Martin and Moyce's terms, for a column of width a against the left wall.
@@ -255,6 +272,6 @@ Layout lay_out(const Recipe& recipe) { return fill_regions(recipe, recipe.settin
 
 }  // namespace
 
-ModelType sph_model() { return {"sph", "Δ", "τ", 80, true, declare, lay_out, make_model<Sph>}; }
+ModelType sph_model() { return {"sph", "Δ", "τ", 0, true, declare, lay_out, make_model<Sph>}; }
 
 }  // namespace cellglass

@@ -18,6 +18,7 @@ struct State {
   Box box;
   Clock clock;
   std::vector<Attribute> attributes;
+  std::string model;  ///< empty if it is not known
 };
 
 }  // namespace cellglass

@@ -8,22 +8,21 @@ namespace {
 struct TotalsOfOne {
   Space space;
   const Position* positions;
-  const Packed* velocities;
-  const Packed* forces;
-  const float* virials;
+  ColumnView velocities, masses, potentials, virials;
   const Tally* tallies;
 
   CELLGLASS_HD Totals operator()(Index i) const {
     Totals one{.furthest_x = space.offset(positions[i]).x};
-    if (velocities != nullptr) {
-      const Packed velocity = velocities[i];
-      one.mass = velocity.scalar;
-      one.momentum = velocity.vector.as<double>() * one.mass;
-      one.kinetic = 0.5F * velocity.scalar * dot(velocity.vector, velocity.vector);
-      one.top_speed = length(velocity.vector);
+    if (velocities) {
+      const Vec3 velocity = velocities.vector_at(i);
+      const float mass = masses ? masses.at(i) : 1;
+      one.mass = mass;
+      one.momentum = velocity.as<double>() * one.mass;
+      one.kinetic = 0.5F * mass * dot(velocity, velocity);
+      one.top_speed = length(velocity);
     }
-    if (forces != nullptr) one.potential = forces[i].scalar;
-    if (virials != nullptr) one.virial = virials[i];
+    if (potentials) one.potential = potentials.at(i);
+    if (virials) one.virial = virials.at(i);
     if (tallies != nullptr) {
       one.neighbours = one.fewest_neighbours = one.most_neighbours = tallies[i].neighbours;
       one.candidates = one.most_candidates = tallies[i].candidates;
@@ -35,10 +34,10 @@ struct TotalsOfOne {
 }  // namespace
 
 void sum_totals(const Particles& particles, Totals* result) {
-  const TotalsOfOne term{
-      Space(particles.box()),          particles.positions().current,   particles.find<Packed>("velocity"),
-      particles.find<Packed>("force"), particles.find<float>("virial"), particles.find<Tally>("tally")};
-  const std::size_t bytes = sizeof(Position) + sizeof(Tally) + (term.velocities != nullptr ? 2 * sizeof(Packed) : 0);
+  const TotalsOfOne term{Space(particles.box()),        particles.positions().current, particles.column("velocity"),
+                         particles.column("mass"),      particles.column("potential"), particles.column("virial"),
+                         particles.find<Tally>("tally")};
+  const std::size_t bytes = sizeof(Position) + sizeof(Tally) + (term.velocities ? 2 * sizeof(Packed) : 0);
   reduce(particles.device(), {"totals", bytes * particles.size()}, particles.size(), term, result);
 }
 

@@ -34,8 +34,8 @@ struct Totals {
   }
 };
 
-/// Queues the sums into device memory. It reads whichever of these attributes exist: "velocity" (a Packed with the
-/// mass), "force" (a Packed with the potential energy), "virial" (a float) and "tally".
+/// Queues the sums into device memory. It reads whichever of these columns exist: velocity, mass (or else 1), potential
+/// and virial; and the tallies.
 void sum_totals(const Particles& particles, Totals* result);
 /// The same, waiting for the answer.
 Totals totals_of(const Particles& particles);

@@ -99,8 +99,8 @@ struct DrawBuffers {
   Marks* marks = nullptr;
 };
 
-/// In the order of the choices of the display's parameters.
-enum class ColourBy : std::uint8_t { speed, neighbours, cell, index, warp, rank };
+/// In the order of the choices of the display's parameters. Every later choice of colour is a `quantity`.
+enum class ColourBy : std::uint8_t { speed, neighbours, cell, index, warp, rank, quantity };
 enum class Overlay : std::uint8_t { none, occupancy, curve, blocks, density, velocity, covariance };
 
 }  // namespace cellglass

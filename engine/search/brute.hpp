@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/core/errors.hpp"
-#include "engine/search/options.hpp"
+#include "engine/search/index.hpp"
 
 namespace cellglass {
 
@@ -17,9 +17,13 @@ class Brute {
     Index count;
 
     template <class Visit>
-    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& /*p*/, Visit visit) const {
+    CELLGLASS_HD Index for_each_near(const Position& /*p*/, Visit visit) const {
       for_each_member(0, visit);
-      return count - 1;
+      return count;
+    }
+    template <class Visit>
+    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+      return for_each_near(p, visit) - 1;
     }
 
     template <class Visit>
@@ -34,19 +38,26 @@ class Brute {
     CELLGLASS_HD static const Index* content() { return nullptr; }
   };
 
-  Brute(Particles& particles, const SearchOptions& options)
-      : particles_(&particles), grid_(particles.box(), options.cutoff, HUGE_VAL) {
-    if (particles.size() > most_particles) throw CapacityError("brute force is limited to 131,072 particles");
+  Brute(const IndexedPoints& points, const SearchOptions& options)
+      : points_(points), grid_(points.box(), options.cutoff, HUGE_VAL) {
+    if (points.size() > most_particles) throw CapacityError("brute force is limited to 131,072 particles");
   }
 
-  void build() { particles_->reorder(nullptr); }
+  void build() { points_.reorder(nullptr); }
   static bool grow(const Fault& /*fault*/) { return false; }
-  View view() const { return {grid_, particles_->size()}; }
+  View view() const { return {grid_, points_.size()}; }
   View cells() const { return view(); }
   static std::vector<ArrayInfo> arrays() { return {}; }
+  static StructureInfo describe() {
+    return {.name = name,
+            .summary =
+                "Brute force builds nothing. Every particle tests every other, so twice the particles is about four "
+                "times the work.",
+            .has_cells = false};
+  }
 
  private:
-  Particles* particles_;
+  IndexedPoints points_;
   Grid grid_;
 };
 

@@ -12,6 +12,10 @@ struct CellRuns {
 
   CELLGLASS_HD StridedSpan<Index> row(Index begin, Index end) const { return {content + begin, end - begin}; }
 
+  const char* content_heading() const {
+    return reordered ? "content: indices before reorder" : "content: indices in memory";
+  }
+
   /// Visits the particles of entries `begin` to `end`, and returns how many there are.
   template <class Visit>
   CELLGLASS_HD Index visit(Index begin, Index end, Visit& visit_particle) const {

@@ -9,26 +9,28 @@ namespace {
 struct CellOfParticle {
   Grid grid;
   const Position* positions;
+
+  const Position* arrays() const { return positions; }
   CELLGLASS_HD Index operator()(Index i) const { return grid.index_of(grid.cell_of(positions[i])); }
 };
 
 }  // namespace
 
-Counting::Counting(Particles& particles, const SearchOptions& options)
-    : particles_(&particles),
-      reorder_(options.reorder),
-      grid_(dense_grid(particles, options.cutoff, options.cell_size, options.x_subdivisions)),
-      cells_(particles.device(), static_cast<Index>(grid_.cell_count()), particles.size()) {
-  if (options.kernels == Kernels::tuned && reorder_ && Space(particles.box()).is_upright()) {
-    tuned_build_.emplace(particles, grid_, options.cutoff, cells_.view());
+Counting::Counting(const IndexedPoints& points, const SearchOptions& options)
+    : points_(points),
+      reorder_(options.reorder && points.reorderable() != nullptr),
+      grid_(dense_grid(points, options.cutoff, options.cell_size, options.x_subdivisions)),
+      cells_(points.device(), static_cast<Index>(grid_.cell_count()), points.size()) {
+  if (options.kernels == Kernels::tuned && reorder_ && Space(points.box()).is_upright()) {
+    tuned_build_.emplace(*points.reorderable(), grid_, options.cutoff, cells_.view());
   }
   use(options.kernels);
 }
 
 void Counting::build() {
   if (builds_tuned()) {
-    tuned_build_->build();
-    return particles_->note_current_written(false);
+    points_.device().scoped("tuned", [&] { tuned_build_->build(); });
+    return points_.reorderable()->note_current_written(false);
   }
   group();
   reorder();
@@ -36,19 +38,31 @@ void Counting::build() {
 }
 
 void Counting::group() {
-  const Position* next = particles_->positions().next;
-  associate(particles_->device(), cells_.view(), particles_->size(), CellOfParticle{grid_, next}, sizeof(Position));
-  sort_rows(particles_->device(), view(), next);
+  const Position* next = points_.positions();
+  associate(points_.device(), cells_.view(), points_.size(), CellOfParticle{grid_, next}, sizeof(Position));
+  sort_rows(points_.device(), view(), next);
 }
 
 void Counting::reorder(const std::uint32_t* only_if) {
-  particles_->reorder(reorder_ ? cells_.view().content : nullptr, only_if);
+  points_.reorder(reorder_ ? cells_.view().content : nullptr, only_if);
 }
 
 std::vector<ArrayInfo> Counting::arrays() const {
   using enum ArrayInfo::Meaning;
-  return {ArrayInfo::of("offsets", cells_.offsets(), cell),
-          ArrayInfo::of("content", cells_.content(), number, next_particle)};
+  return {ArrayInfo::of("offsets", cells_.offsets(), cell, slot),
+          ArrayInfo::of("content", cells_.content(), slot, next_particle)};
+}
+
+StructureInfo Counting::describe() const {
+  static constexpr std::string_view parameters[] = {"cell_size", "x_subdivisions", "kernels"};
+  return {.name = name,
+          .summary =
+              "Counting builds two arrays. Each particle adds one to its cell's counter, a prefix sum turns the "
+              "counters into offsets, and each particle then takes a slot in the content.",
+          .parameters = parameters,
+          .build_kernels = builds_tuned() ? Kernels::tuned : Kernels::plain,
+          .query_kernels = tuned_ ? Kernels::tuned : Kernels::plain,
+          .rows = {{"cell", "offset", view().runs.content_heading(), true}}};
 }
 
 }  // namespace cellglass

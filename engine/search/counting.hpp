@@ -5,7 +5,7 @@
 
 #include "engine/containers/association.hpp"
 #include "engine/search/cell_runs.hpp"
-#include "engine/search/options.hpp"
+#include "engine/search/index.hpp"
 #include "engine/search/tuned_build.hpp"
 
 namespace cellglass {
@@ -21,13 +21,17 @@ class Counting {
 
     /// Cells along x are adjacent in memory, so a run of them is one loop.
     template <class Visit>
-    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+    CELLGLASS_HD Index for_each_near(const Position& p, Visit visit) const {
       Index candidates = 0;
       grid.for_each_run(p, [&](Cell first, int length) {
         const Index key = grid.index_of(first);
         candidates += runs.visit(offsets[key], offsets[key + length], visit);
       });
-      return candidates - 1;
+      return candidates;
+    }
+    template <class Visit>
+    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+      return for_each_near(p, visit) - 1;
     }
 
     template <class Visit>
@@ -40,9 +44,12 @@ class Counting {
     CELLGLASS_HD Cell cell_at(Index key) const { return grid.cell_at(key); }
     CELLGLASS_HD StridedSpan<Index> row(Index key) const { return runs.row(offsets[key], offsets[key + 1]); }
     CELLGLASS_HD const Index* content() const { return runs.content; }
+
+    auto arrays() const { return std::tuple(offsets, runs.content); }
+    RowLayout layout() const { return RowLayout::from_offsets(offsets, keys()); }
   };
 
-  Counting(Particles& particles, const SearchOptions& options);
+  Counting(const IndexedPoints& points, const SearchOptions& options);
 
   void build();
   /// The two halves of the plain build, for the structures that rest on this one.
@@ -53,17 +60,19 @@ class Counting {
   View view() const { return {grid_, cells_.view().offsets, {cells_.view().content, reorder_}}; }
   View cells() const { return view(); }
   std::vector<ArrayInfo> arrays() const;
+  StructureInfo describe() const;
 
   /// Only a structure that was made tuned can go back to being so. It takes effect at the next build.
   void use(Kernels kernels) { tuned_ = kernels == Kernels::tuned && tuned_build_; }
+  void select(Kernels kernels) { use(kernels); }
   bool is_tuned() const { return tuned_; }
-  /// Rows can be settled only before the particles move into them, which the tuned build leaves no room for.
-  bool builds_tuned() const { return tuned_ && !particles_->device().options().deterministic; }
+  /// Rows can be sorted only before the particles move into them, which the tuned build leaves no room for.
+  bool builds_tuned() const { return tuned_ && !points_.device().options().deterministic; }
   /// For the tuned neighbour loop.
   const Sieve& sieve() const { return tuned_build_->sieve(); }
 
  private:
-  Particles* particles_;
+  IndexedPoints points_;
   bool reorder_;
   Grid grid_;
   Association<> cells_;

@@ -10,6 +10,7 @@ struct FindHalos {
   const std::uint8_t* owners;
   std::uint64_t* masks;
 
+  KernelInfo describe() const { return KernelInfo(StageRole::partition).reads(owners).writes(masks); }
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
     std::uint64_t mask = 0;
@@ -22,9 +23,11 @@ struct FindHalos {
 }  // namespace
 
 void update_partition(Partition& partition, const Search& search) {
-  partition.assign();
-  launch_over_neighbours(search, "find halos", 9, FindHalos{partition.owners(), partition.halo_masks()});
-  partition.pack();
+  search.particles().device().scoped("partition", [&] {
+    partition.assign();
+    launch_over_neighbours(search, "find halos", 9, FindHalos{partition.owners(), partition.halo_masks()});
+    partition.pack();
+  });
 }
 
 }  // namespace cellglass

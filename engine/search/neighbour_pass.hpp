@@ -15,6 +15,8 @@ struct NeighbourPass {
 
   Body body;
   Loop neighbours;
+
+  KernelInfo describe() const { return detail::info_of(body).reads(neighbours).writes(neighbours.tallies); }
   CELLGLASS_HD void operator()(Index i) const { body(i, neighbours); }
 };
 
@@ -29,11 +31,12 @@ void launch_over_neighbours(const Search& search, const char* label, std::size_t
   };
   if (search.kernels() == Kernels::plain) return search.with_neighbours(launch_with);
   const TunedLoop loop(particles, search.options().cutoff, search.tallies());
-  if (const Counting* counting = search.as<Counting>()) {
-    launch_with(SievedNeighbours{loop, counting->view(), counting->sieve()});
-  } else {
-    launch_with(ListedNeighbours{loop, search.as<Verlet>()->view()});
-  }
+  std::visit(
+      [&](const auto& structure) {
+        if constexpr (requires { detail::tuned_loop_over(structure, loop); })
+          launch_with(detail::tuned_loop_over(structure, loop));
+      },
+      search.structure());
 }
 
 }  // namespace cellglass

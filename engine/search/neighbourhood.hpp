@@ -1,6 +1,8 @@
 // The neighbour loop: a structure offers candidates, and the one distance test decides.
 #pragma once
 
+#include <tuple>
+
 #include "engine/space/position.hpp"
 
 namespace cellglass {
@@ -18,6 +20,8 @@ struct Neighbours {
   Cutoff cutoff;
   const Position* positions;
   Tally* tallies = nullptr;  ///< if given, each loop leaves its tally here
+
+  auto arrays() const { return std::tuple(positions, view); }
 
   /// Calls `visit(j, separation, distance_squared)` for each neighbour j of particle i. The separation points from j to
   /// i.

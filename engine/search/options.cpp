@@ -8,8 +8,8 @@
 namespace cellglass {
 namespace {
 
-bool can_store(const Particles& particles, const Grid& grid) {
-  return grid.cell_count() <= clamped<std::uint64_t>(std::uint64_t{32} * particles.size(), 1 << 20, 1 << 30);
+bool can_store(const IndexedPoints& points, const Grid& grid) {
+  return grid.cell_count() <= clamped<std::uint64_t>(std::uint64_t{32} * points.size(), 1 << 20, 1 << 30);
 }
 
 }  // namespace
@@ -17,7 +17,7 @@ bool can_store(const Particles& particles, const Grid& grid) {
 bool SearchOptions::operator==(const SearchOptions& other) const {
   const auto fields = [](const SearchOptions& o) {
     return std::tie(o.cutoff, o.structure, o.cell_size, o.skin, o.curve, o.slot_layout, o.reorder, o.kernels,
-                    o.x_subdivisions);
+                    o.x_subdivisions, o.structures);
   };
   return fields(*this) == fields(other);
 }
@@ -87,21 +87,21 @@ SearchOptions search_options_from(const Settings& settings, double cutoff) {
           .x_subdivisions = settings.get<int>("x_subdivisions")};
 }
 
-bool dense_grid_fits(const Particles& particles, double cell_width) {
-  return can_store(particles, Grid(particles.box(), cell_width, cell_width));
+bool dense_grid_fits(const IndexedPoints& points, double cell_width) {
+  return can_store(points, Grid(points.box(), cell_width, cell_width));
 }
 
-Grid dense_grid(const Particles& particles, double reach, double cell_size, int parts) {
+Grid dense_grid(const IndexedPoints& points, double reach, double cell_size, int parts) {
   const double wanted = reach * cell_size;
   double width = wanted;
-  while (!dense_grid_fits(particles, width)) width *= 1.1;
-  if (width > std::max(wanted, 3 * reach) && particles.size() > Brute::most_particles) {
+  while (!dense_grid_fits(points, width)) width *= 1.1;
+  if (width > std::max(wanted, 3 * reach) && points.size() > Brute::most_particles) {
     throw CapacityError(
         std::format("a dense grid here needs {:.3g} cells, nearly all empty; use the structure 'sparse'",
-                    static_cast<double>(Grid(particles.box(), reach, wanted).cell_count())));
+                    static_cast<double>(Grid(points.box(), reach, wanted).cell_count())));
   }
-  const Grid grid(particles.box(), reach, width);
-  while (!can_store(particles, grid.subdivided(parts))) --parts;
+  const Grid grid(points.box(), reach, width);
+  while (!can_store(points, grid.subdivided(parts))) --parts;
   return grid.subdivided(parts);
 }
 

@@ -5,15 +5,23 @@
 
 #include "engine/containers/slot_table.hpp"
 #include "engine/core/parameters.hpp"
-#include "engine/search/arrays.hpp"
+#include "engine/search/indexed_points.hpp"
+#include "engine/search/structure_info.hpp"
 #include "engine/space/curves.hpp"
-#include "engine/space/particles.hpp"
+#include "engine/space/grid.hpp"
 
 namespace cellglass {
 
-enum class Kernels : std::uint8_t {
-  tuned,  ///< for `counting` and `verlet`, while particles are kept in cell order in a box with no tilt
-  plain   ///< one short kernel for each idea, as the lessons show them
+class NeighbourLister;
+struct SearchOptions;
+
+/// Any SpatialIndex, made fit for Search. structure_type() in listing.hpp makes one.
+struct StructureType {
+  const char* name;
+  const char* summary;
+  std::unique_ptr<NeighbourLister> (*make)(const IndexedPoints&, const SearchOptions&);
+
+  bool operator==(const StructureType&) const = default;
 };
 
 struct SearchOptions {
@@ -29,6 +37,7 @@ struct SearchOptions {
     int x_subdivisions = 1;  ///< for `counting` and `verlet`: each cell is cut into this many along x
     [[deprecated("use x_subdivisions")]] int cell_slices;
   };
+  std::vector<StructureType> structures;  ///< the caller's own, which `structure` may name
 
   bool operator==(const SearchOptions& other) const;
 };
@@ -37,10 +46,12 @@ void declare_search_parameters(Settings& settings);
 SearchOptions search_options_from(const Settings& settings, double cutoff);
 
 /// Whether a grid with every cell stored would take memory in proportion to the particles.
-bool dense_grid_fits(const Particles& particles, double cell_width);
+bool dense_grid_fits(const IndexedPoints& points, double cell_width);
 
 /// A grid whose cells can all be stored. If that takes wider cells than were asked for, and so many particles might
 /// then share one that the search would crawl, it throws CapacityError. Cells get as many of their `parts` as fit.
-Grid dense_grid(const Particles& particles, double reach, double cell_size, int parts = 1);
+Grid dense_grid(const IndexedPoints& points, double reach, double cell_size, int parts = 1);
 
 }  // namespace cellglass
+
+#include "engine/compat/options.hpp"

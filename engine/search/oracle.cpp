@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/analysis/rounding.hpp"
-
 namespace cellglass {
 
 Oracle::Oracle(std::span<const Vec3d> points, const Box& box, double cutoff, std::uint64_t most_tests) {

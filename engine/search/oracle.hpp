@@ -5,6 +5,9 @@
 
 namespace cellglass {
 
+/// A pair within this share of the cutoff is borderline: float32 may judge it either way.
+inline constexpr double borderline = 1e-5;
+
 class Oracle {
  public:
   /// Checks every particle if that takes no more than `most_tests` distances, and otherwise an even sample.

@@ -8,6 +8,7 @@ namespace {
 
 /// "interact": particles from a file feel no force, so the loop only keeps its tally.
 struct CountNeighbours {
+  static KernelInfo describe() { return KernelInfo(StageRole::interact); }
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
     neighbours.for_each(i, [](Index /*j*/, Vec3 /*separation*/, float /*squared*/) {});

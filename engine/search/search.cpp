@@ -5,12 +5,23 @@
 namespace cellglass {
 namespace {
 
+std::vector<StructureType> listed_in(const SearchOptions& options) {
+  std::vector<StructureType> types = listed_structures();
+  types.insert(types.end(), options.structures.begin(), options.structures.end());
+  return types;
+}
+
 template <std::size_t index = 0>
 Structure make_named(std::string_view name, Particles& particles, const SearchOptions& options) {
-  if constexpr (index == std::variant_size_v<Structure>) {
-    throw InputError(unknown_name("structure", name, structure_names()));
+  using Candidate = std::variant_alternative_t<index, Structure>;
+  static_assert(SearchStructure<Candidate>);
+  if constexpr (std::is_same_v<Candidate, Listed>) {
+    for (const StructureType& type : listed_in(options)) {
+      if (name == type.name) return Listed(type, particles, options);
+    }
+    throw InputError(unknown_name("structure", name, structure_names(options)));
   } else {
-    using Candidate = std::variant_alternative_t<index, Structure>;
+    static_assert(SpatialIndex<Candidate>);
     return name == Candidate::name ? Candidate(particles, options) : make_named<index + 1>(name, particles, options);
   }
 }
@@ -24,24 +35,36 @@ Structure make_structure(Particles& particles, const SearchOptions& options) {
   ranges.set("skin", options.skin);
 
   if (options.structure != "auto") return make_named(options.structure, particles, options);
-  const bool dense = dense_grid_fits(particles, options.cutoff * options.cell_size);
+  const bool dense = dense_grid_fits(IndexedPoints(particles), options.cutoff * options.cell_size);
   return make_named(dense ? Counting::name : Sparse::name, particles, options);
 }
 
-template <class... Structures>
-std::vector<std::string> names_of(const std::variant<Structures...>* /*tag*/) {
-  return {Structures::name...};
+template <std::size_t... indices>
+std::vector<std::string> names_of(std::index_sequence<indices...> /*tag*/) {
+  return {std::variant_alternative_t<indices, Structure>::name...};
 }
 
 }  // namespace
 
-std::vector<std::string> structure_names() { return names_of(static_cast<const Structure*>(nullptr)); }
+std::vector<std::string> structure_names() { return structure_names({}); }
+
+std::vector<std::string> structure_names(const SearchOptions& options) {
+  std::vector<std::string> names = names_of(std::make_index_sequence<std::variant_size_v<Structure> - 1>());
+  for (const StructureType& type : listed_in(options)) names.emplace_back(type.name);
+  return names;
+}
 
 Search::Search(Particles& particles, SearchOptions options)
     : particles_(&particles),
       options_(std::move(options)),
       structure_(make_structure(particles, options_)),
-      tallies_(particles.annotate<Tally>("tally")) {}
+      tallies_(declare_tallies(particles)) {}
+
+Tally* declare_tallies(Particles& particles) {
+  return particles.annotate<Tally>(
+      "tally", ColumnList{ColumnInfo::of<std::int32_t>("neighbours"),
+                          ColumnInfo::of<std::int32_t>("candidates", "", offsetof(Tally, candidates))});
+}
 
 void Search::fit_to_box() {
   structure_ = make_structure(*particles_, options_);
@@ -51,12 +74,13 @@ void Search::fit_to_box() {
 
 void Search::rebuild() {
   if (box_ != particles_->box()) fit_to_box();
-  std::visit([](auto& structure) { structure.build(); }, structure_);
+  std::visit([&](auto& structure) { particles_->device().scoped(structure.name, [&] { structure.build(); }); },
+             structure_);
   built_for_ = particles_->arrangement();
 }
 
 bool Search::is_built() const {
-  if (as<Brute>() != nullptr) return particles_->arrangement() != 0;  // it stores nothing that could go stale
+  if (!describe().rows) return particles_->arrangement() != 0;  // it stores nothing that could go stale
   return built_for_ == particles_->arrangement() && box_ == particles_->box();
 }
 
@@ -79,22 +103,40 @@ bool Search::recover(const Fault& fault) {
 }
 
 void Search::invalidate() {
-  if (auto* verlet = std::get_if<Verlet>(&structure_)) verlet->invalidate();
+  std::visit(
+      [](auto& structure) {
+        if constexpr (requires { structure.invalidate(); }) structure.invalidate();
+      },
+      structure_);
+}
+
+void Search::select(Kernels kernels) {
+  std::visit(
+      [&](auto& structure) {
+        if constexpr (requires { structure.select(kernels); }) structure.select(kernels);
+      },
+      structure_);
 }
 
 void Search::use(Kernels kernels) {
   const Kernels before = this->kernels();
   wanted_ = kernels;
-  if (auto* counting = std::get_if<Counting>(&structure_)) counting->use(kernels);
-  if (auto* verlet = std::get_if<Verlet>(&structure_)) verlet->use(kernels);
+  select(kernels);
+  invalidate();
   // The plain cell list reads what the tuned one built, but no other change of kernels leaves a structure to search.
-  if (this->kernels() != before && (before == Kernels::plain || as<Verlet>() != nullptr)) built_for_.reset();
+  if (this->kernels() != before && (before == Kernels::plain || describe().skin)) built_for_.reset();
 }
 
-Kernels Search::kernels() const {
-  const bool tuned = (as<Counting>() != nullptr && as<Counting>()->is_tuned()) ||
-                     (as<Verlet>() != nullptr && as<Verlet>()->is_tuned());
-  return tuned ? Kernels::tuned : Kernels::plain;
+Stages Search::record_plainly(const std::function<void()>& code) {
+  select(Kernels::plain);
+  try {
+    Stages stages = particles_->device().record(code);
+    select(wanted_);
+    return stages;
+  } catch (...) {
+    select(wanted_);
+    throw;
+  }
 }
 
 void Search::build() {
@@ -107,8 +149,8 @@ void Search::build() {
   }
 }
 
-const char* Search::structure_name() const {
-  return std::visit([](const auto& structure) { return structure.name; }, structure_);
+StructureInfo Search::describe() const {
+  return std::visit([](const auto& structure) { return structure.describe(); }, structure_);
 }
 
 std::vector<ArrayInfo> Search::arrays() const {

@@ -1,10 +1,11 @@
-// Neighbour search: any of the structures, behind one interface.
+// Neighbour search: the self-join over any of the structures, which also keeps the particles in its order.
 #pragma once
 
 #include <variant>
 
 #include "engine/search/brute.hpp"
 #include "engine/search/counting.hpp"
+#include "engine/search/listed.hpp"
 #include "engine/search/neighbourhood.hpp"
 #include "engine/search/slots.hpp"
 #include "engine/search/sorted.hpp"
@@ -13,10 +14,15 @@
 
 namespace cellglass {
 
-/// To add a structure, name it here. docs/extending.md says what it must have.
-using Structure = std::variant<Counting, Slots, Sorted, Sparse, Verlet, Brute>;
+/// Each is a SearchStructure. Listed, which comes last, stands for any other index.
+using Structure = std::variant<Counting, Slots, Sorted, Sparse, Verlet, Brute, Listed>;
 
+/// The engine's own and, given options, those that they add.
 std::vector<std::string> structure_names();
+std::vector<std::string> structure_names(const SearchOptions& options);
+
+/// The attribute "tally", which every neighbour loop writes: the columns "neighbours" and "candidates".
+Tally* declare_tallies(Particles& particles);
 
 using Pair = std::array<ParticleId, 2>;
 
@@ -27,7 +33,7 @@ class Search {
   /// Builds nothing yet. Throws InputError for bad options, and CapacityError if the structure cannot fit.
   Search(Particles& particles, SearchOptions options);
 
-  /// Queues a rebuild, from the next particles to the current ones. It may raise the alarm.
+  /// Queues a rebuild, from the particles' next copy to their current one. It may raise the alarm.
   void rebuild();
   /// Answers an overflow or an escape, after which the rebuild must run again. False if the fault is another's.
   bool recover(const Fault& fault);
@@ -42,10 +48,12 @@ class Search {
 
   /// Waits, and changes between the kernels that it was made with and the plain ones. Rebuild before searching.
   void use(Kernels kernels);
+  /// Records what `code` would launch with the plain kernels, and leaves the search as it was.
+  Stages record_plainly(const std::function<void()>& code);
   /// What it was made with, or last told to use.
   Kernels wanted_kernels() const { return wanted_; }
   /// The kernels that run, which are the plain ones wherever the tuned do not apply.
-  Kernels kernels() const;
+  Kernels kernels() const { return describe().query_kernels; }
 
   /// Queues a neighbour loop that does nothing but leave each particle's tally.
   void count_neighbours(const char* label = "count neighbours") const;
@@ -62,7 +70,8 @@ class Search {
   const Type* as() const {
     return std::get_if<Type>(&structure_);
   }
-  const char* structure_name() const;
+  StructureInfo describe() const;
+  const char* structure_name() const { return describe().name; }
   Grid grid() const;
   std::vector<ArrayInfo> arrays() const;
   /// From the last neighbour loop, in the current order.
@@ -93,7 +102,7 @@ class Search {
   void with_neighbours_within(double radius, Use use) const {
     const Box& box = particles_->box();
     box.check_cutoff(radius);
-    const double strayed = as<Verlet>() != nullptr ? as<Verlet>()->skin() : 0;
+    const double strayed = describe().slack();
     with_cells([&](auto cells) {
       cells.grid = cells.grid.reaching(box, radius + strayed);
       use(Neighbours<decltype(cells)>{cells, Space(box), Cutoff(radius), particles_->positions().current});
@@ -102,6 +111,7 @@ class Search {
 
  private:
   void fit_to_box();
+  void select(Kernels kernels);
 
   Particles* particles_;
   SearchOptions options_;

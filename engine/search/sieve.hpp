@@ -49,6 +49,8 @@ class Sieve {
     return passed;
   }
 
+  std::uint32_t* arrays() const { return rounded_; }
+
  private:
   Vector3<std::uint32_t> steps_;  ///< of a byte, in all 2^32 ticks of each axis
   std::int32_t minus_limit_ = 0;  ///< on the squared distance, in steps

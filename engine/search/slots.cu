@@ -14,6 +14,17 @@ struct InsertIntoSlots {
   const Position* positions;
   Table table;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::fill)
+        .reads(positions)
+        .updates_atomically(table.counts)
+        .writes(table.entries)
+        .as_sets({.rows = table.cells,
+                  .ends = table.counts,
+                  .row_stride = table.address(1, 0),
+                  .entry_stride = table.address(0, 1),
+                  .longest = table.slots});
+  }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     table.add(grid.index_of(grid.cell_of(positions[i])), i, alarm);
   }
@@ -22,38 +33,40 @@ struct InsertIntoSlots {
 /// "tidy": decides whether this build sorts memory by cell first. If not, the launches that would do so idle.
 struct CountBuilds {
   Slots::Age* age;
+
+  KernelInfo describe() const { return KernelInfo(StageRole::check, "decide").updates(age); }
   CELLGLASS_HD void operator()(Index /*i*/) const { age->tidy_now = age->builds++ % Slots::builds_between_tidies == 0; }
 };
 
 }  // namespace
 
-Slots::Slots(Particles& particles, const SearchOptions& options)
-    : particles_(&particles),
+Slots::Slots(const IndexedPoints& points, const SearchOptions& options)
+    : points_(points),
       options_(options),
-      tidier_(particles, {.cutoff = options.cutoff,
-                          .cell_size = options.cell_size,
-                          .reorder = options.reorder,
-                          .kernels = Kernels::plain}),
-      table_(particles.device(), tidier_.view().keys(), particles.size() / tidier_.view().keys() + 1),
-      age_(particles.device(), "flags", 1) {}
+      tidier_(points, {.cutoff = options.cutoff,
+                       .cell_size = options.cell_size,
+                       .reorder = options.reorder,
+                       .kernels = Kernels::plain}),
+      table_(points.device(), tidier_.view().keys(), points.size() / tidier_.view().keys() + 1),
+      age_(points.device(), "flags", 1) {}
 
 void Slots::build() {
-  Device& device = particles_->device();
+  Device& device = points_.device();
   const std::uint32_t* tidy_now = &age_.data()->tidy_now;
-  if (options_.reorder) {
+  if (tidier_.view().runs.reordered) {
     device.labelled("tidy", [&] {
       launch(device, {"tidy"}, 1, CountBuilds{age_.data()});
-      device.only_if(tidy_now, [&] { tidier_.group(); });
+      device.only_if(tidy_now, "this build is one that tidies memory",
+                     [&] { device.scoped("tidy", [&] { tidier_.group(); }); });
     });
   }
   tidier_.reorder(tidy_now);
 
-  const Position* current = particles_->positions().current;
-  const std::size_t bytes = particles_->size() * (sizeof(Position) + sizeof(Index)) + table_.counts().bytes();
+  const Position* current = points_.reordered();
+  const std::size_t bytes = points_.size() * (sizeof(Position) + sizeof(Index)) + table_.counts().bytes();
   fill(device, "zero", table_.counts().data(), table_.cells(), 0);
   with_table([&](auto table) {
-    launch(device, {"insert", bytes}, particles_->size(),
-           InsertIntoSlots<decltype(table)>{view().grid, current, table});
+    launch(device, {"insert", bytes}, points_.size(), InsertIntoSlots<decltype(table)>{view().grid, current, table});
   });
   sort_rows(device, view(), current);
 }
@@ -61,8 +74,8 @@ void Slots::build() {
 bool Slots::grow(const Fault& fault) {
   if (!fault.overflowed(table_.counts().data())) return false;
   const std::uint64_t entries = fault.needed * table_.cells();
-  if (entries <= max<std::uint64_t>(std::uint64_t{2048} * particles_->size(), 1 << 22)) return table_.grow(fault);
-  if (particles_->size() > Brute::most_particles) {
+  if (entries <= max<std::uint64_t>(std::uint64_t{2048} * points_.size(), 1 << 22)) return table_.grow(fault);
+  if (points_.size() > Brute::most_particles) {
     throw CapacityError("a slot table here needs " + as_bytes(static_cast<double>(entries * sizeof(Index))) +
                         ", nearly all empty, since one cell holds " + with_commas(fault.needed) +
                         " particles; use the structure 'sparse'");
@@ -70,11 +83,11 @@ bool Slots::grow(const Fault& fault) {
   const Cell shape = view().grid.shape();
   double narrowest = HUGE_VAL;
   for (int axis = 0; axis < 3; ++axis) {
-    if (shape[axis] > 1) narrowest = min(narrowest, particles_->box().widths()[axis] / shape[axis]);
+    if (shape[axis] > 1) narrowest = min(narrowest, points_.box().widths()[axis] / shape[axis]);
   }
   SearchOptions wider = options_;
   wider.cell_size = 2 * narrowest / wider.cutoff;
-  *this = Slots(*particles_, wider);
+  *this = Slots(points_, wider);
   return true;
 }
 
@@ -88,7 +101,16 @@ Slots::View Slots::view() const {
 std::vector<ArrayInfo> Slots::arrays() const {
   using enum ArrayInfo::Meaning;
   return {ArrayInfo::of("counts", table_.counts(), cell),
-          ArrayInfo::of("slots", table_.entries(), number, current_particle)};
+          ArrayInfo::of("slots", table_.entries(), slot, current_particle)};
+}
+
+StructureInfo Slots::describe() const {
+  static constexpr std::string_view parameters[] = {"cell_size", "slot_layout"};
+  return {.name = name,
+          .summary = "Every cell has the same number of slots, so one pass fills the table, with no prefix sum.",
+          .parameters = parameters,
+          .rows = {{"cell", "address", "slots: indices in memory", true}},
+          .slot_table = {{table_.slots(), table_.entries().size(), table_.counts().data()}}};
 }
 
 }  // namespace cellglass

@@ -19,10 +19,14 @@ class Slots {
     std::size_t cell_stride, slot_stride;  ///< the layout
 
     template <class Visit>
-    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+    CELLGLASS_HD Index for_each_near(const Position& p, Visit visit) const {
       Index candidates = 0;
       grid.for_each_cell(p, [&](Cell cell) { candidates += for_each_member(grid.index_of(cell), visit); });
-      return candidates - 1;
+      return candidates;
+    }
+    template <class Visit>
+    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+      return for_each_near(p, visit) - 1;
     }
 
     template <class Visit>
@@ -39,9 +43,14 @@ class Slots {
       return {entries + key * cell_stride, min(counts[key], slots), slot_stride};
     }
     CELLGLASS_HD const Index* content() const { return entries; }
+
+    auto arrays() const { return std::tuple(counts, entries); }
+    RowLayout layout() const {
+      return {.rows = keys(), .ends = counts, .row_stride = cell_stride, .entry_stride = slot_stride, .longest = slots};
+    }
   };
 
-  Slots(Particles& particles, const SearchOptions& options);
+  Slots(const IndexedPoints& points, const SearchOptions& options);
 
   void build();
   /// Every cell has the slots of the fullest, so crowded points in empty space could take any amount of memory. Past
@@ -51,6 +60,7 @@ class Slots {
   View view() const;
   View cells() const { return view(); }
   std::vector<ArrayInfo> arrays() const;
+  StructureInfo describe() const;
 
   const SlotTable<>& table() const { return table_; }
 
@@ -65,7 +75,7 @@ class Slots {
                                                           : use(table_.view<SlotLayout::slot_major>());
   }
 
-  Particles* particles_;
+  IndexedPoints points_;
   SearchOptions options_;
   Counting tidier_;
   SlotTable<> table_;

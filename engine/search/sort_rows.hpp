@@ -12,6 +12,14 @@ struct SortRows {
   View view;
   const Position* positions;
 
+  KernelInfo describe() const
+    requires requires { view.layout(); }
+  {
+    return KernelInfo(StageRole::sort, "sort rows")
+        .updates(view.content())
+        .compared({.rows = view.layout()})
+        .reads(view, positions);
+  }
   CELLGLASS_HD void operator()(Index key) const {
     const StridedSpan<Index> row = view.row(key);
     for (std::size_t k = row.size() / 2; k > 0; --k) sink(row, row.size(), k - 1, row[k - 1]);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/search/cell_runs.hpp"
-#include "engine/search/options.hpp"
+#include "engine/search/index.hpp"
 
 namespace cellglass {
 
@@ -20,10 +20,14 @@ class Sorted {
     CellRuns runs;
 
     template <class Visit>
-    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+    CELLGLASS_HD Index for_each_near(const Position& p, Visit visit) const {
       Index candidates = 0;
       grid.for_each_cell(p, [&](Cell cell) { candidates += for_each_member(grid.index_of(cell), visit); });
-      return candidates - 1;
+      return candidates;
+    }
+    template <class Visit>
+    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+      return for_each_near(p, visit) - 1;
     }
 
     template <class Visit>
@@ -37,22 +41,26 @@ class Sorted {
     CELLGLASS_HD Cell cell_at(Index key) const { return grid.cell_at(key); }
     CELLGLASS_HD StridedSpan<Index> row(Index key) const { return runs.row(bounds[key].begin, bounds[key].end); }
     CELLGLASS_HD const Index* content() const { return runs.content; }
+
+    auto arrays() const { return std::tuple(bounds, runs.content); }
+    RowLayout layout() const { return {keys(), &bounds->begin, &bounds->end, sizeof(Index), sizeof(Bounds)}; }
   };
 
-  Sorted(Particles& particles, const SearchOptions& options);
+  Sorted(const IndexedPoints& points, const SearchOptions& options);
 
   void build();
   static bool grow(const Fault& /*fault*/) { return false; }
   View view() const { return {grid_, bounds_.data(), {order_.data(), reorder_}}; }
   View cells() const { return view(); }
   std::vector<ArrayInfo> arrays() const;
+  StructureInfo describe() const;
 
   const Curve& curve() const { return curve_; }
   /// One for each entry of the content, in rising order.
   const std::uint64_t* sorted_keys() const { return sorted_keys_.data(); }
 
  private:
-  Particles* particles_;
+  IndexedPoints points_;
   bool reorder_;
   Grid grid_;
   Curve curve_;

@@ -3,7 +3,7 @@
 
 #include "engine/containers/block_map.hpp"
 #include "engine/search/cell_runs.hpp"
-#include "engine/search/options.hpp"
+#include "engine/search/index.hpp"
 
 namespace cellglass {
 
@@ -20,7 +20,7 @@ class Sparse {
 
     /// A run of cells along x is adjacent in memory for as long as it stays in one block.
     template <class Visit>
-    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+    CELLGLASS_HD Index for_each_near(const Position& p, Visit visit) const {
       Index candidates = 0;
       grid.for_each_run(p, [&](Cell cell, int length) {
         while (length > 0) {
@@ -31,7 +31,11 @@ class Sparse {
           length -= in_block;
         }
       });
-      return candidates - 1;
+      return candidates;
+    }
+    template <class Visit>
+    CELLGLASS_HD Index for_each_candidate(Index /*i*/, const Position& p, Visit visit) const {
+      return for_each_near(p, visit) - 1;
     }
 
     template <class Visit>
@@ -44,18 +48,22 @@ class Sparse {
     CELLGLASS_HD Cell cell_at(Index key) const { return table.cell_at(key); }
     CELLGLASS_HD StridedSpan<Index> row(Index key) const { return runs.row(offsets[key], offsets[key + 1]); }
     CELLGLASS_HD const Index* content() const { return runs.content; }
+
+    auto arrays() const { return std::tuple(table, offsets, runs.content); }
+    RowLayout layout() const { return RowLayout::from_offsets(offsets, keys()); }
   };
 
-  Sparse(Particles& particles, const SearchOptions& options);
+  Sparse(const IndexedPoints& points, const SearchOptions& options);
 
   void build();
   bool grow(const Fault& fault);
   View view() const { return {grid_, map_.view().table, map_.view().values, {content_.data(), reorder_}}; }
   View cells() const { return view(); }
   std::vector<ArrayInfo> arrays() const;
+  StructureInfo describe() const;
 
  private:
-  Particles* particles_;
+  IndexedPoints points_;
   bool reorder_;
   Grid grid_;
   BlockMap<Index> map_;  ///< a cell's value is its count, and after the scan its offset

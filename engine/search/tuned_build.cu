@@ -15,6 +15,7 @@ struct CountCells {
   const Position* next;
   std::uint32_t* counts;
 
+  KernelInfo describe() const { return KernelInfo(StageRole::count).reads(next).updates_atomically(counts); }
   CELLGLASS_HD void operator()(Index i) const { add_one(counts, grid.index_of(grid.cell_of(load(next + i)))); }
 };
 
@@ -30,6 +31,13 @@ struct Scatter {
   std::uint32_t* rounded;
   Index ahead;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::reorder)
+        .reads(carrier.sources(), cells.offsets)
+        .updates_atomically(counts)
+        .writes(cells.content, carrier.targets(), rounded)
+        .as_sets(cells.layout());
+  }
   CELLGLASS_HD void operator()(Index i) const {
     const Position position = load(carrier.from + i);
     if (i % 32 == 0 && i + ahead < cells.capacity) {
@@ -49,6 +57,8 @@ struct Scatter {
 struct RoundPositions {
   Sieve sieve;
   const Position* positions;
+
+  KernelInfo describe() const { return KernelInfo(StageRole::keys).reads(positions).writes(sieve); }
   CELLGLASS_HD void operator()(Index i) const { sieve.keep(i, load(positions + i)); }
 };
 
@@ -158,6 +168,7 @@ void TunedBuild::count_and_scatter() {
   const auto ahead = static_cast<Index>(device.backend().hardware().cache_bytes / 256);
   launch(device, {"scatter", count * (carrier.bytes() + 2 * sizeof(Index))}, count,
          Scatter{grid_, carrier, sieve_, cells_, counts_.data(), rounded_.data(), ahead});
+  particles_->reorder_the_rest(cells_.content);
 }
 
 void TunedBuild::sort_and_gather() {
@@ -175,6 +186,7 @@ void TunedBuild::sort_and_gather() {
   launch(device, {"bounds"}, std::size_t{cells_.keys} + 1, FindOffsets{{sorted_keys, count}, cells_.offsets});
   launch(device, {"reorder", count * (carrier.bytes() + 2 * sizeof(Index))}, count,
          GatherAndRound{carrier, sieve_, cells_.content});
+  particles_->reorder_the_rest(cells_.content);
 }
 
 void TunedBuild::round_positions() {

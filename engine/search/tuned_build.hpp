@@ -10,7 +10,7 @@ namespace cellglass {
 
 class TunedBuild {
  public:
-  /// It fills `cells` just as the plain build does. It may wait, to look at the order of the next particles.
+  /// It fills `cells` just as the plain build does. It may wait, to look at the order of the next positions.
   TunedBuild(Particles& particles, const Grid& grid, double cutoff, AssociationView<> cells);
 
   /// Queues a build, which also readies the sieve.

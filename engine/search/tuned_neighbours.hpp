@@ -60,6 +60,8 @@ struct SievedNeighbours : TunedLoop {
   Counting::View view;
   Sieve sieve;
 
+  auto arrays() const { return std::tuple(positions, view, sieve); }
+
   template <class Visit>
   CELLGLASS_HD Tally for_each(Index i, Visit visit) const {
 #ifdef __CUDA_ARCH__
@@ -119,6 +121,8 @@ struct SievedNeighbours : TunedLoop {
 
 struct ListedNeighbours : TunedLoop {
   Verlet::View view;
+
+  auto arrays() const { return std::tuple(positions, view); }
 
   template <class Visit>
   CELLGLASS_HD Tally for_each(Index i, Visit visit) const {
@@ -182,5 +186,14 @@ struct ListedNeighbours : TunedLoop {
 #endif
   }
 };
+
+namespace detail {
+
+inline SievedNeighbours tuned_loop_over(const Counting& counting, const TunedLoop& loop) {
+  return {loop, counting.view(), counting.sieve()};
+}
+inline ListedNeighbours tuned_loop_over(const Verlet& verlet, const TunedLoop& loop) { return {loop, verlet.view()}; }
+
+}  // namespace detail
 
 }  // namespace cellglass

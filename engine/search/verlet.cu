@@ -2,13 +2,14 @@
 
 #include <numeric>
 
+#include "engine/search/neighbour_list.hpp"
 #include "engine/search/sort_rows.hpp"
 #include "engine/search/tuned_neighbours.hpp"
 
 namespace cellglass {
 namespace {
 
-using List = AssociationView<Index, std::uint64_t>;
+constexpr const char* when_stale = "a particle has moved half the skin";
 
 /// "check skin": two particles that have each moved under half the skin cannot have crossed it between them.
 struct CheckSkin {
@@ -18,6 +19,7 @@ struct CheckSkin {
   float limit_squared;
   Verlet::State* state;
 
+  KernelInfo describe() const { return KernelInfo(StageRole::check).reads(next, anchors).updates_atomically(state); }
   CELLGLASS_HD void operator()(Index i) const {
     const Vec3 moved = space.separation(next[i], anchors[i]);
     if (dot(moved, moved) > limit_squared || next[i].id != anchors[i].id) atomic_store(state->stale, 1);
@@ -28,39 +30,11 @@ struct CheckSkin {
 struct Decide {
   Verlet::State* state;
 
+  KernelInfo describe() const { return KernelInfo(StageRole::check, "decide").updates(state); }
   CELLGLASS_HD void operator()(Index /*i*/) const {
     const std::uint32_t stale = state->stale;
     *state = {
         .stale = 0, .rebuild_now = stale, .age = stale != 0 ? 0 : state->age + 1, .rebuilds = state->rebuilds + stale};
-  }
-};
-
-/// "count list": each particle counts what lies within the cutoff plus the skin.
-struct CountList {
-  Neighbours<Counting::View> neighbours;
-  List list;
-
-  CELLGLASS_HD void operator()(Index i) const {
-    if (i == 0) list.offsets[list.keys] = 0;
-    list.offsets[i] = neighbours.for_each(i, [](Index /*j*/, Vec3 /*separation*/, float /*squared*/) {}).neighbours;
-  }
-};
-
-/// "fill list": it walks the same cells again, and writes its row backwards from the end that the scan gave it.
-struct FillList {
-  Neighbours<Counting::View> neighbours;
-  List list;
-  Position* anchors;
-
-  CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
-    if (list.needed() > list.capacity) {
-      if (i == 0) alarm.overflow(list.offsets, list.needed());
-      return;
-    }
-    std::uint64_t place = list.offsets[i];
-    neighbours.for_each(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) { list.content[--place] = j; });
-    list.offsets[i] = place;
-    anchors[i] = neighbours.positions[i];
   }
 };
 
@@ -69,6 +43,12 @@ struct CheckSkinAndCopy {
   CheckSkin check;
   Carrier carrier;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::check, "check skin and copy")
+        .reads(carrier.sources(), check.anchors)
+        .updates_atomically(check.state)
+        .writes(carrier.targets());
+  }
   CELLGLASS_HD void operator()(Index i) const {
     const Position position = load(carrier.from + i);
     check(i);
@@ -86,6 +66,13 @@ struct FillTable {
   Index slots;
   Position* anchors;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::fill, "fill table")
+        .reads(neighbours)
+        .writes(counts, anchors)
+        .writes(table.entries)
+        .as_sets(table.layout());
+  }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     Index* place = table.first_of(i);
     Index count = 0;
@@ -108,29 +95,30 @@ SearchOptions with_cutoff(SearchOptions options, double cutoff) {
 
 }  // namespace
 
-Verlet::Verlet(Particles& particles, const SearchOptions& options)
-    : particles_(&particles),
+Verlet::Verlet(const IndexedPoints& points, const SearchOptions& options)
+    : points_(points),
       cutoff_(options.cutoff),
-      skin_(max(min(options.skin * cutoff_, particles.box().largest_cutoff() - cutoff_), 0.0)),
-      cells_(particles, with_cutoff(options, cutoff_ + skin_)),
-      list_(particles.device(), particles.size(), 0, {"list offsets", "list content"}),
-      anchors_(particles.device(), "list anchors", particles.size()),
-      state_(particles.device(), "flags", 1) {
+      skin_(max(min(options.skin * cutoff_, points.box().largest_cutoff() - cutoff_), 0.0)),
+      cells_(points, with_cutoff(options, cutoff_ + skin_)),
+      list_(points.device(), points.size(), 0, {"list offsets", "list content"}),
+      anchors_(points.device(), "list anchors", points.size()),
+      state_(points.device(), "flags", 1) {
   state_.write({});
-  if (cells_.is_tuned()) table_ = SlotTable<>(particles.device(), particles.size(), 0, {"list counts", "list content"});
+  if (cells_.is_tuned()) table_ = SlotTable<>(points.device(), points.size(), 0, {"list counts", "list content"});
 }
 
 void Verlet::build() { is_tuned() ? build_tuned() : build_plain(); }
 
 void Verlet::check_skin(bool also_copy) {
-  Device& device = particles_->device();
-  const Index count = particles_->size();
+  Device& device = points_.device();
+  const Index count = points_.size();
   const double limit = max(skin_ / 2 - 1e-5 * cutoff_, 0.0);  // short of half, by more than rounding
-  const CheckSkin check{Space(particles_->box()), particles_->positions().next, anchors_.data(),
-                        static_cast<float>(limit * limit), state_.data()};
+  const CheckSkin check{Space(points_.box()), points_.positions(), anchors_.data(), static_cast<float>(limit * limit),
+                        state_.data()};
   if (also_copy) {
-    const Carrier carrier = particles_->carrier();
+    const Carrier carrier = points_.reorderable()->carrier();
     launch(device, {"check skin", anchors_.bytes() + count * carrier.bytes()}, count, CheckSkinAndCopy{check, carrier});
+    points_.reorderable()->reorder_the_rest(nullptr);
   } else {
     launch(device, {"check skin", 2 * anchors_.bytes()}, count, check);
   }
@@ -138,31 +126,28 @@ void Verlet::check_skin(bool also_copy) {
 }
 
 void Verlet::build_plain() {
-  Device& device = particles_->device();
-  const Index count = particles_->size();
-  const Position* current = particles_->positions().current;
+  Device& device = points_.device();
+  const Position* current = points_.reordered();
   const std::uint32_t* rebuild_now = &state_.data()->rebuild_now;
 
   check_skin(false);
-  device.only_if(rebuild_now, [&] { cells_.group(); });
+  device.only_if(rebuild_now, when_stale, [&] { device.scoped("cells", [&] { cells_.group(); }); });
   cells_.reorder(rebuild_now);
-  device.only_if(rebuild_now, [&] {
-    const Neighbours<Counting::View> neighbours{cells_.view(), Space(particles_->box()), Cutoff(cutoff_ + skin_),
-                                                current};
-    launch(device, {"count list"}, count, CountList{neighbours, list_.view()});
-    scan(device, "scan", list_.view().offsets, list_.offsets().size());
-    launch(device, {"fill list"}, count, FillList{neighbours, list_.view(), anchors_.data()});
+  device.only_if(rebuild_now, when_stale, [&] {
+    const Neighbours<Counting::View> neighbours{cells_.view(), Space(points_.box()), Cutoff(cutoff_ + skin_), current};
+    detail::list_neighbours(device, neighbours, list_.view(), anchors_.data());
     sort_rows(device, view(), current);
   });
 }
 
 void Verlet::build_tuned() {
-  Device& device = particles_->device();
-  const SievedNeighbours neighbours{TunedLoop(*particles_, cutoff_ + skin_, nullptr), cells_.view(), cells_.sieve()};
+  Device& device = points_.device();
+  const SievedNeighbours neighbours{TunedLoop(*points_.reorderable(), cutoff_ + skin_, nullptr), cells_.view(),
+                                    cells_.sieve()};
   check_skin(true);
-  device.only_if(&state_.data()->rebuild_now, [&] {
-    cells_.build();
-    launch(device, {"fill list"}, particles_->size(),
+  device.only_if(&state_.data()->rebuild_now, when_stale, [&] {
+    device.scoped("cells", [&] { cells_.build(); });
+    launch(device, {"fill list"}, points_.size(),
            FillTable{neighbours, table_->counts().data(), view(), table_->slots(), anchors_.data()});
     sort_rows(device, view(), neighbours.positions);
   });
@@ -191,7 +176,7 @@ void Verlet::use(Kernels kernels) {
 }
 
 Verlet::View Verlet::view() const {
-  const Index count = particles_->size();
+  const Index count = points_.size();
   if (!is_tuned()) return {count, list_.content().data(), list_.offsets().data()};
   const auto of = [&](auto table) {
     return View{count,
@@ -201,17 +186,30 @@ Verlet::View Verlet::view() const {
                 static_cast<Index>(table.address(1, 0)),
                 static_cast<Index>(table.address(0, 1))};
   };
-  return particles_->device().is_gpu() ? of(table_->view<SlotLayout::slot_major>())
-                                       : of(table_->view<SlotLayout::cell_major>());
+  return points_.device().is_gpu() ? of(table_->view<SlotLayout::slot_major>())
+                                   : of(table_->view<SlotLayout::cell_major>());
 }
 
 std::vector<ArrayInfo> Verlet::arrays() const {
   using enum ArrayInfo::Meaning;
   std::vector<ArrayInfo> all = cells_.arrays();
   all.push_back(is_tuned() ? ArrayInfo::of("list counts", table_->counts(), current_particle)
-                           : ArrayInfo::of("list offsets", list_.offsets(), current_particle));
-  all.push_back(ArrayInfo::of("list", is_tuned() ? table_->entries() : list_.content(), number, current_particle));
+                           : ArrayInfo::of("list offsets", list_.offsets(), current_particle, slot));
+  all.push_back(ArrayInfo::of("list", is_tuned() ? table_->entries() : list_.content(), slot, current_particle));
   return all;
+}
+
+StructureInfo Verlet::describe() const {
+  static constexpr std::string_view parameters[] = {"cell_size", "x_subdivisions", "kernels", "skin"};
+  return {.name = name,
+          .summary =
+              "Each particle keeps a list of those within the cutoff plus a skin, until any has moved half the skin.",
+          .parameters = parameters,
+          .loop_visits_cells = false,
+          .build_kernels = is_tuned() && cells_.builds_tuned() ? Kernels::tuned : Kernels::plain,
+          .query_kernels = is_tuned() ? Kernels::tuned : Kernels::plain,
+          .rows = {{"index", is_tuned() ? "address" : "offset", "list: indices in memory", false}},
+          .skin = {{skin_, state(), anchors()}}};
 }
 
 }  // namespace cellglass

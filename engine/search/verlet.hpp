@@ -37,17 +37,17 @@ class Verlet {
       return {first_of(key), counts[key], entry_stride};
     }
     CELLGLASS_HD const Index* content() const { return entries; }
+
+    auto arrays() const { return std::tuple(offsets, counts, entries); }
+    RowLayout layout() const {
+      if (offsets != nullptr) return RowLayout::from_offsets(offsets, particles);
+      return {.rows = particles, .ends = counts, .row_stride = row_stride, .entry_stride = entry_stride};
+    }
   };
 
-  /// In device memory. The device decides when to rebuild, so the host never waits to find out.
-  struct State {
-    std::uint32_t stale = 1;
-    std::uint32_t rebuild_now = 0;
-    std::uint32_t age = 0;  ///< steps since the last rebuild
-    std::uint32_t rebuilds = 0;
-  };
+  using State = ListState;
 
-  Verlet(Particles& particles, const SearchOptions& options);
+  Verlet(const IndexedPoints& points, const SearchOptions& options);
 
   void build();
   bool grow(const Fault& fault);
@@ -56,9 +56,12 @@ class Verlet {
   /// As they were at the last rebuild.
   Counting::View cells() const { return cells_.view(); }
   std::vector<ArrayInfo> arrays() const;
+  StructureInfo describe() const;
 
   /// Waits. As for `counting`; the list is empty or stale until the next build.
   void use(Kernels kernels);
+  /// Only changes what is launched, for listing stages that will not run.
+  void select(Kernels kernels) { cells_.use(kernels); }
   bool is_tuned() const { return cells_.is_tuned() && table_; }
 
   /// As a length. It is less than was asked for if the periodic box is too small.
@@ -72,7 +75,7 @@ class Verlet {
   void build_plain();
   void build_tuned();
 
-  Particles* particles_;
+  IndexedPoints points_;
   double cutoff_, skin_;
   Counting cells_;
   Association<Index, std::uint64_t> list_;

@@ -1,6 +1,9 @@
 // Copies one particle, with everything that it carries, from one set of arrays to the other.
 #pragma once
 
+#include <array>
+#include <tuple>
+
 #include "engine/space/position.hpp"
 
 namespace cellglass {
@@ -36,6 +39,10 @@ struct Carrier {
     }
   }
 
+  using Arrays = std::tuple<const Position*, std::array<const std::byte*, most_columns>>;
+  Arrays sources() const { return arrays_of(from, &Column::from); }
+  Arrays targets() const { return arrays_of(to, &Column::to); }
+
   /// Read and written, for one particle.
   std::size_t bytes() const {
     std::size_t width = sizeof(Position);
@@ -44,6 +51,12 @@ struct Carrier {
   }
 
  private:
+  Arrays arrays_of(const Position* positions, auto side) const {
+    Arrays arrays{positions, {}};
+    for (int c = 0; c < column_count; ++c) std::get<1>(arrays)[c] = columns[c].*side;
+    return arrays;
+  }
+
   struct alignas(16) __attribute__((may_alias)) Wide {
     std::uint32_t words[4];
   };

@@ -17,7 +17,13 @@ struct Gather {
   Carrier carrier;
   const Index* order;
   const std::uint32_t* only_if;
+  bool is_move;  ///< of particles that stay where they are
 
+  KernelInfo describe() const {
+    return KernelInfo(is_move ? StageRole::move : StageRole::reorder)
+        .reads(order, only_if, carrier.sources())
+        .writes(carrier.targets());
+  }
   CELLGLASS_HD void operator()(Index place) const {
     const Index source = order != nullptr && (only_if == nullptr || *only_if != 0) ? order[place] : place;
     carrier.copy(place, source, load(carrier.from + source));
@@ -59,32 +65,50 @@ const Particles::Attribute& Particles::declared(std::string_view name) const {
   return *found;
 }
 
-void Particles::declare(const char* name, std::size_t width, Kind kind) {
-  if (const Attribute* old = attribute(name)) {
-    if (old->width == width && old->kind == kind) return;
-    throw Error(std::string("the attribute '") + name + "' is declared in two ways");
+void Particles::declare(Attribute attribute, const std::optional<ColumnList>& columns) {
+  const std::string name = attribute.name;
+  if (columns) attribute.columns = *columns;
+  for (const ColumnInfo& column : attribute.columns) {
+    if (column.components < 1 || column.components > 3 || column.offset % size_of(column.scalar) != 0 ||
+        column.offset + column.components * size_of(column.scalar) > attribute.width) {
+      throw Error("the column '" + std::string(column.name) + "' does not fit in the attribute '" + name + "'");
+    }
   }
-  if (kind == Kind::carried && std::ranges::count(attributes_, kind, &Attribute::kind) == most_carried) {
-    throw CapacityError("particles carry at most 6 attributes");
+  if (const auto old = std::ranges::find(attributes_, name, &Attribute::name); old != attributes_.end()) {
+    if (old->width != attribute.width || old->kind != attribute.kind)
+      throw Error("the attribute '" + name + "' is declared in two ways");
+    if (columns) old->columns = *columns;
+    return;
   }
-  const auto array = [&] { return Buffer<std::byte>(*device_, name, size_ * width); };
-  attributes_.push_back({name, width, kind, array(), kind == Kind::carried ? array() : Buffer<std::byte>()});
+  attribute.current = {*device_, attribute.name, size_ * attribute.width};
+  if (attribute.kind == Kind::carried) attribute.next = {*device_, attribute.name, size_ * attribute.width};
+  attributes_.push_back(std::move(attribute));
 }
 
-Carrier Particles::carrier(bool to_next) const {
+Carrier Particles::carrier_of_group(int group, bool to_next) const {
   const auto [current, next] = positions();
   Carrier carrier{.to = to_next ? next : current, .from = to_next ? current : next};
+  int seen = 0;
   for (const Attribute& a : std::span(attributes_).subspan(1)) {
-    if (a.kind != Kind::carried) continue;
+    if (a.kind != Kind::carried || seen++ / Carrier::most_columns != group) continue;
     carrier.columns[carrier.column_count++] = {(to_next ? a.next : a.current).data(),
                                                (to_next ? a.current : a.next).data(), static_cast<Index>(a.width)};
   }
   return carrier;
 }
 
+void Particles::gather(const char* label, int first_group, const Index* order, const std::uint32_t* only_if,
+                       bool to_next) {
+  for (int group = first_group;; ++group) {
+    const Carrier carrier = carrier_of_group(group, to_next);
+    if (group > 0 && carrier.column_count == 0) return;
+    const std::size_t bytes = carrier.bytes() + (order != nullptr ? sizeof(Index) : 0);
+    launch(*device_, {label, bytes * size_}, size_, Gather{carrier, order, only_if, to_next});
+  }
+}
+
 void Particles::reorder(const Index* order, const std::uint32_t* only_if) {
-  const std::size_t bytes = carrier().bytes() + (order != nullptr ? sizeof(Index) : 0);
-  launch(*device_, {"reorder", bytes * size_}, size_, Gather{carrier(), order, only_if});
+  gather("reorder", 0, order, only_if, false);
   note_current_written(order == nullptr);
 }
 
@@ -94,7 +118,7 @@ void Particles::note_current_written(bool is_plain_copy) {
 }
 
 void Particles::copy_to_next() {
-  launch(*device_, {"move", carrier().bytes() * size_}, size_, Gather{carrier(true), nullptr, nullptr});
+  gather("move", 0, nullptr, nullptr, true);
   next_is_current_ = true;
 }
 

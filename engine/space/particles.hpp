@@ -2,17 +2,21 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 
+#include "engine/compat/conventions.hpp"
 #include "engine/device/buffer.hpp"
 #include "engine/space/carrier.hpp"
+#include "engine/space/column.hpp"
 
 namespace cellglass {
 
 inline constexpr Index most_particles = 500'000'000;
 
-/// A carried attribute is held twice, and neither array ever moves. A step's move reads `current` and writes
-/// `next`; the rebuild reads `next` and writes `current` in its own order. So any rebuild can be run again.
+/// A carried attribute is held twice, and neither array ever moves. It is double buffering: a step's move reads
+/// `current` and writes `next`; the rebuild reads `next` and writes `current` in its own order. So any rebuild can be
+/// run again.
 template <class T>
 struct Carried {
   T* current = nullptr;
@@ -24,11 +28,11 @@ struct Carried {
 
 class Particles {
  public:
-  static constexpr int most_carried = Carrier::most_columns + 1;
+  [[deprecated("there is no limit")]] static constexpr int most_carried = Carrier::most_columns + 1;
 
   /// Point k gets id k. Positions start in both arrays.
   Particles(Device& device, const Box& box, std::span<const Vec3d> points);
-  /// Particles that have no positions yet: write the next ones before a search is built.
+  /// Particles that have no positions yet: write their next copy before a search is built.
   Particles(Device& device, const Box& box, std::size_t count);
 
   Device& device() const { return *device_; }
@@ -36,32 +40,33 @@ class Particles {
   const Box& box() const { return box_; }
   Carried<Position> positions() const { return carried<Position>("position"); }
 
-  /// Declares an attribute that starts at zero. The name must outlive the particles.
+  /// Declares an attribute that starts at zero. The name must outlive the particles. With no `columns`, a
+  /// number or a Vec3 is one column of the same name. Declaring an attribute again may give it other columns.
   template <class T>
-  Carried<T> carry(const char* name) {
+  Carried<T> carry(const char* name, const std::optional<ColumnList>& columns = {}) {
     static_assert(sizeof(T) % 4 == 0);
-    declare(name, sizeof(T), Kind::carried);
+    declare<T>(name, Kind::carried, columns);
     return carried<T>(name);
   }
 
   /// Declares an attribute that is worked out afresh after each reordering, in the current order, and so is held once.
   template <class T>
-  T* derive(const char* name) {
-    declare(name, sizeof(T), Kind::derived);
+  T* derive(const char* name, const std::optional<ColumnList>& columns = {}) {
+    declare<T>(name, Kind::derived, columns);
     return find<T>(name);
   }
 
   /// The same for one that only describes the particles, and so is no part of a checkpoint.
   template <class T>
-  T* annotate(const char* name) {
-    declare(name, sizeof(T), Kind::annotation);
+  T* annotate(const char* name, const std::optional<ColumnList>& columns = {}) {
+    declare<T>(name, Kind::annotation, columns);
     return find<T>(name);
   }
 
   /// Declares an attribute that is indexed by id, and so stays where it is. That suits a large one that few read.
   template <class T>
-  T* keep_by_id(const char* name) {
-    declare(name, sizeof(T), Kind::by_id);
+  T* keep_by_id(const char* name, const std::optional<ColumnList>& columns = {}) {
+    declare<T>(name, Kind::by_id, columns);
     return find<T>(name);
   }
 
@@ -71,21 +76,32 @@ class Particles {
     return carried<T>(name).current;
   }
 
+  /// Every attribute's columns, in the order that they were declared.
+  ColumnList columns() const;
+  ColumnView column(std::string_view name) const;
+  /// Waits. In id order, with a particle's components side by side. Throws InputError if there is no such column.
+  std::vector<double> column_by_id(std::string_view name) const;
+  /// Both copies of every attribute.
+  std::vector<ArrayInfo> arrays() const;
+
   /// Queues `current[k] = next[order[k]]` for everything carried. With no order, or while `*only_if` is zero,
   /// the particles keep their places.
   void reorder(const Index* order, const std::uint32_t* only_if = nullptr);
-  /// For a kernel that does the reordering itself, from next to current, or the other way.
-  Carrier carrier(bool to_next = false) const;
+  /// For a kernel that does the reordering itself, from next to current, or the other way. A carrier holds the
+  /// positions and the first few attributes, so follow that kernel with reorder_the_rest(), which as a rule launches
+  /// nothing.
+  Carrier carrier(bool to_next = false) const { return carrier_of_group(0, to_next); }
+  void reorder_the_rest(const Index* order) { gather("reorder", 1, order, nullptr, false); }
   /// Queues a copy from current to next, for a rebuild with no move before it.
   void copy_to_next();
   [[deprecated("use copy_to_next")]] void stage() { copy_to_next(); }
-  /// Waits, and puts the next particles into a random order.
+  /// Waits, and puts the next copy of the particles into a random order.
   void shuffle(std::uint64_t seed);
 
   /// A search is valid only for the arrangement that it was built for. The number changes whenever the current
   /// positions are rewritten, and is zero until there are any.
   std::uint64_t arrangement() const { return arrangement_; }
-  /// For code that writes the current positions itself. A plain copy of next ones that have not changed since the
+  /// For code that writes the current positions itself. A plain copy of next positions that have not changed since the
   /// last such copy leaves the arrangement as it was.
   void note_current_written(bool is_plain_copy);
   /// For code that writes the next positions itself.
@@ -118,6 +134,8 @@ class Particles {
     std::size_t width;
     Kind kind;
     Buffer<std::byte> current, next;
+    ScalarType scalar;
+    ColumnList columns;
 
     bool lasts() const { return kind == Kind::carried || kind == Kind::by_id; }
   };
@@ -134,7 +152,18 @@ class Particles {
 
   const Attribute* attribute(std::string_view name) const;
   const Attribute& declared(std::string_view name) const;
-  void declare(const char* name, std::size_t width, Kind kind);
+  template <class T>
+  void declare(const char* name, Kind kind, const std::optional<ColumnList>& columns) {
+    Attribute attribute{.name = name, .width = sizeof(T), .kind = kind, .scalar = scalar_type_of<T>()};
+    if constexpr (std::is_same_v<T, Packed>) attribute.columns = detail::conventional_columns(name);
+    if constexpr ((std::is_arithmetic_v<T> && sizeof(T) == size_of(scalar_type_of<T>())) || std::is_same_v<T, Vec3>)
+      attribute.columns = {ColumnInfo::of<T>(name)};
+    declare(std::move(attribute), columns);
+  }
+  void declare(Attribute attribute, const std::optional<ColumnList>& columns);
+  std::pair<const Attribute*, const ColumnInfo*> find_column(std::string_view name) const;
+  Carrier carrier_of_group(int group, bool to_next) const;
+  void gather(const char* label, int first_group, const Index* order, const std::uint32_t* only_if, bool to_next);
 
   Device* device_;
   Box box_;

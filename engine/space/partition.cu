@@ -27,6 +27,7 @@ struct MakeKeys {
   const Position* positions;
   std::int32_t* keys;
 
+  KernelInfo describe() const { return KernelInfo(StageRole::partition, "keys").reads(positions).writes(keys); }
   CELLGLASS_HD void operator()(Index i) const {
     Cell cell;
     for (int axis = 0; axis < 3; ++axis) {
@@ -47,6 +48,9 @@ struct SplitCurve {
   std::uint8_t* owner_of_key;
   RankLoads* loads;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::partition).reads(up_to).writes(owner_of_key).updates_atomically(loads);
+  }
   CELLGLASS_HD void operator()(Index key) const {
     const Index before = key == 0 ? 0 : up_to[key - 1];
     const Index count = up_to[key] - before;
@@ -64,6 +68,10 @@ struct AssignOwners {
   const std::int32_t* keys;
   const std::uint8_t* owner_of_key;
   std::uint8_t* owners;
+
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::partition, "assign owners").reads(keys, owner_of_key).writes(owners);
+  }
   CELLGLASS_HD void operator()(Index i) const { owners[i] = owner_of_key[keys[i]]; }
 };
 
@@ -77,6 +85,13 @@ struct ListSends {
   const std::uint64_t* halo_masks;
   bool filling;
 
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::partition, filling ? "fill sends" : "count sends")
+        .reads(positions, owners, last_owner_by_id, halo_masks)
+        .updates_atomically(lists.offsets)
+        .writes(filling ? lists.content : nullptr)
+        .as_sets(lists.layout());
+  }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
     const auto send = [&](Index segment, Index from, Index to) {
       const Index key = (segment * ranks + from) * ranks + to;
@@ -99,6 +114,10 @@ struct NoteOwners {
   const Position* positions;
   const std::uint8_t* owners;
   std::uint8_t* last_owner_by_id;
+
+  KernelInfo describe() const {
+    return KernelInfo(StageRole::partition, "note owners").reads(positions, owners).writes(last_owner_by_id);
+  }
   CELLGLASS_HD void operator()(Index i) const { last_owner_by_id[positions[i].id] = owners[i] + 1; }
 };
 
@@ -116,7 +135,7 @@ Partition::Partition(Particles& particles, int ranks, Split split)
       loads_(particles.device(), "partition", 1),
       lists_(particles.device(), 2 * pairs(), particles.size() / 4, {"send lists", "send lists"}),
       owners_(particles.annotate<std::uint8_t>("rank")),
-      halo_masks_(particles.annotate<std::uint64_t>("halo")) {
+      halo_masks_(particles.annotate<std::uint64_t>("halo", ColumnList())) {
   // A particle is in at most one list for each rank, and the lists' offsets are 32 bits wide.
   if (std::uint64_t{particles.size()} * ranks > 0xE0000000) {
     throw CapacityError("particles times ranks must be under 3.7 billion; use fewer ranks");

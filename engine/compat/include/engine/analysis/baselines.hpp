@@ -1,0 +1,4 @@
+// Deprecated: include engine/benchmark/baselines.hpp.
+#pragma once
+
+#include "engine/benchmark/baselines.hpp"

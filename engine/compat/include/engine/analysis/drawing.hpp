@@ -1,0 +1,10 @@
+// Deprecated: include engine/raster/drawing.hpp.
+#pragma once
+
+#include "engine/raster/drawing.hpp"
+
+namespace cellglass {
+
+using Canvas [[deprecated("use DrawBuffers")]] = DrawBuffers;
+
+}  // namespace cellglass

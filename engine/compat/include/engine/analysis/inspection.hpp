@@ -1,0 +1,4 @@
+// Deprecated: include engine/observe/inspection.hpp.
+#pragma once
+
+#include "engine/observe/inspection.hpp"

@@ -1,0 +1,4 @@
+// Deprecated: include engine/search/oracle.hpp.
+#pragma once
+
+#include "engine/search/oracle.hpp"

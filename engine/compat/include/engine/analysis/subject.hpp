@@ -1,0 +1,4 @@
+// Deprecated: include engine/observe/subject.hpp.
+#pragma once
+
+#include "engine/observe/subject.hpp"

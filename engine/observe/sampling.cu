@@ -1,0 +1,106 @@
+// Per-particle quantities, as samples for the histograms and as the spheres' colours.
+#include "engine/device/launch.hpp"
+#include "engine/observe/snapshot.hpp"
+
+namespace cellglass {
+namespace {
+
+CELLGLASS_HD void widen(ValueRange& range, float value) {
+  if (!(std::abs(value) < INFINITY)) return;
+  atomic_min(range.low, value);
+  atomic_max(range.high, value);
+}
+
+struct SampleQuantities {
+  Space space;
+  const Position* positions;
+  QuantityView quantities[most_channels];
+  int count;
+  float* samples;
+  ValueRange* ranges;
+
+  CELLGLASS_HD void operator()(Index i) const {
+    for (int c = 0; c < count; ++c) {
+      const float sample = quantities[c](i, quantities[c].is_coordinate ? space.offset(positions[i]) : Vec3());
+      samples[std::size_t{i} * count + c] = sample;
+      if (ranges != nullptr) widen(ranges[c], sample);
+    }
+  }
+};
+
+struct WriteSpheres {
+  Space space;
+  const Position* positions;
+  Grid grid;
+  ColourBy colour;
+  QuantityView quantity;
+  Radii radii;
+  Sphere* spheres;
+  ValueRange* range;
+
+  CELLGLASS_HD void operator()(Index i) const {
+    const Position position = positions[i];
+    const Vec3 offset = space.offset(position);
+    const float shown = value(i, position, offset);
+    spheres[i] = {offset, radii[i], std::abs(shown) < INFINITY ? shown : 0, position.id * 4};
+    if (range != nullptr) widen(*range, shown);
+  }
+
+  CELLGLASS_HD float value(Index i, const Position& position, Vec3 offset) const {
+    switch (colour) {
+      // Cells that touch, even at a corner, get different numbers.
+      case ColourBy::cell: return static_cast<float>(dot(grid.cell_of(position), {1, 3, 9}) % 64);
+      case ColourBy::index: return static_cast<float>(i);
+      case ColourBy::warp: return static_cast<float>(i / 32 % 64);
+      default: return quantity(i, offset);
+    }
+  }
+};
+
+/// In the order of ColourBy.
+constexpr std::array<std::string_view, 6> colour_names{"speed", "neighbours", "cell", "index", "warp", "rank"};
+
+struct EmptyMarks {
+  Marks* marks;
+
+  CELLGLASS_HD void operator()(Index /*i*/) const {
+    marks->vertices = marks->first_vertex = marks->first_instance = marks->offered = 0;
+    marks->instances = 1;
+    marks->selected = marks->anchor = {};
+  }
+};
+
+}  // namespace
+
+void Request::colour_by(std::string_view name) {
+  colour = static_cast<ColourBy>(std::ranges::find(colour_names, name) - colour_names.begin());
+  colour_quantity = name;
+}
+
+void sample_quantities(const Search& search, std::span<const std::string_view> names, float* samples,
+                       ValueRange* ranges) {
+  const Particles& particles = search.particles();
+  if (names.size() > most_channels) throw InputError("at most four quantities are sampled at a time");
+  SampleQuantities kernel{.space = Space(particles.box()),
+                          .positions = particles.positions().current,
+                          .samples = samples,
+                          .ranges = ranges};
+  for (const std::string_view name : names) kernel.quantities[kernel.count++] = quantity_named(particles, name);
+  launch(particles.device(), {"histograms", particles.size() * (sizeof(Packed) + names.size() * sizeof(float))},
+         particles.size(), kernel);
+}
+
+void draw_spheres(const Search& search, const Request& request, Radii radii, const DrawBuffers& buffers, bool next,
+                  ValueRange* range) {
+  const Particles& particles = search.particles();
+  const bool is_named = request.colour == ColourBy::quantity;
+  const std::string_view name =
+      is_named ? request.colour_quantity : colour_names.at(static_cast<std::size_t>(request.colour));
+  launch(particles.device(), {"draw buffers", particles.size() * (sizeof(Position) + sizeof(Sphere))}, particles.size(),
+         WriteSpheres{Space(particles.box()), next ? particles.positions().next : particles.positions().current,
+                      search.grid(), request.colour, quantity_named(particles, name), radii, buffers.spheres,
+                      is_named ? range : nullptr});
+  launch(particles.device(), {"draw buffers"}, 1, EmptyMarks{buffers.marks});
+}
+
+}  // namespace cellglass

@@ -1,5 +1,7 @@
 #include "app/jobs/file_preview.hpp"
 
+#include <utility>
+
 #include "app/text/wording.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/io/line_reader.hpp"

@@ -10,7 +10,7 @@
 namespace cellglass {
 namespace {
 
-/// The window's input, fed to a gui's ImGui context for as long as this lives.
+/// The window's input, fed to a Gui's ImGui context for as long as this lives.
 class Input {
  public:
   Input(Window& window, const Gui& gui) : gui_(gui) {

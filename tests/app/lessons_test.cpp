@@ -11,7 +11,7 @@ TEST_P(Lessons, EachPlaysToItsEndWithEveryQuotedFigureMeasured) {
   TestApp app(load_scene("bins-2d"), options());
   app.options = {.size = {680, 383}, .scale = 0.5};
   for (const std::string& name : built_in_lessons()) {
-    open_anything(name, session, viewer.view);
+    app.viewer.apply(command::OpenPath{name});
     ASSERT_NE(app.viewer.lesson(), nullptr) << name;
     const LessonPlayer& player = *app.viewer.lesson();
     app.viewer.apply(command::AdvanceLessonByItself{});

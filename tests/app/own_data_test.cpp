@@ -79,7 +79,7 @@ TEST_P(OwnData, AFileLoadsInTheBackgroundAndCanBeCancelled) {
   EXPECT_TRUE(stopped);
   EXPECT_EQ(app.snapshot.scene.title, "Melt");
 
-  open_anything(scratch.write("row.xyz", closing_row(1, 10)), session, viewer.view);
+  app.viewer.apply(command::OpenPath{scratch.write("row.xyz", closing_row(1, 10))});
   app.finish_file_task();
   EXPECT_EQ(app.simulation().particles().size(), 10);
   EXPECT_THAT(app.state.preferences.recent_files.at(0), HasSubstr("row.xyz"));
@@ -151,7 +151,7 @@ TEST_P(OwnData, TheFilesTabExportsParticlesPairsAndATrajectory) {
 
   app.click(app.point_in("Trajectory", {0.5, 0.5}));
   app.play();
-  keep_work_after(session, viewer.view, viewer.studio, [&] { app.frames(4); });
+  keep_work_after(app.app, app.recorder, [&] { app.frames(4); });
   EXPECT_EQ(open_trajectory(scratch / "my-scene-trajectory.xyz")->frames(), 4);
 }
 
@@ -172,7 +172,7 @@ TEST_P(OwnData, TheFilesTabExportsParticlesPairsAndATrajectory) {
     app.viewer.session().clock();
     return DataRequest();
   };
-  const bool survived = keep_work_after(session, viewer.view, viewer.studio, [&] { app.frames(3); });
+  const bool survived = keep_work_after(app.app, app.recorder, [&] { app.frames(3); });
   std::cerr << "frames " << std::distance(std::filesystem::directory_iterator("frames"), {}) << ", temperature "
             << load_scene("cellglass-rescued-001.toml").recipe.settings.get("temperature") << '\n';
   remove_all(scratch.path());

@@ -61,7 +61,7 @@ TEST_P(RaceReports, GiveTheCellsAndTheSkinThatWereReallyUsed) {
 
   // A dense grid of so few particles has at most 2^20 cells, which is 101 along each side.
   const RaceInput sparse{points, box, {.cutoff = 0.01, .structure = "counting"}, options()};
-  const RaceEntry row = sweep(sparse, SweepOver::particles, quiet).back().row;
+  const RaceEntry row = run_sweep(sparse, SweepOver::particles, quiet).back().row;
   EXPECT_TRUE(row.widened);
   EXPECT_NEAR(row.cell_size, 1050.0 / 97, 0.7);
 }

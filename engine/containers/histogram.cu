@@ -124,10 +124,11 @@ void count_on_gpu(Device& device, Label label, const HistogramView<Sample>& hist
   const bool in_fours =
       histogram.channels == 1 && samples.rows == 1 && reinterpret_cast<std::uintptr_t>(samples.first) % 16 == 0;
   const auto kernel = in_fours ? count_in_shared_memory<Sample, true> : count_in_shared_memory<Sample, false>;
-  device.submit(label, [=, stream = device.backend().stream()](Gate gate) {
+  const auto work = [=, stream = device.backend().stream()](Gate gate) {
     kernel<<<blocks, threads_per_histogram, shared, stream>>>(gate, histogram, samples);
     check_cuda(cudaGetLastError(), label.name);
-  });
+  };
+  device.submit(label, work, {samples.items(), blocks, threads_per_histogram}, [&] { return CountGuided<Sample>{histogram, samples}.describe(); });
 }
 #endif
 

@@ -211,5 +211,43 @@ TEST_P(Simulations, TheHandStirsDragsHeatsAndCools) {
   EXPECT_GT(std::abs(swirl), 1500);
 }
 
+TEST_P(Simulations, RestoreByNameDefaultingWhatIsMissingAndRecomputingWhatIsDerived) {
+  const Recipe recipe = recipe_of("grains", {{"particles", "300"}});
+  Simulation saved(recipe, options(true));
+  saved.advance(400);
+  State state = saved.save();
+  std::ranges::reverse(state.attributes);
+  Simulation reordered(recipe, options(true));
+  reordered.restore(state);
+  for (Simulation* simulation : {&saved, &reordered}) simulation->advance(20);
+  EXPECT_EQ(reordered.state_hash(), saved.state_hash());
+
+  std::erase_if(state.attributes, [](const State::Attribute& attribute) { return attribute.name == "spin"; });
+  Simulation spinless(recipe, options(true));
+  const std::vector<double> radii = spinless.particles().column_by_id("radius");
+  spinless.restore(state);
+  EXPECT_EQ(spinless.particles().column_by_id("radius"), radii);
+  EXPECT_THAT(spinless.particles().column_by_id("spin"), testing::Each(0));
+
+  Simulation melt(recipe_of("melt", {{"particles", "500"}}), options());
+  melt.advance(50);
+  State without_forces = melt.save();
+  std::erase_if(without_forces.attributes, [](const auto& attribute) { return attribute.name == "force" || attribute.name == "virial"; });
+  Simulation recomputed(melt.recipe(), options());
+  recomputed.restore(without_forces);
+  EXPECT_NEAR(reading(recomputed, "pressure"), reading(melt, "pressure"), 1e-4);
+
+  EXPECT_THAT([&] { melt.restore(state); }, refused_with("of the model 'grains'"));
+  without_forces.attributes.push_back({"charge", {}});
+  EXPECT_THAT([&] { melt.restore(without_forces); }, refused_with("no attribute 'charge'"));
+}
+
+TEST_P(Simulations, OfferEachModelsColumnsAndEstimateMemoryFromThem) {
+  EXPECT_THAT(load_scene("dam-break").display.at("colour_by").choices, testing::Contains("density"));
+  EXPECT_THAT(load_scene("melt").display.at("colour_by").choices, testing::Not(testing::Contains("density")));
+  // Positions and velocities twice, a force, a virial and a tally.
+  EXPECT_EQ(ModelProbe(load_scene("melt").recipe).attribute_bytes(), 2 * 16 + 2 * 16 + 16 + 4 + 8);
+}
+
 }  // namespace
 }  // namespace cellglass

@@ -14,11 +14,14 @@ class Heat final : public Model {
     const float* temperatures;
     float* flows;
 
-    KernelInfo describe() const { return KernelInfo(StageRole::interact).reads(temperatures).writes(flows).within(float_tolerance); }
+    KernelInfo describe() const {
+      return KernelInfo(StageRole::interact).reads(temperatures).writes(flows).within(float_tolerance);
+    }
     template <class Neighbours>
     CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
       float flow = 0;
-      neighbours.for_each(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) { flow += temperatures[j] - temperatures[i]; });
+      neighbours.for_each(
+          i, [&](Index j, Vec3 /*separation*/, float /*squared*/) { flow += temperatures[j] - temperatures[i]; });
       flows[i] = flow;
     }
   };
@@ -35,7 +38,9 @@ class Heat final : public Model {
 
   /// Particle 0 starts at 1000 K, and the rest at 0.
   explicit Heat(const World& world)
-      : Model(world), temperatures_(particles().carry<float>("heat", ColumnList{{"heat", "K"}})), flows_(particles().derive<float>("flow")) {
+      : Model(world),
+        temperatures_(particles().carry<float>("heat", ColumnList{{"heat", "K"}})),
+        flows_(particles().derive<float>("flow")) {
     fill(device(), "start", temperatures_.current, std::min(particles().size(), 1U), 1000);
   }
 
@@ -55,11 +60,14 @@ class Heat final : public Model {
 };
 
 inline ModelType heat_model() {
-  return {.name = "heat", .length_unit = "a", .time_unit = "τ",
-          .declare = [](Settings& settings) {
-            declare_population(settings, 1000);
-            declare_timestep(settings, 0.05);
-          },
+  return {.name = "heat",
+          .length_unit = "a",
+          .time_unit = "τ",
+          .declare =
+              [](Settings& settings) {
+                declare_population(settings, 1000);
+                declare_timestep(settings, 0.05);
+              },
           .lay_out = [](const Recipe& recipe) { return fill_regions(recipe, recipe.settings.get<Index>("particles")); },
           .make = make_model<Heat>};
 }

@@ -28,7 +28,8 @@ class Sweep {
         xs[middle] < from ? first = middle + 1 : last = middle;
       }
       Index met = 0;
-      for (; met < count && xs[(first + met) % count] - from <= std::uint64_t{2} * reach; ++met) visit(order[(first + met) % count]);
+      for (; met < count && xs[(first + met) % count] - from <= std::uint64_t{2} * reach; ++met)
+        visit(order[(first + met) % count]);
       return met;
     }
 
@@ -57,7 +58,8 @@ class Sweep {
   void build() {
     const Index n = points_.size();
     launch(points_.device(), {"keys"}, n, NoteX{points_.positions(), keys_.data() + n, values_.data() + n});
-    sort(points_.device(), "sort", SortArrays<std::uint32_t>{keys_.data() + n, values_.data() + n, keys_.data(), values_.data(), n, 32});
+    sort(points_.device(), "sort",
+         SortArrays<std::uint32_t>{keys_.data() + n, values_.data() + n, keys_.data(), values_.data(), n, 32});
   }
 
   View view() const {

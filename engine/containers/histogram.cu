@@ -128,7 +128,8 @@ void count_on_gpu(Device& device, Label label, const HistogramView<Sample>& hist
     kernel<<<blocks, threads_per_histogram, shared, stream>>>(gate, histogram, samples);
     check_cuda(cudaGetLastError(), label.name);
   };
-  device.submit(label, work, {samples.items(), blocks, threads_per_histogram}, [&] { return CountGuided<Sample>{histogram, samples}.describe(); });
+  device.submit(label, work, {samples.items(), blocks, threads_per_histogram},
+                [&] { return CountGuided<Sample>{histogram, samples}.describe(); });
 }
 #endif
 

@@ -48,8 +48,9 @@ void declare_search_parameters(Settings& settings) {
        .allowed = {0.25, 8},
        .slider = {0.25, 3}});
   declare({.name = "x_subdivisions",
-           .help = "Cuts each cell into this many along x. A row of cells is one run of memory however it is cut, so "
-                   "this trims the candidates and adds no runs.",
+           .help =
+               "Cuts each cell into this many along x. A row of cells is contiguous in memory however it is cut, so "
+               "this trims the candidates and adds no runs.",
            .kind = integer,
            .value = static_cast<double>(defaults.x_subdivisions),
            .allowed = {1, 8},

@@ -21,7 +21,7 @@ template <class T>
 struct Carried {
   T* current = nullptr;
   union {
-    T* next = nullptr;
+    T* next;  // nvcc refuses an initialiser here, so write Carried<T>{}
     [[deprecated("use next")]] T* staged;
   };
 };

@@ -232,7 +232,8 @@ TEST_P(Simulations, RestoreByNameDefaultingWhatIsMissingAndRecomputingWhatIsDeri
   Simulation melt(recipe_of("melt", {{"particles", "500"}}), options());
   melt.advance(50);
   State without_forces = melt.save();
-  std::erase_if(without_forces.attributes, [](const auto& attribute) { return attribute.name == "force" || attribute.name == "virial"; });
+  std::erase_if(without_forces.attributes,
+                [](const auto& attribute) { return attribute.name == "force" || attribute.name == "virial"; });
   Simulation recomputed(melt.recipe(), options());
   recomputed.restore(without_forces);
   EXPECT_NEAR(reading(recomputed, "pressure"), reading(melt, "pressure"), 1e-4);

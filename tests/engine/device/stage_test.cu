@@ -21,7 +21,9 @@ const Stage& stage_with_id(const Stages& stages, std::string_view id) {
 
 TEST_P(StageDescriptions, GiveIdsRolesShapesAndArrays) {
   const Simulation simulation(recipe_of("melt", {{"particles", "864"}}), options());
-  EXPECT_THAT(ids_of(simulation.plain_stages()), testing::ElementsAre("lennard-jones.move", "counting.zero", "counting.count", "counting.scan", "counting.fill", "counting.reorder", "lennard-jones.interact", "step.clock"));
+  EXPECT_THAT(ids_of(simulation.plain_stages()),
+              testing::ElementsAre("lennard-jones.move", "counting.zero", "counting.count", "counting.scan",
+                                   "counting.fill", "counting.reorder", "lennard-jones.interact", "step.clock"));
   EXPECT_THAT(ids_of(simulation.stages()), testing::Contains("counting.tuned.scatter"));
 
   const Stage& fill = stage_with_id(simulation.plain_stages(), "counting.fill");
@@ -31,15 +33,19 @@ TEST_P(StageDescriptions, GiveIdsRolesShapesAndArrays) {
   using Access = StageArgument::Access;
   using Meaning = ArrayInfo::Meaning;
   std::vector<std::tuple<std::string, Access, Meaning, std::size_t>> arguments;
-  for (const StageArgument& argument : fill.arguments) arguments.emplace_back(argument.array.name, argument.access, argument.array.place, argument.array.size);
-  EXPECT_THAT(arguments, testing::ElementsAre(std::tuple("position", Access::read, Meaning::next_particle, 864), std::tuple("offsets", Access::atomic, Meaning::cell, 4 * 4 * 4 + 1), std::tuple("content", Access::write, Meaning::slot, 864)));
+  for (const StageArgument& argument : fill.arguments)
+    arguments.emplace_back(argument.array.name, argument.access, argument.array.place, argument.array.size);
+  EXPECT_THAT(arguments, testing::ElementsAre(std::tuple("position", Access::read, Meaning::next_particle, 864),
+                                              std::tuple("offsets", Access::atomic, Meaning::cell, 4 * 4 * 4 + 1),
+                                              std::tuple("content", Access::write, Meaning::slot, 864)));
   EXPECT_EQ(fill.arguments[2].comparison.rule, Comparison::Rule::same_set_in_each_row);
 }
 
 TEST_P(StageDescriptions, SayWhenAStageRuns) {
   const Simulation simulation(recipe_of("melt", {{"particles", "864"}, {"structure", "verlet"}}), options());
   EXPECT_EQ(stage_with_id(simulation.plain_stages(), "verlet.check_skin").condition, "");
-  EXPECT_THAT(std::string(stage_with_id(simulation.plain_stages(), "verlet.cells.count").condition), testing::HasSubstr("half the skin"));
+  EXPECT_THAT(std::string(stage_with_id(simulation.plain_stages(), "verlet.cells.count").condition),
+              testing::HasSubstr("half the skin"));
 }
 
 void overwrite(Device& device, const ArrayInfo& array, const std::vector<std::byte>& bytes) {
@@ -62,12 +68,15 @@ void expect_only_its_arguments_matter(Simulation& simulation, const Stage& stage
   const std::vector<StageOutput> first = download_outputs(device, stage);
   for (const StageOutput& output : before) overwrite(device, output.argument.array, output.bytes);
   for (std::size_t k = 0; k < arrays.size(); ++k) {
-    EXPECT_TRUE(download(device, arrays[k].begin(), arrays[k].bytes()) == untouched[k]) << arrays[k].name << " was written";
+    EXPECT_TRUE(download(device, arrays[k].begin(), arrays[k].bytes()) == untouched[k])
+        << arrays[k].name << " was written";
     const auto names_it = [&](const StageArgument& argument) { return argument.array.overlaps(arrays[k]); };
-    if (std::ranges::none_of(stage.arguments, names_it)) overwrite(device, arrays[k], std::vector<std::byte>(arrays[k].bytes()));
+    if (std::ranges::none_of(stage.arguments, names_it))
+      overwrite(device, arrays[k], std::vector<std::byte>(arrays[k].bytes()));
   }
   stage.enqueue();
-  if (const auto difference = first_difference(first, download_outputs(device, stage))) ADD_FAILURE() << difference->array << " differs at " << difference->place;
+  if (const auto difference = first_difference(first, download_outputs(device, stage)))
+    ADD_FAILURE() << difference->array << " differs at " << difference->place;
   for (std::size_t k = 0; k < arrays.size(); ++k) overwrite(device, arrays[k], untouched[k]);
 }
 
@@ -76,7 +85,12 @@ TEST_P(StageDescriptions, NameEveryArrayThatAStageReadsOrWrites) {
     for (const char* scene : {"melt", "grains", "dam-break-2d", "flock"}) {
       for (const char* kernels : {"tuned", "plain"}) {
         const bool is_melt = scene == std::string_view("melt");
-        Simulation simulation(recipe_of(scene, {{"particles", "500"}, {"structure", structure}, {"kernels", kernels}, {"skin", "0"}, {"ranks", is_melt ? "2" : "1"}}), options(!is_melt));
+        Simulation simulation(recipe_of(scene, {{"particles", "500"},
+                                                {"structure", structure},
+                                                {"kernels", kernels},
+                                                {"skin", "0"},
+                                                {"ranks", is_melt ? "2" : "1"}}),
+                              options(!is_melt));
         simulation.advance(3);
         SCOPED_TRACE(structure + ", " + scene + ", " + kernels);
         const std::vector<std::string> ids = ids_of(simulation.stages());
@@ -95,14 +109,16 @@ TEST_P(StageDescriptions, CompareRowsAsSetsAndFloatsWithinATolerance) {
   Simulation simulation(recipe_of("melt", {{"particles", "864"}, {"kernels", "plain"}}), options());
   simulation.advance(20);
   const auto difference_after = [&]<class T>(const char* id, std::size_t output, void (*change)(T*)) {
-    const std::vector<StageOutput> right = download_outputs(simulation.device(), stage_with_id(simulation.stages(), id));
+    const std::vector<StageOutput> right =
+        download_outputs(simulation.device(), stage_with_id(simulation.stages(), id));
     std::vector<StageOutput> changed = right;
     change(reinterpret_cast<T*>(changed[output].bytes.data()));
     const auto found = first_difference(right, changed);
     return found ? found->array + ' ' + std::to_string(found->place) : "";
   };
   EXPECT_EQ(difference_after("counting.fill", 1, +[](Index* content) { std::swap(content[0], content[1]); }), "");
-  EXPECT_EQ(difference_after("counting.fill", 1, +[](Index* content) { std::swap(content[0], content[863]); }), "content 0");
+  EXPECT_EQ(
+      difference_after("counting.fill", 1, +[](Index* content) { std::swap(content[0], content[863]); }), "content 0");
   EXPECT_EQ(difference_after("counting.fill", 0, +[](Index* offsets) { ++offsets[7]; }), "offsets 7");
   EXPECT_EQ(difference_after("lennard-jones.interact", 0, +[](Packed* forces) { forces[5].vector.x *= 1.00001F; }), "");
   EXPECT_EQ(difference_after("lennard-jones.interact", 0, +[](Packed* forces) { forces[5].vector.x += 1; }), "force 5");
@@ -128,8 +144,9 @@ TEST_P(StageDescriptions, LetAStageBeReplacedByItsIdAndBroughtBack) {
   const Buffer<Index> calls(simulation.device(), "calls", 1);
   simulation.replace_stage("counting.count", [&](const Stage& original) {
     launch(simulation.device(), {"mine"}, original.shape.items,
-           CountWithPlainAtomics{simulation.search().grid(), static_cast<const Position*>(original.arguments[0].array.data),
-                                 static_cast<Index*>(const_cast<void*>(original.arguments[1].array.data)), calls.data()});
+           CountWithPlainAtomics{
+               simulation.search().grid(), static_cast<const Position*>(original.arguments[0].array.data),
+               static_cast<Index*>(const_cast<void*>(original.arguments[1].array.data)), calls.data()});
   });
   Simulation untouched(recipe, options(true));
   untouched.set("kernels", static_cast<double>(Kernels::plain));

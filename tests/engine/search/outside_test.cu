@@ -25,7 +25,7 @@ TEST_P(FromOutside, AStructureWithNoCellsFindsEveryPair) {
 }
 
 TEST_P(FromOutside, AStructureWithNoCellsRunsABuiltInModelAndIsWatchedAndRaced) {
-  Recipe recipe = recipe_of("melt", {{"particles", "864"}, {"structure", "brute"}});
+  Recipe recipe = recipe_of("melt", {{"particles", "500"}, {"structure", "brute"}});
   Simulation brute(recipe, options());
   add_structure(recipe, structure_type<example::Sweep>());
   EXPECT_THAT([&] { add_structure(recipe, structure_type<example::Sweep>()); }, refused_with("already"));
@@ -43,8 +43,11 @@ TEST_P(FromOutside, AStructureWithNoCellsRunsABuiltInModelAndIsWatchedAndRaced) 
   EXPECT_EQ(observer.snapshot().summary.selection.tally.neighbours, brute.particles().column_by_id("neighbours")[5]);
 
   const std::vector<Vec3d> points = sweep.particles().points();
-  const RaceReport report = run_race({points, sweep.particles().box(), sweep.search().options(), options()}, 1, [](double, const std::string&) {});
-  EXPECT_EQ(std::ranges::count_if(report.rows, [](const RaceEntry& row) { return row.structure == "sweep" && row.verified; }), 1);
+  const RaceReport report = run_race({points, sweep.particles().box(), sweep.search().options(), options()}, 1,
+                                     [](double, const std::string&) {});
+  EXPECT_EQ(
+      std::ranges::count_if(report.rows, [](const RaceEntry& row) { return row.structure == "sweep" && row.verified; }),
+      1);
 }
 
 TEST_P(FromOutside, AModelsColumnIsColouredCountedExportedAndSaved) {
@@ -72,7 +75,8 @@ TEST_P(FromOutside, AModelsColumnIsColouredCountedExportedAndSaved) {
   ParticleWriter writer(scratch / "heat.csv", Overwrite::refuse);
   writer.add({simulation.particles(), simulation.clock()});
   writer.commit();
-  EXPECT_THAT(read_file(scratch / "heat.csv", 1 << 20), testing::ContainsRegex("^frame,id,x,y,z,neighbours,heat,flow\n0,0,[^\n]*,6,700,-3900\n"));
+  EXPECT_THAT(read_file(scratch / "heat.csv", 1 << 20),
+              testing::ContainsRegex("^frame,id,x,y,z,neighbours,heat,flow\n0,0,[^\n]*,6,700,-3900\n"));
 
   Simulation resumed(scene.recipe, options());
   resumed.restore(simulation.save());
@@ -95,7 +99,8 @@ TEST_P(FromOutside, AnyNumberOfAttributesFollowTheirParticles) {
       particles.copy_to_next();
       for (const char* name : names) fill(device(), "spoil", particles.find<float>(name), 600, -1);
       search.build();
-      for (std::size_t k = 0; k < names.size(); ++k) EXPECT_EQ(particles.values_by_id<float>(names[k]), values[k]) << structure;
+      for (std::size_t k = 0; k < names.size(); ++k)
+        EXPECT_EQ(particles.values_by_id<float>(names[k]), values[k]) << structure;
     }
   }
 }
@@ -118,12 +123,14 @@ void expect_index_answers(const Particles& particles, const Particles& centres, 
   PointIndex<Structure> index(IndexedPoints::fixed(particles), {.cutoff = cutoff});
   index.build();
   const Buffer<Index> sums(particles.device(), "sums", centres.size());
-  launch(particles.device(), {"query"}, centres.size(), SumIdsNear<decltype(index.query())>{index.query(), centres.positions().current, sums.data()});
+  launch(particles.device(), {"query"}, centres.size(),
+         SumIdsNear<decltype(index.query())>{index.query(), centres.positions().current, sums.data()});
   const std::vector<Vec3d> points = particles.points();
   std::vector<Index> expected;
   for (const Vec3d& centre : centres.points()) {
     expected.push_back(0);
-    for (Index j = 0; j < points.size(); ++j) expected.back() += image_distance(particles.box(), centre, points[j]) < cutoff ? j + 1 : 0;
+    for (Index j = 0; j < points.size(); ++j)
+      expected.back() += image_distance(particles.box(), centre, points[j]) < cutoff ? j + 1 : 0;
   }
   EXPECT_EQ(sums.download(), expected) << Structure::name;
 }

@@ -1,8 +1,8 @@
 // The public API, which docs/api.md describes. Anything in namespace `detail` may change without notice.
 #pragma once
 
-#include "engine/analysis/pair_distribution.hpp"
 #include "engine/analysis/quantities.hpp"
+#include "engine/analysis/radial_distribution.hpp"
 #include "engine/analysis/rounding.hpp"
 #include "engine/benchmark/race.hpp"
 #include "engine/containers/association.hpp"

@@ -1,7 +1,7 @@
 // Looks at a simulation once a frame without waiting for it: histograms, summaries, and the buffers that are drawn.
 #pragma once
 
-#include "engine/analysis/pair_distribution.hpp"
+#include "engine/analysis/radial_distribution.hpp"
 #include "engine/observe/cell_fields.hpp"
 #include "engine/observe/snapshot.hpp"
 #include "engine/observe/subject.hpp"

@@ -10,6 +10,7 @@
 #include "engine/analysis/inspection.hpp"
 #include "engine/analysis/observer.hpp"
 #include "engine/analysis/oracle.hpp"
+#include "engine/analysis/pair_distribution.hpp"
 #include "engine/analysis/race.hpp"
 #include "engine/analysis/snapshot.hpp"
 #include "engine/analysis/splat.hpp"

@@ -1,6 +1,6 @@
 #include "engine/physics/lennard_jones.hpp"
 
-#include "engine/analysis/pair_distribution.hpp"
+#include "engine/analysis/radial_distribution.hpp"
 #include "engine/io/trajectory.hpp"
 #include "tests/support/scenes.hpp"
 

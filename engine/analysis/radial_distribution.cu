@@ -1,4 +1,4 @@
-#include "engine/analysis/pair_distribution.hpp"
+#include "engine/analysis/radial_distribution.hpp"
 
 #include <numbers>
 

@@ -1,0 +1,5 @@
+// Deprecated: include engine/analysis/radial_distribution.hpp.
+#pragma once
+
+#include "engine/analysis/radial_distribution.hpp"
+#include "engine/analysis/summary.hpp"

@@ -32,10 +32,14 @@ void move_a_little(std::vector<Position>& positions, const Box& box) {
 /// The same range for every cell, and in it the particles of that cell, where the permutation says that they came from.
 bool agrees(const Search& search, const RadixCells& baseline, const std::vector<Position>& given) {
   Device& device = search.particles().device();
-  const Counting::View cells = search.as<Counting>()->view();
+  const Grid grid = search.grid();
+  const std::vector<ArrayInfo> arrays = search.arrays();
+  const auto start_of = [&](std::string_view name) {
+    return static_cast<const Index*>(std::ranges::find(arrays, name, &ArrayInfo::name)->data);
+  };
   const auto ranges = baseline.ranges().download();
-  const auto offsets = download(device, cells.offsets, ranges.size() + 1);
-  const auto order = download(device, cells.content(), given.size());
+  const auto offsets = download(device, start_of("offsets"), ranges.size() + 1);
+  const auto order = download(device, start_of("content"), given.size());
   const auto sorted = download(device, search.particles().positions().current, given.size());
   std::vector<bool> seen(given.size());
   for (Index key = 0; key < ranges.size(); ++key) {
@@ -45,7 +49,8 @@ bool agrees(const Search& search, const RadixCells& baseline, const std::vector<
       if (order[k] >= given.size() || seen[order[k]]) return false;
       seen[order[k]] = true;
       const Position& source = given[order[k]];
-      if (sorted[k].id != source.id || sorted[k].ticks != source.ticks || cells.key_of(k, source) != key) return false;
+      if (sorted[k].id != source.id || sorted[k].ticks != source.ticks || grid.index_of(grid.cell_of(source)) != key)
+        return false;
     }
   }
   return offsets.back() == given.size();

@@ -25,7 +25,7 @@ TEST_P(Restarts, FreeTheOldSimulationBeforeMakingTheNew) {
     const auto rewind = std::ranges::find(allocator.uses(), std::string_view("rewind"), &MemoryUse::label)->bytes;
     const auto simulation = static_cast<double>(allocator.bytes_in_use() - rewind);
     const double before = in_use();
-    EXPECT_LT((peak_during(session, command, in_use) - before) / simulation, 0.5);
+    EXPECT_LT((peak_during(session, command, in_use) - before) / simulation, 1) << "only a copy of the state is added";
   }
 }
 

@@ -115,8 +115,10 @@ TEST_P(Sessions, KeepAChangeOfDisplayBehindASceneThatIsBeingOpened) {
 }
 
 TEST_P(Sessions, ColourAndCountAColumnOverItsMeasuredRange) {
-  Viewer viewer(small("dam-break-2d", {{"colour_by", "density"}, {"quantity_1", "density"}}), Machine(options()));
-  viewer.request = [] { return DataRequest{.histograms = true}; };
+  NEEDS_GL();
+  TestApp app(small("dam-break-2d", {{"colour_by", "density"}, {"quantity_1", "density"}}), options());
+  Viewer& viewer = app.viewer;
+  app.view.tab = "histograms";
   viewer.update(Pace::exact);
   const auto [low, high] =
       std::ranges::minmax(viewer.session().simulation().particles().values_by_id<float>("density"));

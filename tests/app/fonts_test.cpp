@@ -85,7 +85,7 @@ TEST_F(Captions, AndPanelsOfOurOwnNeedNoSystemFont) {
     if (app->view.tab != "files") app->frames(2);
   }
   for (const std::string& name : built_in_lessons()) {
-    for (const LessonStep& step : load_lesson(name).steps) {
+    for (const LessonStep& step : load_lesson(name, panel_names()).steps) {
       app->view.caption += step.caption + step.exercise;
     }
   }

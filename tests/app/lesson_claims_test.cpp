@@ -193,7 +193,7 @@ TEST_P(LessonClaims, OfSparseBlocksHold) {
   EXPECT_THAT(lesson.stages(), testing::IsSupersetOf({"insert", "claim blocks", "open cells", "combine"}));
   lesson.next("The four block buffers take {sparse_memory} in all");
   std::vector<double> buffers;
-  for (const MemoryUse& use : lesson.viewer.session().simulation().device().allocator().uses()) {
+  for (const MemoryUse& use : lesson.viewer.session().simulation().particles().device().allocator().uses()) {
     if (std::string_view(use.label).starts_with("block")) buffers.push_back(static_cast<double>(use.bytes));
   }
   EXPECT_EQ(buffers.size(), 4);
@@ -207,7 +207,7 @@ TEST_P(LessonClaims, OfSparseBlocksHold) {
 
 TEST_P(LessonClaims, OfHistogramEdgesAndAtomicsHold) {
   NEEDS_GL();
-  const Lesson lesson = load_lesson("histogram-edges-and-atomics");
+  const Lesson lesson = load_lesson("histogram-edges-and-atomics", panel_names());
   TestApp app(lesson.first_scene(), options());
   app.options = {.size = {680, 383}, .scale = 0.5};
   app.viewer.apply(command::OpenPath{"histogram-edges-and-atomics"});

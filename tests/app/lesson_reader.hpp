@@ -10,7 +10,7 @@ namespace cellglass {
 class LessonReader {
  public:
   LessonReader(const std::string& name, const DeviceOptions& options)
-      : viewer(load_lesson(name).first_scene(), Machine(options), {.panels = panel_names()}) {
+      : viewer(load_lesson(name, panel_names()).first_scene(), Machine(options), {.panels = panel_names()}) {
     viewer.apply(command::OpenPath{name});
     viewer.request = [this] {
       return step().panel.empty() ? DataRequest() : panel_named(step().panel).request(viewer.snapshot());

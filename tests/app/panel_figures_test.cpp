@@ -108,7 +108,7 @@ TEST_P(PanelFigures, OfBlocksAreTheMemoryThatEachStructureReallyTakes) {
   for (Index i = 0; i < census.size(); ++i) blocks.insert(census.key(census.cell_of(i) / 4));
   EXPECT_EQ(measure(viewer.snapshot(), "blocks"), std::to_string(blocks.size()));
 
-  Device& device = viewer.session().simulation().device();
+  Device& device = viewer.session().simulation().particles().device();
   const std::string sparse = measure(viewer.snapshot(), "sparse_memory");
   const std::string dense = measure(viewer.snapshot(), "dense_memory");
   const std::size_t capacity = viewer.session().simulation().search().as<Sparse>()->view().table.capacity;
@@ -201,7 +201,7 @@ TEST_P(PanelFigures, OfChosenHistogramsCountTheParticlesOwnValues) {
             }));
   expect_bars(seen.channels[0], speeds);
   expect_bars(seen.channels[1], heights);
-  EXPECT_EQ(seen.clock.step, app.simulation().clock().step) << "as the status bar shows it";
+  EXPECT_EQ(seen.clock.step, app.viewer.session().clock().step) << "as the status bar shows it";
 }
 
 TEST_P(PanelFigures, OfAnyColumnAreItsOwnValues) {

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "app/bench/bench.hpp"
 #include "engine/core/random.hpp"
 #include "tests/app/support.hpp"
 
@@ -43,7 +44,7 @@ TEST_P(Viewers, GlBuffersMatchTheEnginesCountsOnConsecutiveFrames) {
     const auto spheres = from_gl<Sphere>(buffers, SharedBuffers::spheres, 4000);
     const auto texels = from_gl<float>(buffers, SharedBuffers::occupancy, picture.slice.size());
 
-    Device& engine = app.simulation().device();
+    Device& engine = app.simulation().particles().device();
     const auto positions = download(engine, app.simulation().particles().positions().current, 4000);
     const auto tallies = download(engine, app.simulation().search().tallies(), 4000);
     const auto offsets =
@@ -68,7 +69,7 @@ TEST_P(Viewers, WhenRegistrationFailsTheSamePictureComesThroughTheHost) {
   std::vector<Image> pictures;
   for (const bool interop : {true, false}) {
     TestApp app(small("melt"), options(true), interop);
-    EXPECT_THROW(Interop(std::array{987654U}, app.simulation().device().backend().stream()), DeviceError);
+    EXPECT_THROW(Interop(std::array{987654U}, app.simulation().particles().device().backend().stream()), DeviceError);
     for (int frame = 0; frame < 3; ++frame) app.viewer.update(Pace::exact);
     pictures.push_back(app.picture(&panel_named("scene")));
     EXPECT_STREQ(app.app.buffers.route(), interop ? "interop" : "host copy");
@@ -115,10 +116,10 @@ TEST_P(Viewers, TheMouseOrbitsAndCools) {
   app.frames(2);
   app.drag(app.point_in("scene", {0.5, 0.5}), app.point_in("scene", {0.75, 0.5}));
   EXPECT_NEAR(app.state.display.get("yaw"), 32 - 60, 1);
-  const double before = app.simulation().totals().kinetic;
+  const double before = app.viewer.session().totals().kinetic;
   app.view.tool = Hand::Action::cool;
   app.click(app.point_in("scene", {0.5, 0.5}));
-  EXPECT_LT(app.simulation().totals().kinetic, 0.95 * before);
+  EXPECT_LT(app.viewer.session().totals().kinetic, 0.95 * before);
 }
 
 TEST_P(Viewers, ATypedValueTakesEffectOnlyWhenItIsEntered) {
@@ -272,7 +273,7 @@ void check_slider_position(TestApp& app, const std::string& name, double value) 
   for (int frame = 0; frame < 2; ++frame) app.viewer.update(Pace::exact);
   EXPECT_EQ(take_notice(app).text, "");
   if (!app.snapshot.blow_up.empty()) return app.viewer.apply(command::ReturnToGoodState());
-  EXPECT_TRUE(std::isfinite(app.simulation().totals().kinetic));
+  EXPECT_TRUE(std::isfinite(app.viewer.session().totals().kinetic));
   EXPECT_TRUE(found_every_pair(app.simulation()));
 }
 
@@ -303,7 +304,7 @@ TEST_P(Viewers, ShowExpectedErrorsAsNoticesAndLetBugsOut) {
   read_with([&] { std::ignore = file_size(scratch / "gone"); });
   EXPECT_THAT(app.complaint(), HasSubstr("No such file"));
 
-  EXPECT_FALSE(keep_work_after(app.viewer, app.recorder, [&] { read_with([] { throw std::out_of_range("a bug"); }); }));
+  EXPECT_FALSE(keep_work_after(app.app, app.recorder, [&] { read_with([] { throw std::out_of_range("a bug"); }); }));
   EXPECT_EQ(load_scene(scratch / "cellglass-rescued-001.toml").title, app.snapshot.scene.title);
 }
 

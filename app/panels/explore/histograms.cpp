@@ -66,7 +66,9 @@ void draw_channel(Context& context, int channel, std::size_t place, const std::s
   const Distribution& counted = session.seen.channels[place];
   const std::optional<float> sample =
       summary.selection.index != no_index ? std::optional(summary.selection.samples[place]) : std::nullopt;
-  const std::string label = with_unit(name, quantity->unit);
+  const std::string label = quantity->view.is_coordinate
+                                ? with_unit(name + " from the corner", session.scene.length_unit)
+                                : with_unit(name, quantity->unit);
   const std::string story = sample ? tell_search(counted, *sample, room().x) : "";
   const float story_height = sample ? ImGui::CalcTextSize(story.c_str()).y : 0;
   if (const Plot plot("##counts", room() - ImVec2(0, em(1.1F) + story_height), {label, width_for(counted)},

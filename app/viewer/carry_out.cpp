@@ -170,7 +170,6 @@ void Viewer::open(std::function<command::Open()> make, std::function<void()> con
 
 void Viewer::adopt_scene() {
   state_.display = snapshot().scene.display;
-  state_.focus = {};
   state_.channels = {};
   state_.strip_start = no_index;
   channels_.clear();
@@ -180,6 +179,8 @@ void Viewer::adopt_scene() {
   if (target_ != nullptr && !target_->fallback_reason().empty())
     notify("Drawing through the host: " + target_->fallback_reason() + ".");
   if (!session_.warning().empty()) notify(session_.warning(), true);
+  catch_up();
+  state_.focus = {};  // so that the camera flies to any selection from the whole box
 }
 
 const Parameter& Viewer::parameter(std::string_view name) const {

@@ -35,7 +35,6 @@ Viewer::Viewer(Scene scene, Machine machine, ViewerOptions options)
       state_{.preferences = options.preferences, .built_in_lessons = built_in_lessons()},
       file_player_(Scene()) {
   adopt_scene();
-  catch_up();
 }
 
 bool Viewer::takes_effect_now(const Command& command) const {

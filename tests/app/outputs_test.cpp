@@ -152,10 +152,11 @@ TEST(Outputs, GiveVelocitiesUnderTheNamesThatOvitoAndAseRead) {
   std::istringstream lines(run_program(small_melt("0") + Words{"--export", "-"}).output);
   std::string header;
   std::getline(std::getline(lines, header), header);
-  EXPECT_THAT(header, HasSubstr("Properties=species:S:1:pos:R:3:velo:R:3:neighbours:I:1:momenta:R:3 "));
+  EXPECT_THAT(header, HasSubstr("Properties=species:S:1:pos:R:3:velo:R:3:neighbours:I:1:momenta:R:3:"
+                                "force:R:3:potential:R:1:virial:R:1:mass:R:1 "));
   const Words words(std::istream_iterator<std::string>(lines), {});
-  ASSERT_EQ(words.size(), 256 * 11);
-  for (auto row = words.begin(); row != words.end(); row += 11)
+  ASSERT_EQ(words.size(), 256 * 17);
+  for (auto row = words.begin(); row != words.end(); row += 17)
     EXPECT_EQ(Words(row + 4, row + 7), Words(row + 8, row + 11));
 }
 

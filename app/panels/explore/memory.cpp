@@ -13,14 +13,17 @@ void draw_bars(Context& context, const std::string& title, std::vector<MemoryUse
   std::erase_if(uses, [](const MemoryUse& use) { return use.bytes == 0; });
   std::ranges::stable_sort(uses, std::greater(), &MemoryUse::bytes);
   const Type small(small_type + 0.04F);
+  float labels = em(5.9F);
+  for (const MemoryUse& use : uses)
+    labels = std::max(labels, ImGui::CalcTextSize(std::string(use.label).c_str()).x + em(0.5F));
   for (const MemoryUse& use : uses) {
-    const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(em(9.8F), em(0.2F));
-    const float length =
-        std::max(room().x - em(10), 0.0F) * static_cast<float>(use.bytes) / static_cast<float>(uses[0].bytes);
+    const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(labels + em(3.9F), em(0.2F));
+    const float length = std::max(room().x - labels - em(4.1F), 0.0F) * static_cast<float>(use.bytes) /
+                         static_cast<float>(uses[0].bytes);
     ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(std::max(length, 1.0F), em(0.55F)),
                                               packed(context.colours.accent, 0.8F));
     muted(use.label);
-    ImGui::SameLine(em(5.9F));
+    ImGui::SameLine(labels);
     text(as_bytes(static_cast<double>(use.bytes)));
   }
 }

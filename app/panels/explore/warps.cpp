@@ -35,7 +35,8 @@ void draw_warps(Context& context) {
   const WarpCounts& counts = session.seen.summary.warps;
   note(std::format(
       "A replay of the plain loop on the real arrays, for {} of {} warps{}; no hardware counter is read. A warp is 32 "
-      "particles that are adjacent in memory, run in step. It enters the force branch on {} of its trips.",
+      "particles that are adjacent in memory, run in step. It enters the force branch on {} of its trips, and "
+      "its other lanes then wait: that is divergence.",
       counts.warps, with_commas((session.particles + 31) / 32),
       counts.cut_short > 0 ? std::format(", up to {} trips each", with_commas(WarpCounts::most_loads)) : "",
       measure(session, "force_trips")));

@@ -44,7 +44,11 @@ Plot::Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legen
     if (axis->logarithmic) ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
     ImPlot::SetupAxisLimits(which, range.low, range.high, ImPlotCond_Always);
     ImPlot::SetupAxisFormat(which, format_tick, &span);
-    const std::vector<double> ticks = axis->logarithmic ? std::vector<double>() : ticks_in(range, pixels, axis->whole);
+    std::vector<double> ticks = axis->logarithmic ? std::vector<double>() : ticks_in(range, pixels, axis->whole);
+    // A label of three characters or more at the very right would be cut off.
+    if (which == ImAxis_X1 && !inverted && ticks.size() > 2 && compact(ticks.back()).size() > 2 &&
+        (range.high - ticks.back()) / span * pixels < em(0.5F))
+      ticks.pop_back();
     if (!ticks.empty()) ImPlot::SetupAxisTicks(which, ticks.data(), static_cast<int>(ticks.size()));
   }
   if (legend) ImPlot::SetupLegend(ImPlotLocation_NorthEast, ImPlotLegendFlags_NoButtons);

@@ -8,10 +8,14 @@
 
 namespace cellglass {
 
+// One line for each panel.
+// clang-format off
 std::span<const Panel> fixed_panels() {
   static const Panel panels[] = {
-      CELLGLASS_REGISTERED(Panel, scene_panel),   CELLGLASS_REGISTERED(Panel, controls_panel),
-      CELLGLASS_REGISTERED(Panel, bins_panel),    CELLGLASS_REGISTERED(Panel, counts_panel),
+      CELLGLASS_REGISTERED(Panel, scene_panel),
+      CELLGLASS_REGISTERED(Panel, controls_panel),
+      CELLGLASS_REGISTERED(Panel, bins_panel),
+      CELLGLASS_REGISTERED(Panel, counts_panel),
       CELLGLASS_REGISTERED(Panel, timings_panel),
   };
   return panels;
@@ -19,15 +23,22 @@ std::span<const Panel> fixed_panels() {
 
 std::span<const Panel> tab_panels() {
   static const Panel panels[] = {
-      CELLGLASS_REGISTERED(Panel, structure_panel),  CELLGLASS_REGISTERED(Panel, step_panel),
-      CELLGLASS_REGISTERED(Panel, histograms_panel), CELLGLASS_REGISTERED(Panel, plots_panel),
-      CELLGLASS_REGISTERED(Panel, partition_panel),  CELLGLASS_REGISTERED(Panel, warps_panel),
-      CELLGLASS_REGISTERED(Panel, memory_panel),     CELLGLASS_REGISTERED(Panel, race_panel),
-      CELLGLASS_REGISTERED(Panel, lessons_panel),    CELLGLASS_REGISTERED(Panel, capture_panel),
-      CELLGLASS_REGISTERED(Panel, files_panel),      CELLGLASS_REGISTERED(Panel, keys_panel),
+      CELLGLASS_REGISTERED(Panel, structure_panel),
+      CELLGLASS_REGISTERED(Panel, step_panel),
+      CELLGLASS_REGISTERED(Panel, histograms_panel),
+      CELLGLASS_REGISTERED(Panel, plots_panel),
+      CELLGLASS_REGISTERED(Panel, partition_panel),
+      CELLGLASS_REGISTERED(Panel, warps_panel),
+      CELLGLASS_REGISTERED(Panel, memory_panel),
+      CELLGLASS_REGISTERED(Panel, race_panel),
+      CELLGLASS_REGISTERED(Panel, lessons_panel),
+      CELLGLASS_REGISTERED(Panel, capture_panel),
+      CELLGLASS_REGISTERED(Panel, files_panel),
+      CELLGLASS_REGISTERED(Panel, keys_panel),
   };
   return panels;
 }
+// clang-format on
 
 bool is_tab(std::string_view name) { return std::ranges::count(tab_panels(), name, &Panel::name) > 0; }
 

@@ -103,9 +103,9 @@ void draw_arrays(Context& context) {
     if (ImGui::IsRectVisible(corner, corner + box))
       number_box(corner, {box.x, em(0.95F)}, std::to_string(k), 0, packed(context.colours.muted));
   }
-  for (std::size_t k = 0; k < arrays.size(); ++k) {
-    draw_array(context, arrays[k], box);
-    if (arrays[k].value == Meaning::next_particle) draw_ids(context, arrays[k], box);
+  for (const Inspection::Array& array : arrays) {
+    draw_array(context, array, box);
+    if (array.value == Meaning::next_particle) draw_ids(context, array, box);
   }
 }
 

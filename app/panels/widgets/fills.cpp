@@ -38,12 +38,11 @@ void add_gl_command(Command command) {
 }  // namespace
 
 void add_panel_background(ImVec2 top_left, ImVec2 bottom_right, glm::vec4 colour, float rounding) {
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
   const ImU32 fill = ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, 1});
   const float band = std::min(2 * std::ceil(rounding) + 2, bottom_right.y - top_left.y);
-  canvas.AddRectFilled(top_left, {bottom_right.x, top_left.y + band}, fill, rounding, ImDrawFlags_RoundCornersTop);
-  canvas.AddRectFilled({top_left.x, bottom_right.y - band}, bottom_right, fill, rounding,
-                       ImDrawFlags_RoundCornersBottom);
+  list.AddRectFilled(top_left, {bottom_right.x, top_left.y + band}, fill, rounding, ImDrawFlags_RoundCornersTop);
+  list.AddRectFilled({top_left.x, bottom_right.y - band}, bottom_right, fill, rounding, ImDrawFlags_RoundCornersBottom);
   add_gl_command([colour, area = Area(top_left + ImVec2(0, band / 2), bottom_right - ImVec2(0, band / 2))] {
     area.scissor();
     glClearBufferfv(GL_COLOR, 0, &colour.r);
@@ -59,10 +58,10 @@ void add_premultiplied_image(const Target& image, ImVec2 top_left, ImVec2 bottom
                         GL_COLOR_BUFFER_BIT, GL_NEAREST);
     });
   }
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
   add_gl_command([] { glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); });
-  canvas.AddImage(image.texture.name(), top_left, bottom_right, {0, 1}, {1, 0});
-  canvas.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
+  list.AddImage(image.texture.name(), top_left, bottom_right, {0, 1}, {1, 0});
+  list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
 }
 
 }  // namespace cellglass

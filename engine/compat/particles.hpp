@@ -15,9 +15,11 @@ CELLGLASS_HD T* get(const Carried<T>& copies) {
 
 }  // namespace cellglass
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): the standard asks for these two
 template <class T>
 struct std::tuple_size<cellglass::Carried<T>> : std::integral_constant<std::size_t, 2> {};
 template <std::size_t index, class T>
 struct std::tuple_element<index, cellglass::Carried<T>> {
   using type = T*;
 };
+// NOLINTEND(bugprone-std-namespace-modification)

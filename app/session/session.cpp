@@ -117,7 +117,7 @@ void Session::run(const command::Open& open) {
   warning_ = warning ? as_sentence(*warning) : "";
 }
 
-void Session::restart(Scene scene) {
+void Session::restart(const Scene& scene) {
   if (options_.check_can_draw) options_.check_can_draw(count_in(scene.recipe));
   if (!live_) return start(scene);
 
@@ -171,7 +171,7 @@ void Session::run(const command::Set& set) {
   if (&scene_.settings_with(set.name) == &scene_.display) return scene_.display.set(set.name, set.value);
   Scene changed = present_scene();
   changed.recipe.settings.set(set.name, set.value);
-  if (!simulation().can_set(set.name, set.value)) return restart(std::move(changed));
+  if (!simulation().can_set(set.name, set.value)) return restart(changed);
   live_->simulation.set(set.name, set.value);
   forget_step_time();
 }

@@ -112,7 +112,8 @@ class Session {
   void check_step_time(const std::string& name, double value) const;
   void pausing_at_blow_up(const std::function<void()>& work);
   /// Frees the running simulation before it makes the next, and makes it again if the next is refused.
-  void restart(Scene scene);
+  /// `scene` must not be the session's own.
+  void restart(const Scene& scene);
   void start(const Scene& scene);
   void take_steps(std::uint64_t steps, bool wait);
   /// A buffer that cannot grow leaves the step unfinished, so this goes back to a state that fitted.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "engine/device/stage_results.hpp"
+#include "engine/simulation.hpp"
 
 namespace cellglass {
 namespace {

@@ -1,9 +1,11 @@
 // A copy of the start of every array that a step touches, to compare before and after a kernel.
 #pragma once
 
-#include "engine/simulation.hpp"
+#include "engine/search/search.hpp"
 
 namespace cellglass {
+
+class Simulation;
 
 struct Inspection {
   static constexpr std::size_t most_entries = 1024;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <format>
 
+#include "engine/io/npy_header.hpp"
 #include "engine/io/outputs.hpp"
 
 namespace cellglass {
@@ -61,14 +62,6 @@ std::string xyz_header(const ExportedFrame& frame) {
       "Properties=species:S:1:pos:R:3{} Step={} Time={:.9g}\n",
       frame.points.size(), box.lengths.x, box.xy, box.lengths.y, box.xz, box.yz, box.lengths.z, box.origin.x,
       box.origin.y, box.origin.z, flag(0), flag(1), flag(2), xyz_properties(frame), frame.clock.step, frame.clock.time);
-}
-
-/// Version 1.0 of NumPy's format. The header is padded so that the data starts at a multiple of 64 bytes.
-std::string npy_header_for_pairs(std::size_t pairs) {
-  static_assert(std::endian::native == std::endian::little && sizeof(Pair) == 8);
-  constexpr char length = 128 - 10;
-  const std::string fields = std::format("{{'descr': '<u4', 'fortran_order': False, 'shape': ({}, 2), }}", pairs);
-  return "\x93NUMPY" + std::string{1, 0, length, 0} + std::format("{:{}}\n", fields, length - 1);
 }
 
 /// Calls `append(text, k)` for each row, and writes the text in pieces.
@@ -142,7 +135,8 @@ void ParticleWriter::add(const ExportedFrame& frame, const Progress& progress) {
 void write_pairs(ByteWriter file, std::span<const Pair> pairs, const Progress& progress) {
   check_can_hold_pairs(file.path());
   const bool is_npy = format_extension(file.path()) == ".npy";
-  file.write(is_npy ? npy_header_for_pairs(pairs.size()) : "i,j\n");
+  static_assert(sizeof(Pair) == 8);
+  file.write(is_npy ? npy_header("u4", std::array{pairs.size(), std::size_t{2}}) : "i,j\n");
   write_rows(file, pairs.size(), progress, [&](auto out, std::size_t k) {
     is_npy ? std::ranges::copy(std::bit_cast<std::array<char, sizeof(Pair)>>(pairs[k]), out).out
            : std::format_to(out, "{},{}\n", pairs[k][0], pairs[k][1]);

@@ -4,9 +4,9 @@
 #include <format>
 
 #include "engine/core/errors.hpp"
-#include "engine/core/text.hpp"
+#include "engine/io/byte_reader.hpp"
 #include "engine/io/columns.hpp"
-#include "engine/io/line_reader.hpp"
+#include "engine/io/npy_header.hpp"
 #include "engine/io/trajectory.hpp"
 #include "engine/space/particles.hpp"
 
@@ -34,18 +34,16 @@ constexpr std::array elements{Element{"f4", 4, load<float>},        Element{"f8"
 class Npy final : public Trajectory {
  public:
   Npy(const Path& path, const std::vector<std::string>& choices) : Trajectory(path), bytes_(path) {
-    const std::string opening = take(8);
-    if (!opening.starts_with("\x93NUMPY")) fail("it does not start as a NumPy array does");
-    const double size = opening[6] == 1 ? load<std::uint16_t>(take(2).data()) : load<std::uint32_t>(take(4).data());
-    if (size > 1e6) fail("its header is damaged");
-    const std::string header = take(static_cast<std::size_t>(size));
-    start_ = (opening[6] == 1 ? 10 : 12) + std::ssize(header);
-    if (trimmed(value_of(header, "'descr'", ':', ',')).starts_with('['))
-      fail("it is an array of records; save the coordinates alone, with numpy.column_stack");
-    read_type(value_of(header, "'descr'", '\'', '\''));
-    read_shape(std::string(value_of(header, "'shape'", '(', ')')));
+    const NpyHeader header = read_header();
+    if (header.code.empty()) fail("it is an array of records; save the coordinates alone, with numpy.column_stack");
+    element_ = std::ranges::find(elements, header.code, &Element::code);
+    if (element_ == elements.end())
+      fail(std::format("its type is '{:.20}'; save it as float32, float64 or integers", header.type_text));
+    start_ = static_cast<std::int64_t>(header.bytes);
+    big_endian_ = header.big_endian;
+    by_column_ = header.by_column;
+    read_shape(header.shape, header.shape_text);
     choose_columns(choices);
-    by_column_ = value_of(header, "'fortran_order'", ':', ',').find("True") != std::string_view::npos;
     if (by_column_ && frames_ > 1)
       fail("frames in Fortran order cannot be read one at a time; use numpy.ascontiguousarray");
   }
@@ -74,37 +72,25 @@ class Npy final : public Trajectory {
     return frame;
   }
 
-  std::string_view value_of(std::string_view header, std::string_view key, char open, char close) const {
-    const std::size_t at = header.find(key);
-    const std::size_t start = at == std::string_view::npos ? at : header.find(open, at + key.size());
-    if (start == std::string_view::npos) fail(std::format("its header has no {}", key));
-    return header.substr(start + 1, header.find(close, start + 1) - start - 1);
-  }
-
-  void read_type(std::string_view type) {
-    big_endian_ = type.starts_with('>');
-    element_ = std::ranges::find(elements, type.substr(std::min<std::size_t>(type.size(), 1)), &Element::code);
-    if (element_ == elements.end())
-      fail(std::format("its type is '{:.20}'; save it as float32, float64 or integers", type));
-  }
-
-  void read_shape(const std::string& shape) {
-    std::string spaced = shape;
-    std::ranges::replace(spaced, ',', ' ');
-    std::vector<std::string_view> words;
-    split_words(spaced, words);
-    std::vector<std::size_t> sizes;
-    for (const std::string_view word : words) {
-      const double size = parse_number(word).value_or(-1);
-      if (std::isnan(size) || size < 0 || size > most_particles)
-        fail(std::format("its shape ({:.60}) is past the limits", shape));
-      sizes.push_back(static_cast<std::size_t>(size));
+  NpyHeader read_header() {
+    try {
+      return read_npy_header([&](std::size_t size) {
+        std::string bytes(size, '\0');
+        bytes.resize(bytes_.read(bytes));
+        return bytes;
+      });
+    } catch (const InputError& error) {
+      if (std::string_view(error.what()).find(path().string() + ": ") != std::string_view::npos) throw;
+      fail(error.what());
     }
+  }
+
+  void read_shape(std::vector<std::size_t> sizes, const std::string& shape) {
+    if (std::ranges::any_of(sizes, [](std::size_t size) { return size > most_particles; }))
+      fail(std::format("its shape ({:.60}) is past the limits", shape));
     if (sizes.size() == 2) sizes.insert(sizes.begin(), 1);
     if (sizes.size() != 3 || sizes[2] < 2)
       fail(std::format("its shape is ({:.60}); it must be (N, 2), (N, 3) or (frames, N, 2 or 3)", shape));
-    if (static_cast<double>(sizes[0] * sizes[1]) * static_cast<double>(sizes[2]) > 1e17)
-      fail(std::format("its shape ({:.60}) is past the limits", shape));
     frames_ = sizes[0];
     count_ = sizes[1];
     width_ = sizes[2];
@@ -124,7 +110,7 @@ class Npy final : public Trajectory {
 
   std::string take(std::size_t size) {
     std::string bytes(size, '\0');
-    if (bytes_.read(bytes) != size) fail("it is cut short: there is less data than its header states");
+    if (bytes_.read(bytes) != size) fail(npy_is_cut_short);
     return bytes;
   }
 

@@ -83,6 +83,11 @@ struct Module {
   std::vector<Function> functions;
 };
 
+/// What a module may hold. An item is a declaration, a source position, an instruction, a modifier or an operand.
+inline constexpr std::size_t most_text_bytes = 64 << 20, most_items = 4 << 20;
+inline constexpr std::size_t most_variable_bytes = std::size_t{1} << 40;
+inline constexpr std::size_t most_registers = 1 << 20, most_nested_scopes = 64;  ///< in each function
+
 /// `source_name` ends the path of the student's file. Throws InputError, with the line of the PTX, for what it cannot
 /// read.
 Module parse_module(std::string_view text, std::string_view source_name);

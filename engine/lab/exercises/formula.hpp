@@ -9,6 +9,8 @@
 
 namespace cellglass::lab {
 
+constexpr std::string_view letters_of_names = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
 /// Something that a formula may mention.
 struct FormulaName {
   std::string name;

@@ -64,8 +64,7 @@ WrongElement stranger_in(const RowExtent& row, const CaseValue& expected, const 
   const std::string list = short_list(names.size(), [&](std::size_t k) { return names[k]; });
   WrongElement wrong{actual.name_of(stranger), names.size() == 1 ? list : "one of " + list, actual.text_of(stranger)};
   wrong.message = std::format("{} is {}, and should be {}.", wrong.element, wrong.actual, wrong.expected);
-  if (row.count > 1)
-    wrong.message += std::format(" Elements {} to {} may be in any order.", row.first, end - 1);
+  if (row.count > 1) wrong.message += std::format(" Elements {} to {} may be in any order.", row.first, end - 1);
   return wrong;
 }
 
@@ -89,7 +88,8 @@ std::optional<WrongElement> wrong_output(const ExerciseVariable& variable, std::
     const std::vector<RowExtent> rows = rows_of(variable, *all_expected, actual.size());
     const auto difference = difference_of(*expected, actual, variable.comparison, rows);
     const std::size_t k = difference ? difference->place : 0;
-    if (difference && by_row && rows[k].first + rows[k].count <= unwritten) return stranger_in(rows[k], *expected, actual);
+    if (difference && by_row && rows[k].first + rows[k].count <= unwritten)
+      return stranger_in(rows[k], *expected, actual);
     if (difference && !by_row && k < unwritten) {
       WrongElement wrong{actual.name_of(k), expected->text_of(k), actual.text_of(k)};
       wrong.message = std::format("{} is {}, and should be {}.", wrong.element, wrong.actual, wrong.expected);
@@ -99,7 +99,8 @@ std::optional<WrongElement> wrong_output(const ExerciseVariable& variable, std::
   if (unwritten == actual.size()) return std::nullopt;
   const bool has_one_answer = expected != nullptr && !by_row;
   WrongElement wrong{actual.name_of(unwritten), has_one_answer ? expected->text_of(unwritten) : "a value", "nothing"};
-  wrong.message = wrong.element + " is never written" + (has_one_answer ? ", and should be " + wrong.expected : "") + '.';
+  wrong.message =
+      wrong.element + " is never written" + (has_one_answer ? ", and should be " + wrong.expected : "") + '.';
   return wrong;
 }
 
@@ -140,7 +141,8 @@ std::optional<WrongElement> first_wrong_element(const Exercise& exercise, const 
 
 std::vector<CaseInput> inputs_of(const Exercise& exercise, const CaseSetUp& set_up) {
   std::set<std::size_t> passed;
-  for (const ExerciseLaunch& launch : exercise.launches) passed.insert(launch.arguments.begin(), launch.arguments.end());
+  for (const ExerciseLaunch& launch : exercise.launches)
+    passed.insert(launch.arguments.begin(), launch.arguments.end());
   std::vector<CaseInput> inputs;
   for (const std::size_t k : passed) {
     const CaseValue& value = set_up.values[k];

@@ -53,7 +53,8 @@ std::string mismatch_of(const Exercise& exercise, const ExerciseLaunch& launch, 
     const KernelParameter& parameter = kernel.parameters[k];
     const bool suits = parameter.type.empty() ? parameter.bytes == (variable.size ? 8 : variable.type.bytes())
                                               : plain_type(parameter.type) == plain_type(declared_type(variable));
-    if (!suits) return std::format("Parameter {} of {} should be of type {}", k + 1, launch.kernel, declared_type(variable));
+    if (!suits)
+      return std::format("Parameter {} of {} should be of type {}", k + 1, launch.kernel, declared_type(variable));
     wanted.push_back(variable.name);
     given.push_back(parameter.name);
   }
@@ -98,9 +99,10 @@ CaseSetUp set_up_case(const Exercise& exercise, const ExerciseCase& one) {
     set_up.values.push_back(std::move(value));
   }
   for (const ExerciseLaunch& launch : exercise.launches) {
-    check_launch_shape(set_up.shapes.emplace_back(KernelCall{.grid = sides_of(launch.grid, evaluator),
-                                                             .block = sides_of(launch.block, evaluator),
-                                                             .shared_bytes = evaluator.count(launch.shared_bytes, INT32_MAX)}));
+    check_launch_shape(
+        set_up.shapes.emplace_back(KernelCall{.grid = sides_of(launch.grid, evaluator),
+                                              .block = sides_of(launch.block, evaluator),
+                                              .shared_bytes = evaluator.count(launch.shared_bytes, INT32_MAX)}));
   }
   return set_up;
 }

@@ -32,19 +32,18 @@ class FormulaParser {
   };
   /// As in C. A sign comes before any that it starts with.
   static constexpr Operator operators[] = {
-      {"||", 1, either},   {"&&", 2, both},    {"==", 3, equal}, {"!=", 3, unequal}, {"<=", 4, at_most},
-      {">=", 4, at_least}, {"<", 4, less},     {">", 4, greater}, {"+", 5, add},     {"-", 5, subtract},
-      {"*", 6, multiply},  {"/", 6, divide},   {"%", 6, remainder}};
+      {"||", 1, either},   {"&&", 2, both},  {"==", 3, equal},   {"!=", 3, unequal}, {"<=", 4, at_most},
+      {">=", 4, at_least}, {"<", 4, less},   {">", 4, greater},  {"+", 5, add},      {"-", 5, subtract},
+      {"*", 6, multiply},  {"/", 6, divide}, {"%", 6, remainder}};
 
   struct Function {
     std::string_view name;
     int operands;
     Formula::Operation operation;
   };
-  static constexpr Function functions[] = {{"floor", 1, floor}, {"ceil", 1, ceil},   {"abs", 1, abs},
-                                           {"min", 2, min},     {"max", 2, max},     {"pow", 2, pow},
-                                           {"random", 0, random}, {"sum", 2, sum},   {"below", 1, below},
-                                           {"order", 1, order}};
+  static constexpr Function functions[] = {
+      {"floor", 1, floor}, {"ceil", 1, ceil},     {"abs", 1, abs}, {"min", 2, min},     {"max", 2, max},
+      {"pow", 2, pow},     {"random", 0, random}, {"sum", 2, sum}, {"below", 1, below}, {"order", 1, order}};
   static constexpr int deepest = 32;
 
   template <class... Operands>
@@ -70,7 +69,8 @@ class FormulaParser {
     Term left = unary();
     for (;;) {
       skip_spaces();
-      const auto* next = std::ranges::find_if(operators, [&](const Operator& one) { return rest_.starts_with(one.sign); });
+      const auto* next =
+          std::ranges::find_if(operators, [&](const Operator& one) { return rest_.starts_with(one.sign); });
       if (next == std::end(operators) || next->precedence < least_precedence) return left;
       expect(next->sign);
       left = term_of(next->operation, std::move(left), binary(next->precedence + 1));

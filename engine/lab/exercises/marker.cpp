@@ -10,7 +10,6 @@
 #include "engine/lab/native.hpp"
 
 namespace cellglass::lab {
-namespace {
 
 struct ReadyCase {
   std::size_t number = 0;  ///< among the exercise's cases
@@ -18,6 +17,8 @@ struct ReadyCase {
   std::optional<CaseValues> expected;
   std::optional<double> reference_microseconds;
 };
+
+namespace {
 
 /// What the launches of one case did.
 struct CaseRun {
@@ -95,19 +96,22 @@ struct Marker::Prepared {
   std::vector<ReadyCase> cases;  ///< those that are interpreted, from the smallest
   std::optional<ReadyCase> full_size;
 
-  Prepared(Exercise given, const MarkOptions& options) : exercise(std::move(given)), compiling{.worker = options.worker} {
+  Prepared(Exercise given, const MarkOptions& options)
+      : exercise(std::move(given)), compiling{.worker = options.worker} {
     for (const ExerciseLaunch& launch : exercise.launches) {
       if (launch.kernel.ends_with('>') && std::ranges::count(compiling.instantiate, launch.kernel) == 0)
         compiling.instantiate.push_back(launch.kernel);
     }
     if (options.natively) {
       const int architecture = native_architecture(options.worker);
-      if (architecture == 0) throw DeviceError("there is no GPU to run on; without one, kernels can only be interpreted");
+      if (architecture == 0)
+        throw DeviceError("there is no GPU to run on; without one, kernels can only be interpreted");
       compiling.architecture = std::min(compiling.architecture, architecture);
     }
     std::string place = std::format("the exercise '{}'", exercise.name);
     try {
-      const CompiledFile reference = exercise.has_reference() ? compiled(exercise.files.at("reference.cu")) : CompiledFile();
+      const CompiledFile reference =
+          exercise.has_reference() ? compiled(exercise.files.at("reference.cu")) : CompiledFile();
       refuse_findings(reference.findings);
       std::uint64_t instructions_left = exercise.most_instructions;
       for (std::size_t k = 0; k < exercise.cases.size(); ++k) {
@@ -219,8 +223,9 @@ void Marker::write_students_copy(const Path& folder) const {
     }
   }
   // What is written must be within the reader's limits.
-  read_exercise([&](const std::string& name) { return files.contains(name) ? std::optional(files[name]) : std::nullopt; },
-                folder);
+  read_exercise(
+      [&](const std::string& name) { return files.contains(name) ? std::optional(files[name]) : std::nullopt; },
+      folder);
   std::error_code error;
   if (exists(folder, error) && !(is_directory(folder, error) && is_empty(folder, error)))
     throw InputError(std::format("cannot write {}: it exists already; name a new or empty folder", folder.string()));

@@ -11,13 +11,15 @@
 namespace cellglass::lab {
 namespace {
 
-constexpr ElementType element_types[] = {
-    {"unsigned char", ScalarType::u8}, {"int", ScalarType::i32},       {"unsigned int", ScalarType::u32},
-    {"unsigned long long", ScalarType::u64}, {"float", ScalarType::f32}, {"double", ScalarType::f64},
-    {"int2", ScalarType::i32, 2},      {"int3", ScalarType::i32, 3},   {"int4", ScalarType::i32, 4},
-    {"uint2", ScalarType::u32, 2},     {"uint3", ScalarType::u32, 3},  {"uint4", ScalarType::u32, 4},
-    {"float2", ScalarType::f32, 2},    {"float3", ScalarType::f32, 3}, {"float4", ScalarType::f32, 4},
-    {"double2", ScalarType::f64, 2},   {"double3", ScalarType::f64, 3}};
+constexpr ElementType element_types[] = {{"unsigned char", ScalarType::u8}, {"int", ScalarType::i32},
+                                         {"unsigned int", ScalarType::u32}, {"unsigned long long", ScalarType::u64},
+                                         {"float", ScalarType::f32},        {"double", ScalarType::f64},
+                                         {"int2", ScalarType::i32, 2},      {"int3", ScalarType::i32, 3},
+                                         {"int4", ScalarType::i32, 4},      {"uint2", ScalarType::u32, 2},
+                                         {"uint3", ScalarType::u32, 3},     {"uint4", ScalarType::u32, 4},
+                                         {"float2", ScalarType::f32, 2},    {"float3", ScalarType::f32, 3},
+                                         {"float4", ScalarType::f32, 4},    {"double2", ScalarType::f64, 2},
+                                         {"double3", ScalarType::f64, 3}};
 
 bool is_made_of(std::string_view name, std::string_view other_letters) {
   return !name.empty() && name.size() <= 64 && std::ranges::all_of(name, [&](char letter) {
@@ -47,8 +49,8 @@ class ExerciseReader {
     exercise_.seed = static_cast<std::uint64_t>(top.number("seed", {0, 1e15}, 1));
     exercise_.most_instructions = static_cast<std::uint64_t>(top.number("most_instructions", {1, 1e9}, 1e6));
 
-    for (const TomlTable& table : tables(top, "variable", 1, 64,
-                                         {"name", "type", "role", "size", "value", "compare", "tolerance", "offsets"}))
+    for (const TomlTable& table :
+         tables(top, "variable", 1, 64, {"name", "type", "role", "size", "value", "compare", "tolerance", "offsets"}))
       add_variable(table);
     for (const TomlTable& table : tables(top, "launch", 1, 16, {"kernel", "grid", "block", "shared", "arguments"}))
       add_launch(table);
@@ -85,7 +87,8 @@ class ExerciseReader {
     variable.type = element_types[table.choice("type", types)];
     if (table.has("role")) variable.role = static_cast<Role>(table.choice("role", {"input", "output", "scratch"}));
     if (table.has("size")) variable.size = formula(table, "size");
-    if (!variable.size && variable.role != Role::input) table.fail("role", "only an array, with a size, can be written");
+    if (!variable.size && variable.role != Role::input)
+      table.fail("role", "only an array, with a size, can be written");
     if (table.has("value") || variable.role == Role::input) {
       const std::string text = table.text("value");
       table.at_key("value", [&] { variable.value = source_of(text, variable, names_.size()); });
@@ -122,8 +125,10 @@ class ExerciseReader {
   ValueSource source_of(std::string_view text, const ExerciseVariable& variable, std::size_t visible) {
     if (text.ends_with(".npy")) {
       if (!is_made_of(text, "-."))
-        throw InputError(std::format("'{}' must be a file in the exercise's own folder, named with letters, digits, "
-                                     "'-', '_' and '.'", text));
+        throw InputError(
+            std::format("'{}' must be a file in the exercise's own folder, named with letters, digits, "
+                        "'-', '_' and '.'",
+                        text));
       need_file(std::string(text));
       return {.file = std::string(text)};
     }
@@ -176,7 +181,8 @@ class ExerciseReader {
           std::ranges::count(exercise_.checks, k, &ExerciseCheck::variable) == 0)
         top.fail("variable", std::format("{} has compare = \"checks\", but no [[check]]", variables[k].name));
     }
-    if (cases_for(Use::test) + cases_for(Use::costs) == 0) top.fail("case", "a case other than the full-size is needed");
+    if (cases_for(Use::test) + cases_for(Use::costs) == 0)
+      top.fail("case", "a case other than the full-size is needed");
     if (!exercise_.goals.empty() && cases_for(Use::costs) == 0)
       top.fail("goal", "goals need a case with use = \"costs\"");
   }

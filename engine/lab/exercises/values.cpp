@@ -86,9 +86,10 @@ double CaseValue::at(std::size_t place, int component) const {
 void CaseValue::set(std::size_t place, int component, double number) {
   with_scalar(type.scalar, [&]<class Scalar>(Scalar scalar) {
     using Limits = std::numeric_limits<Scalar>;
-    const bool fits = Limits::is_integer ? number == std::floor(number) && number >= Limits::lowest() &&
-                                               number < static_cast<double>(Limits::max()) + 1
-                                         : !std::isfinite(number) || std::abs(number) <= static_cast<double>(Limits::max());
+    const bool fits = Limits::is_integer
+                          ? number == std::floor(number) && number >= Limits::lowest() &&
+                                number < static_cast<double>(Limits::max()) + 1
+                          : !std::isfinite(number) || std::abs(number) <= static_cast<double>(Limits::max());
     if (!fits) throw InputError(std::format("{} is of type {}, which cannot hold {}", array.name, type.name, number));
     scalar = static_cast<Scalar>(number);
     std::memcpy(&array.bytes[(place * type.components + component) * sizeof scalar], &scalar, sizeof scalar);

@@ -24,6 +24,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 include(cmake/cuda.cmake)
+include(cmake/nvrtc.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 

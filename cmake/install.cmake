@@ -41,5 +41,5 @@ if(CELLGLASS_APP)
 endif()
 
 if(CELLGLASS_TESTS AND CELLGLASS_APP)
-  install_programs(tests engine_tests app_tests example_own_array)
+  install_programs(tests engine_tests lab_tests app_tests example_own_array)
 endif()

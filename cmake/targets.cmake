@@ -35,12 +35,18 @@ function(cellglass_sources target)
   endif()
 endfunction()
 
-# cellglass_embed(TARGET FUNCTION FILES...): compiles files into the target, listed by cellglass::FUNCTION().
+# cellglass_embed(TARGET FUNCTION [BELOW FOLDER] FILES...): compiles files into the target, listed by cellglass::FUNCTION().
+# Each is named by its file name, or by its path below the folder.
 function(cellglass_embed target function)
+  cmake_parse_arguments(PARSE_ARGV 2 embed "" BELOW "")
+  set(paths ${embed_UNPARSED_ARGUMENTS})
   set(definitions "")
   set(entries "")
-  foreach(path IN LISTS ARGN)
+  foreach(path IN LISTS paths)
     cmake_path(GET path FILENAME name)
+    if(embed_BELOW)
+      cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${embed_BELOW}" OUTPUT_VARIABLE name)
+    endif()
     string(MAKE_C_IDENTIFIER "cellglass_${function}_${name}" symbol)
     string(APPEND definitions "extern \"C\" const char ${symbol}[], ${symbol}_end[];\n"
            "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${path}\"\n${symbol}_end: .byte 0\n.popsection)\");\n")
@@ -52,12 +58,12 @@ function(cellglass_embed target function)
 @definitions@
 namespace cellglass {
 std::span<const EmbeddedFile> @function@() {
-  static const EmbeddedFile files[] = {
+  static const std::initializer_list<EmbeddedFile> files = {
 @entries@  };
   return files;
 }
 }
 ]])
-  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${ARGN}" SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${paths}" SKIP_PRECOMPILE_HEADERS ON)
   target_sources(${target} PRIVATE "${source}")
 endfunction()

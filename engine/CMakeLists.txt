@@ -33,3 +33,13 @@ target_link_libraries(cellglass_engine PRIVATE hwy::hwy tomlplusplus::tomlpluspl
 
 file(GLOB scenes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")
 cellglass_embed(cellglass_engine embedded_scenes ${scenes})
+
+set(exercises "${PROJECT_SOURCE_DIR}/assets/exercises")
+file(GLOB_RECURSE exercise_files CONFIGURE_DEPENDS "${exercises}/*")
+cellglass_embed(cellglass_engine embedded_exercises BELOW "${exercises}" ${exercise_files})
+cellglass_embed(cellglass_engine embedded_lab_headers "${PROJECT_SOURCE_DIR}/assets/lab/cellglass_prelude.h")
+target_link_libraries(cellglass_engine PRIVATE ${CMAKE_DL_LIBS})
+if(CELLGLASS_REMEMBER_NVRTC)
+  set_source_files_properties(lab/compile/toolkit.cpp PROPERTIES COMPILE_DEFINITIONS
+    "CELLGLASS_BUILT_NVRTC=\"${CELLGLASS_NVRTC}\";CELLGLASS_BUILT_CUDA_HEADERS=\"${CELLGLASS_CUDA_HEADERS}\"")
+endif()

@@ -7,10 +7,14 @@ include(GoogleTest)
 add_library(test_support STATIC)
 cellglass_sources(test_support support/main.cpp support/support.cpp)
 target_link_libraries(test_support PUBLIC cellglass::engine GTest::gmock rapidcheck chemfiles ZLIB::ZLIB)
+target_compile_definitions(test_support PUBLIC CELLGLASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+file(GLOB_RECURSE lab_kernels CONFIGURE_DEPENDS lab/kernels/*)
+cellglass_embed(test_support embedded_test_kernels BELOW "${CMAKE_CURRENT_SOURCE_DIR}/lab/kernels" ${lab_kernels})
 
 # cellglass_tests(NAME FOLDER [PROPERTIES...]): one program from every file under the folder.
 function(cellglass_tests name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+  list(FILTER sources EXCLUDE REGEX "/tests/lab/kernels/")
   add_executable(${name})
   cellglass_sources(${name} ${sources})
   target_link_libraries(${name} PRIVATE test_support)
@@ -20,6 +24,7 @@ function(cellglass_tests name folder)
 endfunction()
 
 cellglass_tests(engine_tests engine)
+cellglass_tests(lab_tests lab)
 
 if(CELLGLASS_APP)
   # Mesa leaks a little as it is unloaded, and by then there is no name to suppress it by.

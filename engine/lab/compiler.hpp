@@ -14,7 +14,7 @@ struct WorkerProgram {
   std::vector<std::string> arguments{"lab-worker"};  ///< on seeing these, it must return serve_as_worker()
 };
 
-/// Does one job from standard input, and returns the exit status.
+/// Does one job from standard input and ends the process. If it was given no job, it returns an exit status.
 int serve_as_worker();
 
 struct KernelParameter {
@@ -34,6 +34,8 @@ struct CompileOptions {
   std::vector<std::string> instantiate;  ///< kernel templates with their arguments, such as "scan<256>"
   int architecture = 80;
   double most_seconds = 20;
+  std::size_t most_source = 1 << 20, most_memory = 1 << 30;  ///< in bytes
+  std::size_t most_output = 16 << 20;  ///< bytes of PTX and messages
   WorkerProgram worker;
 };
 

@@ -1,0 +1,44 @@
+// A seccomp filter, under which the compiler cannot open a file however the source asks it to.
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstddef>
+#include <system_error>
+
+#include "engine/lab/worker/jobs.hpp"
+
+namespace cellglass::lab {
+
+void give_up_system_calls() {
+  // None of these takes a path, or reaches another process.
+  constexpr std::uint32_t allowed[] = {SYS_read, SYS_write, SYS_writev, SYS_close, SYS_brk, SYS_mmap, SYS_munmap,
+      SYS_mremap, SYS_mprotect, SYS_madvise, SYS_futex, SYS_sched_yield, SYS_getpid, SYS_gettid, SYS_getrusage, SYS_getrandom,
+      SYS_clock_gettime, SYS_gettimeofday, SYS_time, SYS_times, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack,
+      SYS_exit, SYS_exit_group};
+  // The answer is the same for every path, so it does not even tell which files exist.
+  constexpr std::uint32_t refuse = SECCOMP_RET_ERRNO | ENOENT;
+
+  std::vector<sock_filter> filter{{BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, arch)},
+                                  {BPF_JMP | BPF_JEQ | BPF_K, 1, 0, AUDIT_ARCH_X86_64},
+                                  {BPF_RET | BPF_K, 0, 0, refuse},
+                                  {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, nr)}};
+  for (const std::uint32_t number : allowed) {
+    filter.push_back({BPF_JMP | BPF_JEQ | BPF_K, 0, 1, number});
+    filter.push_back({BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ALLOW});
+  }
+  filter.push_back({BPF_RET | BPF_K, 0, 0, refuse});
+
+  const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+      syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &program) != 0) {
+    throw Unavailable("this system refuses a seccomp filter (" + std::generic_category().message(errno) +
+                      "), without which a submission could read other files");
+  }
+}
+
+}  // namespace cellglass::lab

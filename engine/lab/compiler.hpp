@@ -35,7 +35,7 @@ struct CompileOptions {
   int architecture = 80;
   double most_seconds = 20;
   std::size_t most_source = 1 << 20, most_memory = 1 << 30;  ///< in bytes
-  std::size_t most_output = 16 << 20;  ///< bytes of PTX and messages
+  std::size_t most_output = 16 << 20;                        ///< bytes of PTX and messages
   WorkerProgram worker;
 };
 

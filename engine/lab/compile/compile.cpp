@@ -24,8 +24,12 @@ std::string compile_request(const std::string& source, const std::vector<std::st
     names.push_back(name);
     texts.push_back(std::move(text));
   }
-  const std::vector<std::string> flags{"--gpu-architecture=compute_" + std::to_string(architecture), "--std=c++20",
-                                       "--generate-line-info", "--no-source-include", "--no-cache", "--device-int128",
+  const std::vector<std::string> flags{"--gpu-architecture=compute_" + std::to_string(architecture),
+                                       "--std=c++20",
+                                       "--generate-line-info",
+                                       "--no-source-include",
+                                       "--no-cache",
+                                       "--device-int128",
                                        std::string("--pre-include=") + prelude_name};
   MessageWriter request;
   request.number(WorkerJob::compile).text(find_nvrtc().string()).text(submission_name).text(source);
@@ -35,17 +39,21 @@ std::string compile_request(const std::string& source, const std::vector<std::st
 Finding finding_for_stopped_compiler(const WorkerOutcome& outcome, const CompileOptions& options) {
   using End = WorkerOutcome::End;
   if (outcome.end == End::crashed) {
-    return {.kind = Finding::Kind::compile_error, .message = "The compiler crashed on this file (" + outcome.crash + ")."};
+    return {.kind = Finding::Kind::compile_error,
+            .message = "The compiler crashed on this file (" + outcome.crash + ")."};
   }
   std::string limit = std::format("{} s", options.most_seconds);
   if (outcome.end == End::out_of_memory) limit = as_bytes(static_cast<double>(options.most_memory)) + " of memory";
   if (outcome.end == End::reply_too_long) limit = as_bytes(static_cast<double>(options.most_output)) + " of output";
-  return {.kind = Finding::Kind::too_long,
-          .message = "Compiling this file passed the limit of " + limit +
-                     ". Look for a macro or a template that expands without end, a huge table, or a long loop that is unrolled."};
+  return {
+      .kind = Finding::Kind::too_long,
+      .message =
+          "Compiling this file passed the limit of " + limit +
+          ". Look for a macro or a template that expands without end, a huge table, or a long loop that is unrolled."};
 }
 
-NvrtcResult run_nvrtc(const std::string& source, const std::vector<std::string>& expressions, const CompileOptions& options) {
+NvrtcResult run_nvrtc(const std::string& source, const std::vector<std::string>& expressions,
+                      const CompileOptions& options) {
   const WorkerOutcome outcome = run_worker(options.worker, compile_request(source, expressions, options.architecture),
                                            {options.most_seconds, options.most_memory, options.most_output});
   if (outcome.end != WorkerOutcome::End::replied) return {{finding_for_stopped_compiler(outcome, options)}};
@@ -54,15 +62,17 @@ NvrtcResult run_nvrtc(const std::string& source, const std::vector<std::string>&
   const std::string log(reply.text());
   if (status == ReplyStatus::unavailable) {
     throw Error("the kernel lab cannot use NVRTC: " + std::string(trimmed(log)) +
-                ". It needs conda-forge's cuda-nvrtc 13, which ./run installs, or CUDA 13; set CELLGLASS_NVRTC to the path of libnvrtc.so.13");
+                ". It needs conda-forge's cuda-nvrtc 13, which ./run installs, or CUDA 13; set CELLGLASS_NVRTC to the "
+                "path of libnvrtc.so.13");
   }
   if (status != ReplyStatus::done) return {errors_in(log, source)};
   return {{}, log, std::string(reply.text()), reply.texts()};
 }
 
-/// The name of an `extern "C"` kernel holds no types, so this compiles again to mangle a variable template of each one's
-/// type. If that fails, as it does inside a namespace, the types stay as the source spells them.
-void resolve_unmangled_types(std::vector<KernelSignature>& kernels, const std::string& source, const CompileOptions& options) {
+/// The name of an `extern "C"` kernel holds no types, so this compiles again to mangle a variable template of each
+/// one's type. If that fails, as it does inside a namespace, the types stay as the source spells them.
+void resolve_unmangled_types(std::vector<KernelSignature>& kernels, const std::string& source,
+                             const CompileOptions& options) {
   std::vector<KernelSignature*> unmangled;
   std::vector<std::string> expressions;
   for (KernelSignature& kernel : kernels) {
@@ -71,7 +81,8 @@ void resolve_unmangled_types(std::vector<KernelSignature>& kernels, const std::s
     expressions.push_back("&cellglass_type_of<decltype(" + kernel.entry + ")>");
   }
   if (unmangled.empty()) return;
-  const NvrtcResult result = run_nvrtc(source + "\ntemplate <class> __device__ char cellglass_type_of;\n", expressions, options);
+  const NvrtcResult result =
+      run_nvrtc(source + "\ntemplate <class> __device__ char cellglass_type_of;\n", expressions, options);
   for (std::size_t k = 0; k < std::min(result.mangled.size(), unmangled.size()); ++k) {
     const std::string name = demangled(result.mangled[k]);
     const std::size_t open = name.find('('), close = name.rfind(')');
@@ -87,11 +98,13 @@ CompiledFile refused_file(Finding::Kind kind, std::string message) {
 
 CompiledFile compile(std::string_view source, const CompileOptions& options) {
   if (source.size() > options.most_source) {
-    return refused_file(Finding::Kind::too_long, "The file is larger than the limit of " + as_bytes(static_cast<double>(options.most_source)) + ".");
+    return refused_file(Finding::Kind::too_long, "The file is larger than the limit of " +
+                                                     as_bytes(static_cast<double>(options.most_source)) + ".");
   }
   const std::string text = normalised_source(source);
   if (text.find('\0') != text.npos) {
-    return refused_file(Finding::Kind::compile_error, "The file has zero bytes in it, so it is not plain text. Save the source as UTF-8.");
+    return refused_file(Finding::Kind::compile_error,
+                        "The file has zero bytes in it, so it is not plain text. Save the source as UTF-8.");
   }
   NvrtcResult result = run_nvrtc(text, options.instantiate, options);
   if (!result.findings.empty()) return {.findings = std::move(result.findings)};
@@ -100,7 +113,8 @@ CompiledFile compile(std::string_view source, const CompileOptions& options) {
   try {
     file.module = ptx::parse_module(file.ptx, submission_name);
   } catch (const InputError& error) {
-    return refused_file(Finding::Kind::unsupported, std::string("The lab cannot read the PTX of this file: ") + error.what());
+    return refused_file(Finding::Kind::unsupported,
+                        std::string("The lab cannot read the PTX of this file: ") + error.what());
   }
   file.kernels = signatures_of(file.module, text);
   resolve_unmangled_types(file.kernels, text, options);

@@ -17,14 +17,36 @@ namespace cellglass::lab {
 namespace {
 
 /// These are empty, since NVRTC and the prelude declare what they would.
-constexpr std::string_view usual_headers[] = {
-    "cuda_runtime.h", "cuda_runtime_api.h", "cuda.h", "device_launch_parameters.h", "device_functions.h", "vector_types.h",
-    "vector_functions.h", "assert.h", "float.h", "limits.h", "math.h", "stdbool.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h",
-    "cassert", "cfloat", "climits", "cmath", "cstddef", "cstdint", "cstdio", "cstdlib", "cstring"};
+constexpr std::string_view usual_headers[] = {"cuda_runtime.h",
+                                              "cuda_runtime_api.h",
+                                              "cuda.h",
+                                              "device_launch_parameters.h",
+                                              "device_functions.h",
+                                              "vector_types.h",
+                                              "vector_functions.h",
+                                              "assert.h",
+                                              "float.h",
+                                              "limits.h",
+                                              "math.h",
+                                              "stdbool.h",
+                                              "stddef.h",
+                                              "stdint.h",
+                                              "stdio.h",
+                                              "stdlib.h",
+                                              "string.h",
+                                              "cassert",
+                                              "cfloat",
+                                              "climits",
+                                              "cmath",
+                                              "cstddef",
+                                              "cstdint",
+                                              "cstdio",
+                                              "cstdlib",
+                                              "cstring"};
 
 /// How the names of NVIDIA's headers begin. A submission's own text can ask for all but the last two.
-constexpr std::string_view library_prefixes[] = {"cooperative_groups", "cuda_fp16.h", "cuda_bf16.h", "math_constants.h",
-                                                 "cuda/", "cub/", "nv/", "thrust/"};
+constexpr std::string_view library_prefixes[] = {
+    "cooperative_groups", "cuda_fp16.h", "cuda_bf16.h", "math_constants.h", "cuda/", "cub/", "nv/", "thrust/"};
 constexpr std::string_view name_characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./";
 
 bool is_library_header(std::string_view name) {
@@ -48,15 +70,30 @@ std::vector<std::string> library_headers_named_in(std::string_view source) {
 /// since each takes time to compile.
 std::string cub_umbrella(std::string_view source) {
   constexpr std::pair<std::string_view, std::string_view> primitives[] = {
-      {"BlockAdjacentDifference", "block/block_adjacent_difference"}, {"BlockDiscontinuity", "block/block_discontinuity"},
-      {"BlockExchange", "block/block_exchange"}, {"BlockHistogram", "block/block_histogram"}, {"BlockLoad", "block/block_load"},
-      {"LoadDirect", "block/block_load"}, {"BlockMergeSort", "block/block_merge_sort"}, {"BlockRadixRank", "block/block_radix_rank"},
-      {"BlockRadixSort", "block/block_radix_sort"}, {"BlockReduce", "block/block_reduce"},
-      {"BlockRunLengthDecode", "block/block_run_length_decode"}, {"BlockScan", "block/block_scan"},
-      {"BlockShuffle", "block/block_shuffle"}, {"BlockStore", "block/block_store"}, {"StoreDirect", "block/block_store"},
-      {"WarpExchange", "warp/warp_exchange"}, {"WarpLoad", "warp/warp_load"}, {"WarpMergeSort", "warp/warp_merge_sort"},
-      {"WarpReduce", "warp/warp_reduce"}, {"WarpScan", "warp/warp_scan"}, {"WarpStore", "warp/warp_store"},
-      {"ThreadLoad", "thread/thread_load"}, {"ThreadStore", "thread/thread_store"}, {"ThreadReduce", "thread/thread_reduce"}};
+      {"BlockAdjacentDifference", "block/block_adjacent_difference"},
+      {"BlockDiscontinuity", "block/block_discontinuity"},
+      {"BlockExchange", "block/block_exchange"},
+      {"BlockHistogram", "block/block_histogram"},
+      {"BlockLoad", "block/block_load"},
+      {"LoadDirect", "block/block_load"},
+      {"BlockMergeSort", "block/block_merge_sort"},
+      {"BlockRadixRank", "block/block_radix_rank"},
+      {"BlockRadixSort", "block/block_radix_sort"},
+      {"BlockReduce", "block/block_reduce"},
+      {"BlockRunLengthDecode", "block/block_run_length_decode"},
+      {"BlockScan", "block/block_scan"},
+      {"BlockShuffle", "block/block_shuffle"},
+      {"BlockStore", "block/block_store"},
+      {"StoreDirect", "block/block_store"},
+      {"WarpExchange", "warp/warp_exchange"},
+      {"WarpLoad", "warp/warp_load"},
+      {"WarpMergeSort", "warp/warp_merge_sort"},
+      {"WarpReduce", "warp/warp_reduce"},
+      {"WarpScan", "warp/warp_scan"},
+      {"WarpStore", "warp/warp_store"},
+      {"ThreadLoad", "thread/thread_load"},
+      {"ThreadStore", "thread/thread_store"},
+      {"ThreadReduce", "thread/thread_reduce"}};
   std::string text = "#include <cub/util_ptx.cuh>\n#include <cub/thread/thread_operators.cuh>\n";
   for (const auto& [word, header] : primitives) {
     if (source.find(word) != source.npos) text.append("#include <cub/").append(header).append(".cuh>\n");
@@ -83,6 +120,11 @@ class HeaderLoader {
       } else {
         continue;
       }
+      // Thrust builds the names of these two with a macro.
+      if (name.starts_with("thrust/")) {
+        wanted.insert(wanted.end(),
+                      {"thrust/system/cuda/detail/execution_policy.h", "thrust/system/cpp/detail/execution_policy.h"});
+      }
       std::string& kept = loaded_[name];
       for (std::string line; std::getline(text, line); kept.append(line).push_back('\n')) {
         if (std::string next = follow_include(line, name); !next.empty()) wanted.push_back(std::move(next));
@@ -100,7 +142,8 @@ class HeaderLoader {
     return {};
   }
 
-  /// What the line includes, if anything. A relative name is written out in full, since a header in memory has no folder.
+  /// What the line includes, if anything. A relative name is written out in full, since a header in memory has no
+  /// folder.
   std::string follow_include(std::string& line, const std::string& includer) const {
     const std::string_view directive = trimmed(line);
     if (!directive.starts_with('#') || !trimmed(directive.substr(1)).starts_with("include")) return "";
@@ -125,15 +168,17 @@ std::map<std::string, std::string> headers_for(std::string_view source) {
   std::map<std::string, std::string> headers;
   headers[prelude_name] = find_embedded(embedded_lab_headers(), prelude_name);
   for (const std::string_view name : usual_headers) headers[std::string(name)] = "\n";
-  if (auto named = library_headers_named_in(source); !named.empty()) HeaderLoader(headers, source).load(std::move(named));
+  if (auto named = library_headers_named_in(source); !named.empty())
+    HeaderLoader(headers, source).load(std::move(named));
   return headers;
 }
 
 std::string allowed_headers() {
   std::string list;
   for (const std::string_view name : usual_headers) list.append(name).append(", ");
-  return list + "cooperative_groups.h, cooperative_groups/..., cuda_fp16.h, cuda_bf16.h, math_constants.h, cuda/atomic, "
-                "cuda/std/..., cub/cub.cuh, cub/warp/... and cub/block/...";
+  return list +
+         "cooperative_groups.h, cooperative_groups/..., cuda_fp16.h, cuda_bf16.h, math_constants.h, cuda/atomic, "
+         "cuda/std/..., cub/cub.cuh, cub/warp/... and cub/block/...";
 }
 
 }  // namespace cellglass::lab

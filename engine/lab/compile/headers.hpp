@@ -10,7 +10,8 @@ namespace cellglass::lab {
 /// Included before every file. It has what the usual C and CUDA headers would declare.
 constexpr const char* prelude_name = "cellglass_prelude.h";
 
-/// Each header's text by its name: the usual ones, and those of NVIDIA's libraries that `source` names, with all that they include.
+/// Each header's text by its name: the usual ones, and those of NVIDIA's libraries that `source` names, with all that
+/// they include.
 std::map<std::string, std::string> headers_for(std::string_view source);
 
 /// As a list for a message.

@@ -41,7 +41,9 @@ std::size_t start_of_last_brackets(std::string_view text, char open, char close)
   return text.size();
 }
 
-std::string_view without_arguments(std::string_view name) { return name.substr(0, start_of_last_brackets(name, '<', '>')); }
+std::string_view without_arguments(std::string_view name) {
+  return name.substr(0, start_of_last_brackets(name, '<', '>'));
+}
 
 std::string_view without_scope(std::string_view name) {
   const std::size_t colon = without_arguments(name).rfind(':');
@@ -57,13 +59,16 @@ KernelParameter read_parameter(std::string_view text) {
     if (open == head.size()) break;
     head = trimmed(head.substr(0, open));
   }
-  if (const std::size_t group = head.find("(*"); group != head.npos) head = trimmed(head.substr(0, head.find(')', group)));
+  if (const std::size_t group = head.find("(*"); group != head.npos)
+    head = trimmed(head.substr(0, head.find(')', group)));
   std::size_t start = head.size();
   while (start > 0 && is_word_character(head[start - 1])) --start;
 
-  constexpr std::string_view type_words[] = {"", "bool", "char", "short", "int", "long", "unsigned", "float", "double", "const", "__restrict__"};
+  constexpr std::string_view type_words[] = {"",         "bool",  "char",   "short", "int",         "long",
+                                             "unsigned", "float", "double", "const", "__restrict__"};
   const std::string_view name = head.substr(start), before = trimmed(head.substr(0, start));
-  const bool is_unnamed = before.empty() || before == "const" || before.ends_with(':') || std::ranges::count(type_words, name) > 0;
+  const bool is_unnamed =
+      before.empty() || before == "const" || before.ends_with(':') || std::ranges::count(type_words, name) > 0;
   return {.name = std::string(is_unnamed ? "" : name),
           .type = is_unnamed ? std::string(text) : std::string(before).append(text.substr(head.size())),
           .is_pointer = text.find_first_of("*[") != text.npos};
@@ -130,7 +135,8 @@ std::string as_in_source(std::string name) {
   for (std::size_t at = 0; at < name.size();) {
     std::size_t end = at;
     while (end < name.size() && is_word_character(name[end])) ++end;
-    while (end > at && name[at] >= '0' && name[at] <= '9' && (name[end - 1] == 'u' || name[end - 1] == 'l')) name.erase(--end, 1);
+    while (end > at && name[at] >= '0' && name[at] <= '9' && (name[end - 1] == 'u' || name[end - 1] == 'l'))
+      name.erase(--end, 1);
     at = end + 1;
   }
   return name;
@@ -146,7 +152,8 @@ std::string without_spaces(std::string_view text) {
 
 std::string demangled(const std::string& name) {
   if (!name.starts_with("_Z")) return "";
-  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
+                                                    std::free);
   return text ? text.get() : "";
 }
 
@@ -171,7 +178,8 @@ std::vector<KernelSignature> signatures_of(const ptx::Module& module, std::strin
     if (!function.is_kernel || !function.is_defined) continue;
     KernelSignature kernel{function.name, function.name};
     for (const std::uint32_t index : function.parameters) {
-      kernel.parameters.push_back({.name = "arg" + std::to_string(kernel.parameters.size()), .bytes = module.variables[index].bytes});
+      kernel.parameters.push_back(
+          {.name = "arg" + std::to_string(kernel.parameters.size()), .bytes = module.variables[index].bytes});
     }
     const std::string full = demangled(function.name);
     if (const std::size_t open = start_of_last_brackets(full, '(', ')'); open < full.size()) {
@@ -200,10 +208,12 @@ const KernelSignature& CompiledFile::kernel(std::string_view name) const {
     if (matches.empty()) continue;
     std::vector<std::string> choices;
     for (const KernelSignature* match : matches) choices.push_back(match->name + " (" + match->entry + ")");
-    throw InputError("several kernels are called '" + std::string(name) + "'; choose by the name or the entry of one: " + joined(choices));
+    throw InputError("several kernels are called '" + std::string(name) +
+                     "'; choose by the name or the entry of one: " + joined(choices));
   }
   if (kernels.empty()) {
-    throw InputError("there is no kernel '" + std::string(name) + "': the file has no __global__ function, or only templates "
+    throw InputError("there is no kernel '" + std::string(name) +
+                     "': the file has no __global__ function, or only templates "
                      "that are not instantiated");
   }
   std::vector<std::string> names;

@@ -1,4 +1,5 @@
-// The names and types of kernels and their parameters. PTX has only sizes and mangled names, so the source gives the rest.
+// The names and types of kernels and their parameters. PTX has only sizes and mangled names, so the source gives the
+// rest.
 #pragma once
 
 #include "engine/lab/compiler.hpp"

@@ -16,7 +16,8 @@ void append_utf8(std::string& text, std::uint32_t code) {
 std::string from_utf16(std::string_view bytes, bool is_big_endian) {
   const auto unit = [&](std::size_t at) -> std::uint32_t {
     if (at + 1 >= bytes.size()) return 0;
-    return static_cast<std::uint8_t>(bytes[at + !is_big_endian]) << 8 | static_cast<std::uint8_t>(bytes[at + is_big_endian]);
+    return static_cast<std::uint8_t>(bytes[at + !is_big_endian]) << 8 |
+           static_cast<std::uint8_t>(bytes[at + is_big_endian]);
   };
   std::string text;
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {

@@ -6,8 +6,8 @@
 
 namespace cellglass::lab {
 
-/// As UTF-8 with no byte-order mark, and with every line ended by '\n'. UTF-16 is converted, and bytes that are not UTF-8
-/// are read as Latin-1.
+/// As UTF-8 with no byte-order mark, and with every line ended by '\n'. UTF-16 is converted, and bytes that are not
+/// UTF-8 are read as Latin-1.
 std::string normalised_source(std::string_view bytes);
 
 /// With spaces in place of comments, strings and characters, so that everything else keeps its place.

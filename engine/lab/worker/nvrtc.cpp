@@ -51,7 +51,8 @@ MessageWriter serve_compile(MessageReader& request) {
     throw Unavailable("NVRTC could not create a program");
   }
   for (const std::string& expression : expressions) nvrtc.call("nvrtcAddNameExpression", program, expression.c_str());
-  const int status = nvrtc.call("nvrtcCompileProgram", program, static_cast<int>(flags.size()), c_strings(flags).data());
+  const int status =
+      nvrtc.call("nvrtcCompileProgram", program, static_cast<int>(flags.size()), c_strings(flags).data());
   const std::string log = result_of(nvrtc, program, "ProgramLog");
   constexpr int invalid_option = 5, builtins_failed = 7;
   if (status == invalid_option || status == builtins_failed) throw Unavailable(log);

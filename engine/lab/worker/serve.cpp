@@ -46,7 +46,8 @@ int serve_as_worker() {
   const rlimit no_core_file{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
 
-  const MessageWriter reply = do_job(MessageReader({static_cast<const char*>(request), static_cast<std::size_t>(size)}));
+  const MessageWriter reply =
+      do_job(MessageReader({static_cast<const char*>(request), static_cast<std::size_t>(size)}));
   // Exit handlers, a leak checker's among them, need system calls that the compiler has given up.
   std::_Exit(write_all(reply_descriptor, reply.bytes()) ? 0 : 1);
 }

@@ -42,12 +42,12 @@ int collisions_of(const ptx::Lanes& addresses, std::uint32_t lanes) {
   return std::popcount(lanes) - list_distinct(addresses, lanes, 0, distinct);
 }
 
-// A pass moves 128 bytes, so wide accesses are served a half or a quarter of the warp at a time, unless neighbouring
-// lanes share their addresses. Only lanes that are served together can conflict.
-int bank_conflicts_of(const ptx::Lanes& addresses, std::uint32_t lanes, int width) {
+// A pass moves 128 bytes, so wide accesses are served a half or a quarter of the warp at a time. A load serves twice
+// as many lanes if they share their addresses in pairs. Only lanes that are served together can conflict.
+int bank_conflicts_of(const ptx::Lanes& addresses, std::uint32_t lanes, int width, bool loads) {
   const int unit = std::max(width, 4);
   int together = 128 / unit;
-  if (unit > 4 && (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2))) together *= 2;
+  if (loads && unit > 4 && (lanes_pair_up(addresses, lanes, 1) || lanes_pair_up(addresses, lanes, 2))) together *= 2;
   int conflicts = 0;
   for (int first = 0; first < 32; first += together) {
     ptx::Lanes distinct;

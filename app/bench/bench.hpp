@@ -21,7 +21,7 @@ struct BenchRow {
   double median_us = 0;
   std::optional<double> baseline_us, floor_us;
   bool verified = false;
-  Goal goal;  ///< on an H100, or for the cpu suite anywhere
+  Goal goal;  ///< on an H100, or for the cpu and lab suites anywhere
   std::string note;
 
   std::string full_name() const { return name + "/" + std::to_string(items); }

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "app/cli/lab/report.hpp"
 #include "app/cli/numbers.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
@@ -43,6 +44,7 @@ class Parser {
     add_record();
     add_race();
     add_bench();
+    add_lab();
     add("list", "List the built-in scenes, lessons and structures", list)
         .add_flag("--parameters", a_.parameters, "Print every parameter, as Markdown");
     add_device_options(add("doctor", "Check the GPU, driver, OpenGL, interop and video encoder", doctor));
@@ -58,14 +60,32 @@ class Parser {
     return subcommand;
   }
 
-  void add_device_options(CLI::App& command) {
+  CLI::App& add_to_lab(CLI::App& lab, const char* name, const char* help, auto command) {
+    CLI::App& subcommand = *lab.add_subcommand(name, help);
+    subcommand.callback([this, command] {
+      if constexpr (std::is_void_v<decltype(command(a_))>) {
+        a_.command = command;
+      } else {
+        a_.command = nullptr;
+        a_.judge = command;
+      }
+    });
+    subcommand.add_flag("--json", a_.json, "Print the result as JSON");
+    return subcommand;
+  }
+
+  void add_backend_option(CLI::App& command, const char* help) {
     const auto choose = [this](const std::string& name) {
       a_.device.backend = name == "cuda"  ? BackendChoice::cuda
                           : name == "cpu" ? BackendChoice::cpu
                                           : BackendChoice::automatic;
     };
-    command.add_option_function<std::string>("--backend", choose, "Where to run")
+    command.add_option_function<std::string>("--backend", choose, help)
         ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+  }
+
+  void add_device_options(CLI::App& command) {
+    add_backend_option(command, "Where to run");
     add_number(command, "--threads", a_.device.threads, Range{1, 1024}, "CPU threads; one for each core by default");
     command.add_flag("--deterministic", a_.device.deterministic,
                      "Make every run of a scene and seed the same on one device");
@@ -208,10 +228,39 @@ class Parser {
 
   void add_bench() {
     CLI::App& command = add("bench", "Time the tuned kernels against their baselines", bench);
-    command.add_option("SUITE", a_.suite, "cells, histogram, step, scale, frame or cpu; or the start of a row's name");
+    command.add_option("SUITE", a_.suite, "cells, histogram, step, scale, frame, cpu or lab; or the start of a row's name");
     add_number(command, "--shrink", a_.shrink, Range{1, 1 << 20}, "Divide every size and number of steps by this")
         ->type_name("K");
     add_device_options(command);
+  }
+
+  void add_lab() {
+    CLI::App& lab = *app_.add_subcommand("lab", "Run, explain and mark CUDA kernels, with or without a GPU");
+    lab.require_subcommand(1);
+    lab.add_flag("--json", a_.json, "Print the result as JSON");
+    add_lab_run(lab);
+  }
+
+  void add_lab_run(CLI::App& lab) {
+    CLI::App& command = add_to_lab(lab, "run", "Run any kernel, and explain its faults and costs", lab_run);
+    LabArguments& given = a_.lab;
+    command.add_option("FILE", a_.subject, "CUDA C++, with no host code")->required();
+    command.add_option("--kernel", given.kernel, "Such as count, or 'scan<256>'")->required()->type_name("NAME");
+    command.add_option("--grid", given.grid, "Blocks in the grid")->required()->type_name("X[,Y,Z]");
+    command.add_option("--block", given.block, "Threads in a block")->required()->type_name("X[,Y,Z]");
+    add_number(command, "--shared", given.shared_bytes, Range{0, 1e9}, "Dynamic shared memory")->type_name("BYTES");
+    command
+        .add_option("--arg", given.values,
+                    "For each parameter: a number; 1,2,3 for a vector; float:0.5,int:3 for a struct; and for a "
+                    "pointer an .npy file, empty:N, zeros:N or null")
+        ->type_name("V");
+    command.add_option("--save", a_.save, "Write the arrays afterwards, as arg0.npy and so on")->type_name("DIR");
+    command.add_option("--trace", given.traced_block, "Report every instruction of this block")->type_name("X[,Y,Z]");
+    add_number(command, "--max-instructions", given.most_instructions, Range{1, most_steps},
+               "The budget of warp instructions");
+    add_number(command, "--max-seconds", given.most_seconds, Range{0.01, 1e6}, "The time limit")->type_name("S");
+    add_force_option(command);
+    add_backend_option(command, "cpu only interprets; otherwise a sound kernel also runs on any GPU");
   }
 
   Arguments& a_;
@@ -220,7 +269,7 @@ class Parser {
 };
 
 int report(const char* problem, int status) {
-  std::cerr << "cellglass: " << problem << '\n';
+  std::cerr << "cellglass: " << printable(problem) << '\n';
   return status;
 }
 
@@ -233,8 +282,9 @@ int run_command_line(int argc, const char* const* argv) {
     parser.app().parse(argc, argv);
     if (arguments.command != view && parser.app().count("SCENE") > 0)
       throw InputError("the subcommand must come first");
-    arguments.command(arguments);
-    return std::cout.flush() ? 0 : report("cannot write to standard output", 1);
+    if (arguments.command != nullptr) arguments.command(arguments);
+    const int status = arguments.command != nullptr || arguments.judge(arguments) ? 0 : 3;
+    return std::cout.flush() ? status : report("cannot write to standard output", 1);
   } catch (const CLI::ParseError& error) {
     return parser.app().exit(error) == 0 ? 0 : 2;
   } catch (const InputError& error) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "app/cli/lab/commands.hpp"
 #include "app/lessons/lesson.hpp"
 #include "engine/device/device.hpp"
 
@@ -10,6 +11,7 @@ namespace cellglass {
 
 struct Arguments {
   void (*command)(const Arguments&) = nullptr;
+  bool (*judge)(const Arguments&) = nullptr;  ///< in place of a command: whether a kernel is sound and right
   std::string subject;  ///< a scene, a lesson or a file
   bool json = false;
   bool force = false;
@@ -52,10 +54,13 @@ struct Arguments {
   // list
   bool parameters = false;
 
+  LabArguments lab;
+
   Overwrite overwrite() const { return force ? Overwrite::allow : Overwrite::refuse; }
 };
 
-/// Parses the command line and runs it. Returns the exit status: 0 done, 2 bad input or usage, 1 anything else.
+/// Parses the command line and runs it. Returns the exit status: 0 done, 2 bad input or usage, 3 findings or a wrong
+/// answer in the lab, 1 anything else.
 int run_command_line(int argc, const char* const* argv);
 
 void view(const Arguments& arguments);

@@ -32,9 +32,10 @@ std::vector<std::string> as_cells(const BenchRow& row) {
     target = (row.goal.most_us ? as_time(*row.goal.most_us) : std::format("{:.3g}x", *row.goal.speedup)) +
              (*met ? " met" : " missed");
   }
+  const double rate = static_cast<double>(row.items) / row.median_us;
   return {row.full_name(),
           as_time(row.median_us),
-          std::format("{:.1f}", static_cast<double>(row.items) / row.median_us),
+          rate < 0.001 ? "–" : std::format("{:.{}f}", rate, rate < 1 ? 3 : 1),
           as_time(row.baseline_us.value_or(0)),
           row.baseline_us ? std::format("{:.2f}x", *row.baseline_us / row.median_us) : "–",
           as_time(row.floor_us.value_or(0)),
@@ -52,7 +53,7 @@ void bench(const Arguments& arguments) {
   if (!wanted.empty() && std::ranges::count(names, wanted) == 0) throw InputError(unknown_name("suite", wanted, names));
 
   DeviceOptions options = arguments.device;
-  if (wanted == "cpu") options.backend = BackendChoice::cpu;
+  if (wanted == "cpu" || wanted == "lab") options.backend = BackendChoice::cpu;
   Device device(options);
   tell_of_fallback(device.fallback_reason());
   std::vector<BenchRow> rows;
@@ -60,9 +61,10 @@ void bench(const Arguments& arguments) {
                       std::cerr << row.full_name() << ": " << as_time(row.median_us) << '\n';
                       rows.push_back(row);
                     }};
-  // With no suite named, a GPU runs the GPU's suites and a CPU runs its own.
+  // With no suite named, a GPU runs the GPU's suites and a CPU runs its own. The lab's runs only by name.
   for (const Suite& suite : bench_suites()) {
-    if (wanted.empty() ? device.is_gpu() != (suite.name == std::string_view("cpu")) : wanted == suite.name)
+    const std::string_view name = suite.name;
+    if (wanted.empty() ? name != "lab" && device.is_gpu() != (name == "cpu") : wanted == name)
       suite.run(bench);
   }
   if (rows.empty()) throw InputError("no row's name starts with '" + arguments.suite + "'");

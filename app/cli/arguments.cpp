@@ -47,7 +47,7 @@ class Parser {
     add_lab();
     add("list", "List the built-in scenes, lessons and structures", list)
         .add_flag("--parameters", a_.parameters, "Print every parameter, as Markdown");
-    add_device_options(add("doctor", "Check the GPU, driver, OpenGL, interop and video encoder", doctor));
+    add_device_options(add("doctor", "Check the GPU, driver, OpenGL, interop, video encoder and NVRTC", doctor));
   }
 
   CLI::App& app() { return app_; }
@@ -238,7 +238,42 @@ class Parser {
     CLI::App& lab = *app_.add_subcommand("lab", "Run, explain and mark CUDA kernels, with or without a GPU");
     lab.require_subcommand(1);
     lab.add_flag("--json", a_.json, "Print the result as JSON");
+    add_to_lab(lab, "list", "Name the built-in exercises", lab_list);
+    CLI::App& show = add_to_lab(lab, "show", "Print an exercise's statement and goals", lab_show);
+    add_exercise_option(show, "EXERCISE")->required();
+    show.add_flag("--hints", a_.lab.hints, "Print its hints too");
+
+    CLI::App& start = add_to_lab(lab, "new", "Write an exercise's starter file", lab_new);
+    add_exercise_option(start, "EXERCISE")->required();
+    start.add_option("--out", a_.out, "The file to write; - is standard output")->required()->type_name("F.cu");
+    start.add_flag("--solution", a_.lab.solution, "Write the reference instead");
+    add_force_option(start);
+
+    CLI::App& check = add_to_lab(lab, "check", "Mark one file", lab_check);
+    check.add_option("FILE", a_.subject, "It names its exercise in a comment, unless --exercise does")->required();
+    add_exercise_option(check, "--exercise");
+    check.add_flag("--watch", a_.lab.watch, "Mark it again whenever it is saved, until Ctrl-C");
+    add_backend_option(check, "cpu only interprets; otherwise a file that passes also runs on any GPU");
+
     add_lab_run(lab);
+    add_lab_mark(lab);
+    CLI::App& handout = add_to_lab(lab, "handout", "Copy an exercise for students, without its reference", lab_handout);
+    add_exercise_option(handout, "EXERCISE")->required();
+    handout.add_option("--out", a_.out, "A new or empty folder")->required()->type_name("FOLDER");
+  }
+
+  CLI::Option* add_exercise_option(CLI::App& command, const char* name) {
+    return command.add_option(name, a_.lab.exercise, "A built-in exercise, or the folder of another")->type_name("E");
+  }
+
+  void add_lab_mark(CLI::App& lab) {
+    CLI::App& command = add_to_lab(lab, "mark", "Mark every .cu file in a folder", lab_mark);
+    command.add_option("FOLDER", a_.subject, "Links and folders within it are not followed")->required();
+    add_exercise_option(command, "--exercise")->required();
+    command.add_option("--out", a_.out, "A row for each file; - is standard output")->required()->type_name("F.csv");
+    command.add_flag("--native", a_.lab.native, "Also run each file that passes on the GPU, one at a time");
+    add_number(command, "--threads", a_.device.threads, Range{1, 1024}, "Files at once; one for each core by default");
+    add_force_option(command);
   }
 
   void add_lab_run(CLI::App& lab) {

@@ -8,6 +8,7 @@
 #include "app/render/shared_buffers.hpp"
 #include "app/window/headless.hpp"
 #include "app/window/window.hpp"
+#include "engine/lab/compiler.hpp"
 
 namespace cellglass {
 namespace {
@@ -42,6 +43,14 @@ std::string check_encoder() {
   }
 }
 
+std::string check_nvrtc() {
+  const lab::CompiledFile file = lab::compile("__global__ void nothing() {}");
+  if (!file.findings.empty()) throw Error("it cannot compile an empty kernel: " + file.findings.front().message);
+  const std::size_t release = file.ptx.find("release ");
+  if (release == std::string::npos) return "it compiles the lab's kernels";
+  return file.ptx.substr(release, file.ptx.find_first_of(",\n", release) - release) + " compiles the lab's kernels";
+}
+
 }  // namespace
 
 void doctor(const Arguments& arguments) {
@@ -73,6 +82,7 @@ void doctor(const Arguments& arguments) {
     return check_interop(arguments.device);
   });
   check("encoder", check_encoder);
+  check("nvrtc", check_nvrtc);
   arguments.json ? print_result(arguments, result) : print_table(table);
 }
 

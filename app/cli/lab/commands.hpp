@@ -22,7 +22,13 @@ struct LabArguments {
   std::optional<double> most_seconds;
 };
 
+void lab_list(const Arguments& arguments);
+void lab_show(const Arguments& arguments);
+void lab_new(const Arguments& arguments);
+void lab_mark(const Arguments& arguments);
+void lab_handout(const Arguments& arguments);
 /// These return whether the kernel is free of findings and wrong answers.
+bool lab_check(const Arguments& arguments);
 bool lab_run(const Arguments& arguments);
 
 }  // namespace cellglass

@@ -1,6 +1,7 @@
 // Whether the lab's commands also run a kernel on a GPU.
 #pragma once
 
+#include "engine/core/errors.hpp"
 #include "engine/device/device.hpp"
 #include "engine/lab/native.hpp"
 

@@ -12,8 +12,9 @@ Json coordinates_json(lab::Dim3 place) { return {place.x, place.y, place.z}; }
 
 }  // namespace
 
-void print_lab_json(const Json& report, int indent) {
-  std::cout << report.dump(indent, ' ', true, Json::error_handler_t::replace) << '\n';
+void print_lab_json(const Arguments& arguments, const Json& report) {
+  (standard_output_is_taken(arguments) ? std::cerr : std::cout)
+      << report.dump(arguments.lab.watch ? -1 : 2, ' ', true, Json::error_handler_t::replace) << '\n';
 }
 
 Json findings_json(std::span<const lab::Finding> findings) {

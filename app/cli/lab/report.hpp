@@ -8,8 +8,8 @@ namespace cellglass {
 
 /// With whatever could steer a terminal, or is not UTF-8, spelt out as \x1b. Tabs and new lines stay.
 std::string printable(std::string_view text);
-/// In ASCII, whatever bytes the strings hold. An indent of -1 gives one line.
-void print_lab_json(const Json& report, int indent = 2);
+/// In ASCII, whatever bytes the strings hold, and on one line under --watch.
+void print_lab_json(const Arguments& arguments, const Json& report);
 
 Json findings_json(std::span<const lab::Finding> findings);
 Json costs_json(const lab::Costs& costs);
@@ -35,6 +35,10 @@ class Listing {
   std::string name_, source_;
 };
 
+/// "1 finding".
+std::string count_of_findings(std::size_t count);
+/// Wrapped, with its later lines indented as far as the label reaches.
+void print_item(std::string_view label, const std::string& text);
 void print_trace(std::span<const lab::TraceEvent> trace);
 /// Under a heading, and indented so that it cannot pass for part of the report. Nothing if the text is empty.
 void print_quoted(std::string_view heading, std::string_view text);

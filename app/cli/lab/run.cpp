@@ -133,7 +133,7 @@ void print_run(const Listing& listing, const KernelRun& run) {
     }
   }
   const std::size_t count = report.findings.size();
-  std::cout << (count == 0 ? "No findings" : count == 1 ? "1 finding" : std::format("{} findings", count))
+  std::cout << (count == 0 ? "No findings" : count_of_findings(count))
             << (report.finished ? ".\n" : "; the kernel did not run to its end.\n");
 }
 
@@ -178,7 +178,7 @@ bool lab_run(const Arguments& arguments) {
     }
     if (!arguments.save.empty()) failures = save_arrays(arguments, values, run);
   }
-  arguments.json ? print_lab_json(run_json(run, options.traced_block.has_value())) : print_run(listing, run);
+  arguments.json ? print_lab_json(arguments, run_json(run, options.traced_block.has_value())) : print_run(listing, run);
   if (!failures.empty()) throw Error(joined(failures));
   return run.report.findings.empty();
 }

@@ -20,9 +20,11 @@ bool steers_a_terminal(utf8proc_int32_t code) {
   return changes_direction || (utf8proc_category(code) == UTF8PROC_CATEGORY_CC && code != '\n' && code != '\t');
 }
 
-void print_indented(std::string_view text, std::size_t indent) {
-  for (const auto line : std::views::split(text, '\n'))
-    std::cout << std::string(line.empty() ? 0 : indent, ' ') << printable({line.begin(), line.end()}) << '\n';
+void print_hanging(std::string label, std::string_view text) {
+  for (const auto line : std::views::split(text.substr(0, text.find_last_not_of('\n') + 1), '\n')) {
+    std::cout << (line.empty() ? "" : label) << printable({line.begin(), line.end()}) << '\n';
+    label.assign(label.size(), ' ');
+  }
 }
 
 /// Breaks long lines at spaces.
@@ -105,7 +107,7 @@ void Listing::print_findings(std::span<const lab::Finding> findings) const {
     for (const int number : {first < last ? first : 0, last}) {
       if (number > 0) std::cout << std::format("{:5} | {}\n", number, line(number, 160));
     }
-    print_indented(wrapped(finding.message, 92), 8);
+    print_item("        ", finding.message);
     std::cout << '\n';
   }
 }
@@ -139,6 +141,13 @@ void Listing::print_costs(const lab::Costs& total, const std::map<int, lab::Cost
   std::cout << '\n';
 }
 
+std::string count_of_findings(std::size_t count) { return std::format("{} finding{}", count, count == 1 ? "" : "s"); }
+
+void print_item(std::string_view label, const std::string& text) {
+  constexpr std::size_t columns = 100;
+  print_hanging(printable(label), label.empty() ? text : wrapped(text, columns - std::min(label.size(), columns / 2)));
+}
+
 void print_trace(std::span<const lab::TraceEvent> trace) {
   std::vector<std::vector<std::string>> table{{"line", "warp", "lanes", "operation", "addresses, in bytes"}};
   for (const lab::TraceEvent& event : trace) {
@@ -153,7 +162,7 @@ void print_trace(std::span<const lab::TraceEvent> trace) {
 void print_quoted(std::string_view heading, std::string_view text) {
   if (text.empty()) return;
   std::cout << heading << ":\n";
-  print_indented(text.substr(0, text.find_last_not_of('\n') + 1), 4);
+  print_hanging("    ", text);
   std::cout << '\n';
 }
 

@@ -21,10 +21,11 @@ std::vector<std::string_view> parts_of(std::string_view text, char separator) {
   return parts;
 }
 
-/// "float", for "float const* restrict".
-std::string_view pointee_of(std::string_view type) {
-  type = type.substr(0, type.find_last_of("*&"));
-  while (type.ends_with(" const") || type.ends_with(" volatile")) type = type.substr(0, type.rfind(' '));
+/// "float" for "float const*", and "int [4]" for "int (*) [4]".
+std::string pointee_of(std::string type) {
+  if (const std::size_t star = type.find("(*) "); star != std::string::npos) return type.erase(star, 4);
+  type = type.substr(0, type.rfind('*'));
+  while (type.ends_with(" const") || type.ends_with(" volatile")) type.erase(type.rfind(' '));
   return type;
 }
 
@@ -74,7 +75,7 @@ KernelValue pointer_value(const lab::KernelParameter& parameter, std::string_vie
   const bool is_fresh = text.starts_with("empty:") || text.starts_with("zeros:");
   if (!is_fresh && parse_number(text))
     throw InputError(std::format("it takes an .npy file, empty:N, zeros:N or null, not the number {:.80}", text));
-  const std::string_view pointee = pointee_of(parameter.type);
+  const std::string pointee = pointee_of(parameter.type);
   const std::optional<VectorType> known = vector_type_named(pointee);
   const std::size_t element_bytes = known ? known->bytes() : size_of_type(pointee, source);
   lab::NpyArray array = is_fresh ? fresh_array(text, known, element_bytes) : lab::read_npy(text, most_array_bytes);

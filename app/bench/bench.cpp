@@ -12,7 +12,8 @@ void bench_cells(const Bench&), bench_histograms(const Bench&), bench_steps(cons
 std::span<const Suite> bench_suites() {
   static constexpr std::array suites{Suite{"cells", bench_cells},  Suite{"histogram", bench_histograms},
                                      Suite{"step", bench_steps},   Suite{"scale", bench_scale},
-                                     Suite{"frame", bench_frames}, Suite{"cpu", bench_cpu}, Suite{"lab", bench_lab}};
+                                     Suite{"frame", bench_frames}, Suite{"cpu", bench_cpu},
+                                     Suite{"lab", bench_lab}};
   return suites;
 }
 

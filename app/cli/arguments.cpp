@@ -80,8 +80,7 @@ class Parser {
                           : name == "cpu" ? BackendChoice::cpu
                                           : BackendChoice::automatic;
     };
-    command.add_option_function<std::string>("--backend", choose, help)
-        ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+    command.add_option_function<std::string>("--backend", choose, help)->check(CLI::IsMember({"auto", "cuda", "cpu"}));
   }
 
   void add_device_options(CLI::App& command) {
@@ -228,7 +227,8 @@ class Parser {
 
   void add_bench() {
     CLI::App& command = add("bench", "Time the tuned kernels against their baselines", bench);
-    command.add_option("SUITE", a_.suite, "cells, histogram, step, scale, frame, cpu or lab; or the start of a row's name");
+    command.add_option("SUITE", a_.suite,
+                       "cells, histogram, step, scale, frame, cpu or lab; or the start of a row's name");
     add_number(command, "--shrink", a_.shrink, Range{1, 1 << 20}, "Divide every size and number of steps by this")
         ->type_name("K");
     add_device_options(command);

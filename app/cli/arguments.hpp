@@ -12,7 +12,7 @@ namespace cellglass {
 struct Arguments {
   void (*command)(const Arguments&) = nullptr;
   bool (*judge)(const Arguments&) = nullptr;  ///< in place of a command: whether a kernel is sound and right
-  std::string subject;  ///< a scene, a lesson or a file
+  std::string subject;                        ///< a scene, a lesson or a file
   bool json = false;
   bool force = false;
   DeviceOptions device;

@@ -64,8 +64,7 @@ void bench(const Arguments& arguments) {
   // With no suite named, a GPU runs the GPU's suites and a CPU runs its own. The lab's runs only by name.
   for (const Suite& suite : bench_suites()) {
     const std::string_view name = suite.name;
-    if (wanted.empty() ? name != "lab" && device.is_gpu() != (name == "cpu") : wanted == name)
-      suite.run(bench);
+    if (wanted.empty() ? name != "lab" && device.is_gpu() != (name == "cpu") : wanted == name) suite.run(bench);
   }
   if (rows.empty()) throw InputError("no row's name starts with '" + arguments.suite + "'");
 

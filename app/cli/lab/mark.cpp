@@ -23,12 +23,12 @@ struct Submission {
 std::vector<Submission> submissions_in(const Path& folder) {
   std::vector<Submission> submissions;
   std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error)) {
+  for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry);
+       entry.increment(error)) {
     if (lower_case(entry->path().extension().string()) == ".cu") submissions.push_back({entry->path()});
   }
   if (error) throw InputError(std::format("cannot read the folder {}: {}", folder.string(), error.message()));
-  if (submissions.empty())
-    throw InputError(folder.string() + " holds no .cu file; folders within it are not searched");
+  if (submissions.empty()) throw InputError(folder.string() + " holds no .cu file; folders within it are not searched");
   std::ranges::sort(submissions, {}, &Submission::path);
   return submissions;
 }
@@ -85,11 +85,10 @@ std::string marks_header() {
 std::string marks_row(const Submission& submission, const lab::Exercise& exercise) {
   const lab::Marking& marking = submission.marking;
   const Complaint complaint = complaint_about(submission);
-  std::string row = std::format("{},{},{},{},{},{},{},{},{},{}", csv_text(submission.path.filename().string()),
-                                marking.passed, marking.goals_reached(), exercise.goals.size(), marking.cases_passed,
-                                marking.findings.size(), complaint.kind, complaint.line,
-                                csv_text(marking.failed_case ? marking.failed_case->name : ""),
-                                csv_text(complaint.message));
+  std::string row = std::format(
+      "{},{},{},{},{},{},{},{},{},{}", csv_text(submission.path.filename().string()), marking.passed,
+      marking.goals_reached(), exercise.goals.size(), marking.cases_passed, marking.findings.size(), complaint.kind,
+      complaint.line, csv_text(marking.failed_case ? marking.failed_case->name : ""), csv_text(complaint.message));
   for (const lab::CostCounter& counter : lab::cost_counters)
     row += marking.passed ? std::format(",{}", marking.costs.*counter.count) : ",";
   row += marking.passed ? std::format(",{:.2f}", marking.costs.lanes_active()) : ",";

@@ -66,11 +66,11 @@ Json marking_json(const lab::Marking& marking) {
                                {"reached", goal.reached}});
   }
   if (const auto& time = marking.native) {
-    result["gpu"] = {{"device", time->device},
-                     {"case", time->case_name},
-                     {"microseconds", time->microseconds},
-                     {"reference_microseconds",
-                      time->reference_microseconds ? Json(*time->reference_microseconds) : Json()}};
+    result["gpu"] = {
+        {"device", time->device},
+        {"case", time->case_name},
+        {"microseconds", time->microseconds},
+        {"reference_microseconds", time->reference_microseconds ? Json(*time->reference_microseconds) : Json()}};
   }
   return result;
 }

@@ -60,7 +60,8 @@ std::string addresses_text(const lab::TraceEvent& event) {
   std::string text;
   std::string_view array;
   for (const lab::TraceEvent::Address& address : event.addresses) {
-    text += std::format("{}{}{:+}", text.empty() ? "" : " ", address.array == array ? "" : address.array, address.offset);
+    text +=
+        std::format("{}{}{:+}", text.empty() ? "" : " ", address.array == array ? "" : address.array, address.offset);
     array = address.array;
   }
   return printable(text);
@@ -72,7 +73,8 @@ std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
     utf8proc_int32_t code = 0;
-    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+    const auto length =
+        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
     const std::string_view letter = text.substr(0, std::max<std::ptrdiff_t>(length, 1));
     if (length > 0 && !steers_a_terminal(code)) {
       shown += letter;

@@ -51,8 +51,8 @@ lab::NpyArray fresh_array(std::string_view text, const std::optional<VectorType>
     throw InputError("a new array is written as empty:100, zeros:10x10 or empty:100:float32");
   if (parts.size() < 3 && element_bytes == 0)
     throw InputError(std::format("the size of its elements is not known, so name a type, as in {}:float32", text));
-  const VectorType element = parts.size() == 3 ? type_after_colon(parts[2])
-                                               : known.value_or(VectorType{raw_byte, element_bytes});
+  const VectorType element =
+      parts.size() == 3 ? type_after_colon(parts[2]) : known.value_or(VectorType{raw_byte, element_bytes});
   lab::NpyArray array{element.component, {}, {}};
   for (const std::string_view size : parts_of(parts[1], 'x'))
     array.shape.push_back(static_cast<std::size_t>(typed_number("each size", size, true, Range{0, most_array_bytes})));
@@ -141,7 +141,8 @@ std::vector<std::byte> bytes_by_value(const lab::KernelParameter& parameter, std
 KernelValue plain_value(const lab::KernelParameter& parameter, std::string_view text) {
   KernelValue value{.bytes = bytes_by_value(parameter, text)};
   if (value.bytes.size() != parameter.bytes)
-    throw InputError(std::format("it takes {} bytes, and '{:.80}' gives {}", parameter.bytes, text, value.bytes.size()));
+    throw InputError(
+        std::format("it takes {} bytes, and '{:.80}' gives {}", parameter.bytes, text, value.bytes.size()));
   return value;
 }
 

@@ -1,0 +1,1 @@
+__global__ void keep_positive(const float* values, int n, int* used, float* kept) {}

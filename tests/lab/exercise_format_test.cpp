@@ -1,6 +1,11 @@
+#include "engine/core/embedded.hpp"
 #include "engine/lab/exercises/marker.hpp"
 #include "engine/lab/exercises/values.hpp"
 #include "tests/support/support.hpp"
+
+namespace cellglass {
+std::span<const EmbeddedFile> embedded_test_kernels();
+}
 
 namespace cellglass::lab {
 namespace {
@@ -11,8 +16,11 @@ using testing::HasSubstr;
 class LecturersFolder {
  public:
   LecturersFolder() {
-    const Path checkout = exists(Path(CELLGLASS_SOURCE_DIR) / "tests") ? CELLGLASS_SOURCE_DIR : ".";
-    copy(checkout / "tests/lab/kernels/exercise-1", scratch_.path(), std::filesystem::copy_options::recursive);
+    constexpr std::string_view kept = "exercise-1/";
+    create_directory(scratch_ / "expected");
+    for (const EmbeddedFile& file : embedded_test_kernels()) {
+      if (file.name.starts_with(kept)) scratch_.write(file.name.substr(kept.size()), file.bytes);
+    }
   }
 
   Path operator/(const Path& name) const { return scratch_ / name; }

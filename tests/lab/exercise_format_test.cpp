@@ -69,7 +69,8 @@ TEST(ExerciseFormat, AWrongSignatureIsShownTheRightOne) {
        {std::tuple("keep_positive", "keep", "exactly one kernel called keep_positive"),
         {", float* kept", "", "needs 4 parameters, and has 3"},
         {"int n", "float n", "Parameter 2 of keep_positive should be of type int"},
-        {"const float* values, int n, int* used, float* kept", "float* kept, int n, int* used, float* values", "wrong order"}}) {
+        {"const float* values, int n, int* used, float* kept", "float* kept, int n, int* used, float* values",
+         "wrong order"}}) {
     const Marking marking = marker.mark(folder.edited("starter.cu", before, after));
     ASSERT_EQ(marking.findings.size(), 1U) << cause;
     EXPECT_THAT(marking.findings[0].message, HasSubstr(cause));
@@ -81,7 +82,8 @@ TEST(ExerciseFormat, AWrongSignatureIsShownTheRightOne) {
 }
 
 TEST(ExerciseFormat, ABadFolderIsRefusedWithTheCause) {
-  const std::string check = "[[check]]\narray = \"used\"\nrequirement = \"odd\"\nholds = \"used[i] % 2 == 3\"\n[[launch]]";
+  const std::string check =
+      "[[check]]\narray = \"used\"\nrequirement = \"odd\"\nholds = \"used[i] % 2 == 3\"\n[[launch]]";
   const std::vector<std::array<std::string, 3>> faults{
       {"version = 1", "version = 2", "update Cellglass"},
       {"seed", "sead", "line 8: unknown key 'sead'"},
@@ -150,11 +152,19 @@ TEST(ExerciseFormat, FormulasFollowTheirDocumentedRules) {
   const auto value_of = [&](const char* text) {
     return FormulaEvaluator(values, 1000).evaluate(parse_formula(text, names), 0, 2);
   };
-  for (const auto& [text, expected] :
-       {std::pair("1 + 2 * 3 - 8 / 4 / 2", 6.0), {"7 / 2", 3.5}, {"-1 % 8", 7}, {"1 || 0 && 0", 1}, {"!(2 <= 1) == 1", 1},
-        {"0 ? 1 : 0 ? 2 : 3", 3}, {"i > 5 && a[9]", 0}, {"a[i + 1]", 20}, {"pow(2, abs(-3)) + min(1, 2) + max(1, 2)", 11},
-        {"floor(-0.5) + ceil(1.5e0)", 1}, {"sum(j, 4, sum(k, j, i))", 12}, {"below(a, 30)", 2},
-        {"order(a, 0) * 100 + order(a, 2) * 10 + order(a, 3)", 102}})
+  for (const auto& [text, expected] : {std::pair("1 + 2 * 3 - 8 / 4 / 2", 6.0),
+                                       {"7 / 2", 3.5},
+                                       {"-1 % 8", 7},
+                                       {"1 || 0 && 0", 1},
+                                       {"!(2 <= 1) == 1", 1},
+                                       {"0 ? 1 : 0 ? 2 : 3", 3},
+                                       {"i > 5 && a[9]", 0},
+                                       {"a[i + 1]", 20},
+                                       {"pow(2, abs(-3)) + min(1, 2) + max(1, 2)", 11},
+                                       {"floor(-0.5) + ceil(1.5e0)", 1},
+                                       {"sum(j, 4, sum(k, j, i))", 12},
+                                       {"below(a, 30)", 2},
+                                       {"order(a, 0) * 100 + order(a, 2) * 10 + order(a, 3)", 102}})
     EXPECT_EQ(value_of(text), expected) << text;
   EXPECT_THAT([&] { value_of("sum(k, 1e300, 1)"); }, refused_with("limit of steps"));
 }

@@ -14,7 +14,7 @@ struct Mistake {
 // clang-format off
 inline constexpr Mistake typical_mistakes[] = {
     {"move", "if (i >= n) return;", "", "out-of-bounds", "moved[i] ="},
-    {"move", "blockIdx.x * blockDim.x + threadIdx.x", "threadIdx.x", "race", "moved[i] ="},
+    {"move", "blockIdx.x * blockDim.x + threadIdx.x", "threadIdx.x", "wrong", "moved[256] is never written"},
     {"move", "i >= n", "i >= n - 1", "wrong", "moved[0] is never written"},
     {"move", "moved[i] = x[i] + v[i] * dt;", "if (i == 0) for (; i < n; ++i) moved[i] = x[i] + v[i] * dt;", "slow", "lanes busy"},
 
@@ -69,7 +69,7 @@ inline constexpr Mistake typical_mistakes[] = {
     {"warp-aggregation", "if (threadIdx.x % 32 == leader) atomicAdd(&counts[key], __popc(peers));", "atomicAdd(&counts[key], 1);", "slow", "Halve"},
 
     {"neighbours", " && j != i", "", "wrong", "neighbours[0] is 1, and should be 0."},
-    {"neighbours", "< 1.0f", "<= 1.0f", "wrong", "neighbours[0] is"},
+    {"neighbours", "< 1.0f", "<= 1.0f", "wrong", "neighbours[1] is 22, and should be 21."},
     {"neighbours", "min(cz + 1, side - 1)", "cz + 1", "out-of-bounds", "= offsets["},
     {"neighbours", "for (int j = begin; j < end; ++j)", "for (int j = 0; j < n && y == cy && z == cz; ++j)", "slow", "nearby cells"},
 

@@ -19,18 +19,23 @@ class OracleData {
     CaseValue& value = find(name);
     value.set(place, component, number);
     if (!value.array.initialised.empty())
-      std::fill_n(value.array.initialised.begin() + place * std::ptrdiff_t(value.type.bytes()), value.type.bytes(), true);
+      std::fill_n(value.array.initialised.begin() + place * std::ptrdiff_t(value.type.bytes()), value.type.bytes(),
+                  true);
   }
   /// Returns the value from before.
   int increment(std::string_view name, int place) {
     put(name, place, real(name, place) + 1);
     return whole(name, place) - 1;
   }
-  Vec3d point(std::string_view name, int place) { return {real(name, place, 0), real(name, place, 1), real(name, place, 2)}; }
+  Vec3d point(std::string_view name, int place) {
+    return {real(name, place, 0), real(name, place, 1), real(name, place, 2)};
+  }
 
  private:
   CaseValue& find(std::string_view name) {
-    return values_.at(std::ranges::find(values_, name, [](const CaseValue& one) -> std::string_view { return one.array.name; }) - values_.begin());
+    return values_.at(
+        std::ranges::find(values_, name, [](const CaseValue& one) -> std::string_view { return one.array.name; }) -
+        values_.begin());
   }
 
   CaseValues& values_;
@@ -126,13 +131,21 @@ inline void block_map(OracleData& d, int i) {
 }  // namespace oracles
 
 inline CaseValues solved_on_host(const std::string& exercise, CaseValues values) {
-  const std::map<std::string, void (*)(OracleData&, int)> steps{
-      {"move", oracles::move}, {"cell-keys", oracles::cell_keys}, {"count", oracles::count},
-      {"block-scan", oracles::scan<256>}, {"grid-scan", oracles::scan<1 << 30>}, {"fill", oracles::fill},
-      {"reorder", oracles::reorder}, {"slot-table", oracles::slot_table}, {"morton-keys", oracles::morton_keys},
-      {"histogram", oracles::histogram}, {"histogram-edges", oracles::histogram_edges},
-      {"warp-aggregation", oracles::count}, {"neighbours", oracles::neighbours}, {"all-pairs", oracles::all_pairs},
-      {"block-map", oracles::block_map}};
+  const std::map<std::string, void (*)(OracleData&, int)> steps{{"move", oracles::move},
+                                                                {"cell-keys", oracles::cell_keys},
+                                                                {"count", oracles::count},
+                                                                {"block-scan", oracles::scan<256>},
+                                                                {"grid-scan", oracles::scan<1 << 30>},
+                                                                {"fill", oracles::fill},
+                                                                {"reorder", oracles::reorder},
+                                                                {"slot-table", oracles::slot_table},
+                                                                {"morton-keys", oracles::morton_keys},
+                                                                {"histogram", oracles::histogram},
+                                                                {"histogram-edges", oracles::histogram_edges},
+                                                                {"warp-aggregation", oracles::count},
+                                                                {"neighbours", oracles::neighbours},
+                                                                {"all-pairs", oracles::all_pairs},
+                                                                {"block-map", oracles::block_map}};
   const auto step = steps.at(exercise);
   OracleData data(values);
   for (int i = data.whole("n"); i-- > 0;) step(data, i);

@@ -1,15 +1,9 @@
-# Everything Cellglass is built with. Without an NVIDIA driver, ./run leaves out the cuda-* lines.
+# Everything Cellglass is built with. Without an NVIDIA driver, ./run leaves out the last group.
 name: cellglass
 channels:
   - conda-forge
 dependencies:
   # compile
-  - cuda-version=13.0
-  - cuda-nvcc=13.0
-  - cuda-cudart-dev=13.0
-  - cuda-cudart-static=13.0
-  - cuda-cccl=13.0
-  - cuda-nvtx-dev=13.0
   - cxx-compiler=2.0
   - sysroot_linux-64=2.28
   - cmake=4.4
@@ -41,3 +35,13 @@ dependencies:
   - chemfiles-lib=0.10
   - gtest=1.17
   - rapidcheck=2023.4.13
+  # the kernel lab: NVRTC, and the headers that a submission may include
+  - cuda-version=13.0
+  - cuda-nvrtc=13.0
+  - cuda-cccl=13.0
+  - cuda-cudart-dev_linux-64=13.0
+  # the CUDA back end
+  - cuda-nvcc=13.0
+  - cuda-cudart-dev=13.0
+  - cuda-cudart-static=13.0
+  - cuda-nvtx-dev=13.0

@@ -26,7 +26,8 @@ set_up_tools() {
     ensure_environment "$tools" "$(<"$root/environment.yml")"
   else
     cuda=OFF
-    ensure_environment "$tools" "$(grep -v -- '- cuda-' "$root/environment.yml")"
+    # NVRTC needs no driver, so an old one must not stand in its way.
+    CONDA_OVERRIDE_CUDA=13.0 ensure_environment "$tools" "$(sed '/# the CUDA back end/,$d' "$root/environment.yml")"
   fi
   export PATH=$tools/bin:$PATH
 }

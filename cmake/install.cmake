@@ -1,4 +1,4 @@
-# `cmake --install` makes a folder that runs anywhere. Its components are `library`, `viewer` and `tests`.
+# `cmake --install` makes a folder that runs anywhere. Its components are `library`, `viewer`, `nvrtc` and `tests`.
 include(CMakePackageConfigHelpers)
 
 set_target_properties(cellglass_engine PROPERTIES EXPORT_NAME engine)
@@ -33,11 +33,30 @@ if(CELLGLASS_APP)
             LIBRARY DESTINATION lib COMPONENT viewer)
   endif()
   install_programs(viewer cellglass)
-  install(DIRECTORY assets/scenes assets/lessons DESTINATION share/cellglass/assets COMPONENT viewer)
+  install(DIRECTORY assets/scenes assets/lessons assets/exercises DESTINATION share/cellglass/assets COMPONENT viewer)
   install(FILES assets/desktop/cellglass.desktop DESTINATION share/applications COMPONENT viewer)
   install(FILES assets/desktop/cellglass.svg DESTINATION share/icons/hicolor/scalable/apps COMPONENT viewer)
   install(FILES README.md LICENSE DESTINATION share/doc/cellglass COMPONENT viewer)
   install(DIRECTORY docs DESTINATION share/doc/cellglass COMPONENT viewer PATTERN make-pictures EXCLUDE)
+endif()
+
+# What the kernel lab loads as it runs, where engine/lab/compile/toolkit.cpp looks first.
+if(CELLGLASS_APP AND CELLGLASS_NVRTC)
+  file(REAL_PATH "${CELLGLASS_NVRTC}" nvrtc)
+  install(PROGRAMS "${nvrtc}" DESTINATION lib RENAME libnvrtc.so.13 COMPONENT nvrtc)
+  cmake_path(GET nvrtc PARENT_PATH folder)
+  file(GLOB builtins "${folder}/libnvrtc-builtins.so.13.?")
+  foreach(link IN LISTS builtins)
+    cmake_path(GET link FILENAME name)
+    file(REAL_PATH "${link}" library)
+    install(PROGRAMS "${library}" DESTINATION lib RENAME ${name} COMPONENT nvrtc)
+  endforeach()
+endif()
+if(CELLGLASS_APP AND CELLGLASS_CUDA_HEADERS)
+  # NVIDIA's licence lets these be passed on, but not cooperative_groups.h.
+  file(GLOB halves "${CELLGLASS_CUDA_HEADERS}/cuda_fp16.h*" "${CELLGLASS_CUDA_HEADERS}/cuda_bf16.h*")
+  install(FILES ${halves} DESTINATION share/cellglass/cuda/include COMPONENT nvrtc)
+  install(DIRECTORY "${CELLGLASS_CUDA_HEADERS}/cccl" DESTINATION share/cellglass/cuda/include COMPONENT nvrtc)
 endif()
 
 if(CELLGLASS_TESTS AND CELLGLASS_APP)

@@ -100,6 +100,17 @@ std::string explain_refused_include(std::string_view name) {
   return "<" + fit_to_show(name) + ">" + cause + " The headers allowed are " + allowed_headers();
 }
 
+/// `code` is the line at fault.
+bool is_mistaken_for_host(const Diagnostic& error, std::string_view code) {
+  const bool has_generic_lambda = has_text(code, "]") && (has_word(code, "auto") || has_text(code, "]<"));
+  return has_text(error.text, "considered a host function") && !has_word(code, "main") && (has_generic_lambda || has_word(code, "constexpr"));
+}
+
+/// Empty if there is no such line.
+std::string_view line_at(const std::vector<std::string_view>& lines, int number) {
+  return number >= 1 && static_cast<std::size_t>(number) <= lines.size() ? lines[number - 1] : "";
+}
+
 /// Empty unless host code is the cause. `code` is the line at fault.
 std::string host_code_cause(const Diagnostic& error, std::string_view code) {
   const std::string rest(only_device_code), name = fit_to_show(first_quoted(error.text));
@@ -144,21 +155,35 @@ std::vector<Finding> errors_in(std::string_view log, std::string_view source) {
   const std::vector<std::string_view> lines = lines_of(code);
   std::vector<Finding> errors, host_errors;
   for (const Diagnostic& error : diagnostics_in(log)) {
-    if (!error.is_error) continue;
-    const bool has_line = error.line >= 1 && static_cast<std::size_t>(error.line) <= lines.size();
-    const std::string cause = host_code_cause(error, has_line ? lines[error.line - 1] : "");
+    if (!error.is_error || is_mistaken_for_host(error, line_at(lines, error.line))) continue;
+    const std::string cause = host_code_cause(error, line_at(lines, error.line));
     std::vector<Finding>& list = cause.empty() ? errors : host_errors;
     // Later errors on a line mostly follow from its first.
     if (!list.empty() && list.back().line == error.line) continue;
     if (list.size() == (cause.empty() ? most_errors : most_host_errors)) continue;
     list.push_back({.kind = Finding::Kind::compile_error,
-                    .line = has_line ? error.line : 0,
+                    .line = error.line,
                     .message = cause.empty() ? explain_error(error) : cause});
   }
   // Host code brings a train of errors, which go when it does.
   if (!host_errors.empty()) return host_errors;
   if (errors.empty()) errors.push_back(error_without_line(log));
   return errors;
+}
+
+bool mistakes_device_code_for_host(std::string_view log, std::string_view source) {
+  const std::string code = code_only(source);
+  const std::vector<std::string_view> lines = lines_of(code);
+  bool is_mistaken = false;
+  for (const Diagnostic& error : diagnostics_in(log)) {
+    const std::string_view line = line_at(lines, error.line);
+    if (is_mistaken_for_host(error, line)) {
+      is_mistaken = true;
+    } else if (error.is_error && !host_code_cause(error, line).empty()) {
+      return false;
+    }
+  }
+  return is_mistaken;
 }
 
 std::string warnings_in(std::string_view log) {

@@ -23,7 +23,7 @@ constexpr std::string_view usual_headers[] = {"cuda_runtime.h",
                                               "device_launch_parameters.h",
                                               "device_functions.h",
                                               "vector_types.h",
-                                              "vector_functions.h",
+                                              "vector_functions.h", "math_constants.h",
                                               "assert.h",
                                               "float.h",
                                               "limits.h",
@@ -46,7 +46,8 @@ constexpr std::string_view usual_headers[] = {"cuda_runtime.h",
 
 /// How the names of NVIDIA's headers begin. A submission's own text can ask for all but the last two.
 constexpr std::string_view library_prefixes[] = {
-    "cooperative_groups", "cuda_fp16.h", "cuda_bf16.h", "math_constants.h", "cuda/", "cub/", "nv/", "thrust/"};
+    "cooperative_groups", "cuda_fp16.h", "cuda_bf16.h", "cuda/", "cub/", "nv/", "thrust/"};
+constexpr const char* own_groups_name = "cellglass_groups.h";
 constexpr std::string_view name_characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./";
 
 bool is_library_header(std::string_view name) {
@@ -117,6 +118,9 @@ class HeaderLoader {
         text << cub_umbrella(source_);
       } else if (const std::filesystem::path path = path_of(name); !path.empty()) {
         text << std::ifstream(path).rdbuf();
+      } else if (name == "cooperative_groups.h" || name == "cooperative_groups/reduce.h" || name == "cooperative_groups/scan.h") {
+        loaded_[own_groups_name] = find_embedded(embedded_lab_headers(), own_groups_name);
+        text << "#include <" << own_groups_name << ">";
       } else {
         continue;
       }
@@ -177,7 +181,7 @@ std::string allowed_headers() {
   std::string list;
   for (const std::string_view name : usual_headers) list.append(name).append(", ");
   return list +
-         "cooperative_groups.h, cooperative_groups/..., cuda_fp16.h, cuda_bf16.h, math_constants.h, cuda/atomic, "
+         "cooperative_groups.h, cooperative_groups/..., cuda_fp16.h, cuda_bf16.h, cuda/atomic, "
          "cuda/std/..., cub/cub.cuh, cub/warp/... and cub/block/...";
 }
 

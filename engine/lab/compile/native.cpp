@@ -47,10 +47,19 @@ std::vector<HostArray*> distinct_arrays(std::span<const KernelCall> calls) {
   return arrays;
 }
 
-MessageWriter native_request(std::string_view ptx, std::span<const KernelCall> calls,
+std::vector<std::string> global_variables_of(const ptx::Module& module) {
+  std::vector<std::string> names;
+  for (const ptx::Variable& variable : module.variables) {
+    // Names with a dollar are the compiler's own, for string literals.
+    if (variable.space == ptx::StateSpace::global && !variable.name.starts_with('$')) names.push_back(variable.name);
+  }
+  return names;
+}
+
+MessageWriter native_request(std::string_view ptx, const ptx::Module& module, std::span<const KernelCall> calls,
                              const std::vector<HostArray*>& arrays, int repeats) {
   MessageWriter request;
-  request.number(WorkerJob::run_on_gpu).text(ptx).number(arrays.size());
+  request.number(WorkerJob::run_on_gpu).text(ptx).texts(global_variables_of(module)).number(arrays.size());
   for (const HostArray* array : arrays) request.text(as_characters(array->bytes));
   request.number(calls.size());
   for (const KernelCall& call : calls) {
@@ -112,7 +121,7 @@ NativeReport run_natively(std::string_view ptx, std::span<const KernelCall> call
     check_native_arguments(module, call);
   }
   const std::vector<HostArray*> arrays = distinct_arrays(calls);
-  const MessageWriter request = native_request(ptx, calls, arrays, options.timed_repeats);
+  const MessageWriter request = native_request(ptx, module, calls, arrays, options.timed_repeats);
   const std::size_t size = request.bytes().size();
   WorkerOutcome outcome =
       run_worker(options.worker, request.bytes(),

@@ -45,11 +45,11 @@ std::filesystem::path find_cuda_headers() {
                                             CELLGLASS_BUILT_CUDA_HEADERS, "/usr/local/cuda/include"};
   if (auto named = path_named_by("CELLGLASS_CUDA_HEADERS"); !named.empty()) places = {named};
   for (const auto& place : places) {
-    if (!place.empty() && is_file(place / "cooperative_groups.h")) return place;
+    if (!place.empty() && is_file(place / "cuda_fp16.h")) return place;
   }
   throw Error("this file needs NVIDIA's headers, which are not in " + places.front().string() +
-              ". Install conda-forge's cuda-cudart-dev_linux-64 and cuda-cccl_linux-64, or CUDA 13, and set "
-              "CELLGLASS_CUDA_HEADERS to the folder of cooperative_groups.h");
+              ". Install conda-forge's cuda-cudart-dev_linux-64 and cuda-cccl, or CUDA 13, and set "
+              "CELLGLASS_CUDA_HEADERS to the folder of cuda_fp16.h");
 }
 
 }  // namespace cellglass::lab

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdio>
+#include <deque>
 
 #include "engine/lab/worker/jobs.hpp"
 
@@ -33,6 +34,11 @@ class Driver {
     } catch (const Error& error) {
       throw Unavailable(error.what());
     }
+  }
+
+  template <class... Arguments>
+  bool succeeds(const char* function, Arguments... arguments) const {
+    return library_.call(function, arguments...) == 0;
   }
 
   /// Throws Error, with the driver's name and words for the failure.
@@ -101,6 +107,21 @@ std::vector<DeviceArray> allocate_arrays(const Driver& driver, MessageReader& re
   return arrays;
 }
 
+/// The __device__ variables, with the values that they have now. `values` keeps those alive.
+std::vector<DeviceArray> module_variables(const Driver& driver, Handle module, const std::vector<std::string>& names, std::deque<std::string>& values) {
+  std::vector<DeviceArray> variables;
+  for (const std::string& name : names) {
+    DeviceAddress address = 0;
+    std::size_t size = 0;
+    // The driver drops a variable that no kernel uses.
+    if (!driver.succeeds("cuModuleGetGlobal_v2", &address, &size, module, name.c_str()) || size == 0) continue;
+    std::string& value = values.emplace_back(size, '\0');
+    driver.call("cuMemcpyDtoH_v2", value.data(), address, size);
+    variables.push_back({value, address});
+  }
+  return variables;
+}
+
 DeviceLaunch read_launch(const Driver& driver, Handle module, const std::vector<DeviceArray>& arrays,
                          MessageReader& request) {
   DeviceLaunch launch;
@@ -161,13 +182,15 @@ MessageWriter serve_run_on_gpu(MessageReader& request) {
   const Driver driver;
   driver.open_context();
   Handle module = load_module(driver, std::string(request.text()));
+  std::deque<std::string> declared_values;
+  std::vector<DeviceArray> state = module_variables(driver, module, request.texts(), declared_values);
   const std::vector<DeviceArray> arrays = allocate_arrays(driver, request);
+  state.insert(state.end(), arrays.begin(), arrays.end());
   std::vector<DeviceLaunch> launches(request.number());
   for (DeviceLaunch& launch : launches) launch = read_launch(driver, module, arrays, request);
 
-  // The answers and the output are those of the first run, which alone finds __device__ variables as they were
-  // declared.
-  const double first_time = launch_all(driver, arrays, launches);
+  // The first run gives the answers and the output, and warms the GPU up.
+  const double first_time = launch_all(driver, state, launches);
   MessageWriter reply;
   reply.number(ReplyStatus::done).text(driver.name());
   for (const DeviceArray& array : arrays) {
@@ -178,7 +201,7 @@ MessageWriter serve_run_on_gpu(MessageReader& request) {
   if (std::freopen("/dev/null", "w", stdout) == nullptr) throw Unavailable("/dev/null cannot be opened");
 
   std::vector<double> times(request.number());
-  for (double& time : times) time = launch_all(driver, arrays, launches);
+  for (double& time : times) time = launch_all(driver, state, launches);
   if (times.empty()) times.push_back(first_time);
   std::ranges::sort(times);
   reply.number(std::bit_cast<std::uint64_t>((times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2));

@@ -26,7 +26,8 @@ constexpr const char* empty_kernel = "__global__ void k() {}";
 /// Each as "kind:line: message".
 std::string findings_of(const CompiledFile& file) {
   std::string text;
-  for (const Finding& finding : file.findings) text += std::format("{}:{}: {}\n", name_of(finding.kind), finding.line, finding.message);
+  for (const Finding& finding : file.findings)
+    text += std::format("{}:{}: {}\n", name_of(finding.kind), finding.line, finding.message);
   return text;
 }
 
@@ -34,7 +35,8 @@ std::string findings_of(const CompiledFile& file) {
 std::vector<std::string> parameters_of(const KernelSignature& kernel) {
   std::vector<std::string> texts;
   texts.reserve(kernel.parameters.size());
-  for (const KernelParameter& p : kernel.parameters) texts.push_back(std::format("{}{}: {}, {}", p.name, p.is_pointer ? "*" : "", p.type, p.bytes));
+  for (const KernelParameter& p : kernel.parameters)
+    texts.push_back(std::format("{}{}: {}, {}", p.name, p.is_pointer ? "*" : "", p.type, p.bytes));
   return texts;
 }
 
@@ -78,16 +80,19 @@ TEST(Compiler, GivesEachKernelItsNameAndParameters) {
     namespace week1 { __global__ void nested(short s) {} extern "C" __global__ void both(const int* keys, int n) {} }
     namespace { __global__ void hidden(bool flag) {} }
     template <unsigned size, class T = int> __global__ void scan(T* values) {}
-    template __global__ void scan<64, float>(float*);)", {.instantiate = {"scan<256>"}});
+    template __global__ void scan<64, float>(float*);)",
+                                    {.instantiate = {"scan<256>"}});
   ASSERT_EQ(findings_of(file), "");
-  EXPECT_THAT(parameters_of(file.kernel("plain")), ElementsAre("in*: float const*, 8", "out*: unsigned int*, 8", "grid: Grid, 16", "arg3: char, 1", "dt: double, 8"));
+  EXPECT_THAT(parameters_of(file.kernel("plain")), ElementsAre("in*: float const*, 8", "out*: unsigned int*, 8",
+                                                               "grid: Grid, 16", "arg3: char, 1", "dt: double, 8"));
   EXPECT_THAT(parameters_of(file.kernel("bounded")), ElementsAre("rows*: int (*) [4], 8"));
   EXPECT_THAT(parameters_of(file.kernel("both")), ElementsAre("keys*: const int*, 8", "n: int, 4"));
   EXPECT_EQ(file.kernel("nested").name, "week1::nested");
   EXPECT_THAT(parameters_of(file.kernel("hidden")), ElementsAre("flag: bool, 1"));
   EXPECT_THAT(parameters_of(file.kernel("scan<256>")), ElementsAre("values*: int*, 8"));
   EXPECT_THAT(parameters_of(file.kernel("scan<64,float>")), ElementsAre("values*: float*, 8"));
-  EXPECT_THAT(parameters_of(file.kernel("unmangled")), ElementsAre("x*: float*, 8", "n: unsigned long, 8", "shift: float3, 12"));
+  EXPECT_THAT(parameters_of(file.kernel("unmangled")),
+              ElementsAre("x*: float*, 8", "n: unsigned long, 8", "shift: float3, 12"));
   EXPECT_EQ(file.kernel("_Z7boundedPA4_i").name, "bounded");
   EXPECT_THAT([&] { file.kernel("scan"); }, refused_with("several kernels"));
   EXPECT_THAT([&] { file.kernel("plane"); }, refused_with("plain"));
@@ -98,7 +103,8 @@ TEST(Compiler, TakesWhatNvccTakesWithNoExecutionSpace) {
     __global__ void k(int* p) { p[twice(2)] = [](auto a, auto b) { return max(a, b); }(p[1], p[2]); }
     )";
   EXPECT_EQ(findings_of(compile(text)), "");
-  EXPECT_THAT(findings_of(compile(text + "int main() {}")), testing::StartsWith("compile-error:3: main() is host code"));
+  EXPECT_THAT(findings_of(compile(text + "int main() {}")),
+              testing::StartsWith("compile-error:3: main() is host code"));
 }
 
 TEST(Compiler, TellsOverloadsApart) {
@@ -119,8 +125,9 @@ TEST(Compiler, HasTheUsualNamesWithOrWithoutTheirHeaders) {
       std::printf("%f", std::sqrt(x[n]) + std::floor(x[m]) + std::abs(x[0]) + std::isnan(table[n]) + fminf(gravity, x[1]));
     })";
   std::string includes;
-  for (const char* name : {"cuda_runtime.h", "cuda.h", "device_launch_parameters.h", "stdio.h", "stdlib.h", "math.h", "assert.h", "stdint.h", "float.h",
-        "limits.h", "cstdio", "cstdlib", "cmath", "cassert", "cstdint", "cfloat", "climits"}) {
+  for (const char* name :
+       {"cuda_runtime.h", "cuda.h", "device_launch_parameters.h", "stdio.h", "stdlib.h", "math.h", "assert.h",
+        "stdint.h", "float.h", "limits.h", "cstdio", "cstdlib", "cmath", "cassert", "cstdint", "cfloat", "climits"}) {
     includes += std::format("#include <{0}>\n#include \"{0}\"\n", name);
   }
   EXPECT_EQ(findings_of(compile(uses)), "");
@@ -146,7 +153,8 @@ TEST(Compiler, HasNvidiasLibraries) {
       cub::BlockScan<int, 64>(scan).ExclusiveSum(value, value);
       cuda::atomic_ref<int>(x[2]).fetch_add(cub::WarpReduce<int>(sum).Sum(value));
       *h = __float2half(cuda::std::numeric_limits<float>::epsilon() * INT_MAX + INFINITY);
-    })", {.most_seconds = 120});
+    })",
+                                    {.most_seconds = 120});
   ASSERT_EQ(findings_of(file), "");
   EXPECT_EQ(file.warnings, "");
   EXPECT_EQ(file.kernels.size(), 1U);
@@ -209,7 +217,8 @@ TEST(Compiler, GivesTheSamePtxHoweverTheFileWasSaved) {
   }
   const std::string expected = compile(plain).ptx;
   EXPECT_THAT(expected, HasSubstr(".loc\t1 5 "));
-  for (const std::string& saved : {windows, latin, little, big, plain.substr(0, plain.size() - 1)}) EXPECT_EQ(compile(saved).ptx, expected);
+  for (const std::string& saved : {windows, latin, little, big, plain.substr(0, plain.size() - 1)})
+    EXPECT_EQ(compile(saved).ptx, expected);
   EXPECT_THAT(findings_of(compile(little.substr(2))), HasSubstr("Save the source as UTF-8"));
 }
 
@@ -217,10 +226,14 @@ TEST(Compiler, GivesErrorsAndWarningsTheirLines) {
   const CompiledFile wrong = compile("__global__ void k(int* x) {\n  x[i] = 1;\n  x[0] = 1\n}\n");
   EXPECT_EQ(findings_of(wrong), "compile-error:2: identifier \"i\" is undefined\ncompile-error:4: expected a \";\"\n");
   EXPECT_EQ(wrong.ptx, "");
-  EXPECT_THAT(compile("__global__ void k() {\n  int unused;\n}").warnings, testing::StartsWith("line 2: variable \"unused\""));
-  EXPECT_THAT(findings_of(compile("#include <cuda/std/type_traits>\n\ncuda::std::underlying_type_t<int> x;")), HasSubstr("compile-error:3:"));
-  EXPECT_THAT(findings_of(compile(empty_kernel, {.instantiate = {"scan<3>"}})), AllOf(HasSubstr("cannot be instantiated"), HasSubstr("scan")));
-  EXPECT_THAT(findings_of(compile("#error \x1B[2J" + std::string(5000, 'x'))), AllOf(Not(HasSubstr("\x1B")), testing::SizeIs(testing::Lt(700U))));
+  EXPECT_THAT(compile("__global__ void k() {\n  int unused;\n}").warnings,
+              testing::StartsWith("line 2: variable \"unused\""));
+  EXPECT_THAT(findings_of(compile("#include <cuda/std/type_traits>\n\ncuda::std::underlying_type_t<int> x;")),
+              HasSubstr("compile-error:3:"));
+  EXPECT_THAT(findings_of(compile(empty_kernel, {.instantiate = {"scan<3>"}})),
+              AllOf(HasSubstr("cannot be instantiated"), HasSubstr("scan")));
+  EXPECT_THAT(findings_of(compile("#error \x1B[2J" + std::string(5000, 'x'))),
+              AllOf(Not(HasSubstr("\x1B")), testing::SizeIs(testing::Lt(700U))));
 }
 
 TEST(Compiler, NamesHostCodeAsTheCause) {
@@ -232,7 +245,8 @@ TEST(Compiler, NamesHostCodeAsTheCause) {
       {"float square(float x) { return x * x; }", "add __device__"},
       {"int total;", ":2: This variable is host code"},
       {"#include <omp.h>", "The headers allowed are cuda_runtime.h"}};
-  for (const auto& [text, expected] : cases) EXPECT_THAT(findings_of(compile(empty_kernel + std::string("\n") + text)), HasSubstr(expected));
+  for (const auto& [text, expected] : cases)
+    EXPECT_THAT(findings_of(compile(empty_kernel + std::string("\n") + text)), HasSubstr(expected));
 }
 
 TEST(Compiler, OpensNoFileThatTheSourceNames) {
@@ -246,16 +260,21 @@ TEST(Compiler, OpensNoFileThatTheSourceNames) {
   };
 
   const std::string relative = std::filesystem::relative(path).string();
-  for (const std::string& text : {std::format("#include \"{}\"", path), std::format("#include <{}>", path), std::format("#include \"{}\"", relative),
-        std::format("#define QUOTE(x) #x\n#include QUOTE({})", path), std::format("#inc\\\nlude \"{}\"", path),
-        std::format("%:include_next \"{}\"", path), std::format("#include <cuda/../../../../../../../../../../../..{}>", path),
+  for (const std::string& text :
+       {std::format("#include \"{}\"", path), std::format("#include <{}>", path),
+        std::format("#include \"{}\"", relative), std::format("#define QUOTE(x) #x\n#include QUOTE({})", path),
+        std::format("#inc\\\nlude \"{}\"", path), std::format("%:include_next \"{}\"", path),
+        std::format("#include <cuda/../../../../../../../../../../../..{}>", path),
         std::format("#line 1 \"{}\"\n#include \"answer.h\"", path), std::format("#line 1 \"{}\"\nwrong", path),
         std::format("__device__ char text[] = {{\n#embed \"{}\"\n}};", path)}) {
     EXPECT_THAT(findings_of(compile(text)), AllOf(HasSubstr("compile-error"), Not(HasSubstr("secret")))) << text;
     EXPECT_FALSE(was_opened()) << text;
   }
-  EXPECT_EQ(findings_of(compile(std::format("#if __has_include(\"{}\") || !__has_include(<math.h>)\n#error seen\n#endif", path))), "");
-  const CompiledFile assembly = compile(std::format("#line 1 \"{0}\"\n__global__ void k() {{ asm(R\"(.include \"{0}\";)\"); }}", path));
+  EXPECT_EQ(findings_of(compile(
+                std::format("#if __has_include(\"{}\") || !__has_include(<math.h>)\n#error seen\n#endif", path))),
+            "");
+  const CompiledFile assembly =
+      compile(std::format("#line 1 \"{0}\"\n__global__ void k() {{ asm(R\"(.include \"{0}\";)\"); }}", path));
   EXPECT_THAT(findings_of(assembly) + assembly.ptx, Not(HasSubstr("secret")));
   EXPECT_FALSE(was_opened());
 
@@ -264,14 +283,26 @@ TEST(Compiler, OpensNoFileThatTheSourceNames) {
 }
 
 TEST(Compiler, StopsAtEachOfItsLimits) {
-  EXPECT_THAT(findings_of(compile(doubling_macros("", 50), {.most_seconds = 0.3})), HasSubstr("too-long:0: Compiling this file passed the limit of 0.3 s"));
-  EXPECT_THAT(findings_of(compile("__device__ int x[] = {\n" + doubling_macros("1,", 40) + "};", {.most_memory = 200 << 20})), HasSubstr("200 MiB of memory"));
-  EXPECT_THAT(findings_of(compile("__device__ int x[] = {\n" + doubling_macros("1,", 12) + "};", {.most_output = 4096})), HasSubstr("KiB of output"));
+  EXPECT_THAT(findings_of(compile(doubling_macros("", 50), {.most_seconds = 0.3})),
+              HasSubstr("too-long:0: Compiling this file passed the limit of 0.3 s"));
+  const std::string swelling =
+      "#define D(x) x x x x x x x x\nD(D(D(D(D(D(D(D(D(D(" + std::string(1000, 'a') + "))))))))))";
+  EXPECT_THAT(findings_of(compile(swelling, {.most_memory = 200 << 20})), HasSubstr("200 MiB of memory"));
+  EXPECT_THAT(
+      findings_of(compile("__device__ int x[] = {\n" + doubling_macros("1,", 12) + "};", {.most_output = 4096})),
+      HasSubstr("KiB of output"));
   EXPECT_THAT(findings_of(compile(std::string((1 << 20) + 1, ' '))), HasSubstr("too-long:0: The file is larger"));
 }
 
+TEST(Compiler, RefusesANameThatSwellsAsItIsDemangled) {
+  std::string text = "template <class, class> struct Pair;\nusing T0 = int;\n";
+  for (int k = 1; k <= 16; ++k) text += std::format("using T{0} = Pair<T{1}, T{1}>;\n", k, k - 1);
+  EXPECT_THAT(findings_of(compile(text + "__global__ void k(T16*) {}")), HasSubstr("nested too deeply"));
+}
+
 TEST(Compiler, OutlivesAWorkerThatFails) {
-  EXPECT_THAT(findings_of(compile(empty_kernel, with_shell_as_worker("echo lost >&2; kill -SEGV $$"))), HasSubstr("crashed on this file (signal 11: lost)"));
+  EXPECT_THAT(findings_of(compile(empty_kernel, with_shell_as_worker("echo lost >&2; kill -SEGV $$"))),
+              HasSubstr("crashed on this file (signal 11: lost)"));
   EXPECT_THAT([] { compile(empty_kernel, with_shell_as_worker("true")); }, refused_with<Error>("did not serve"));
   EXPECT_THAT([] { compile(empty_kernel, with_shell_as_worker("echo x >&3")); }, refused_with<Error>("ends early"));
   EXPECT_THAT([] { compile(empty_kernel, {.worker = {"/no/such/program"}}); }, refused_with<Error>("cannot start"));
@@ -279,11 +310,13 @@ TEST(Compiler, OutlivesAWorkerThatFails) {
 
 TEST(Compiler, TakesItsWorkerWithItWhenKilled) {
   const Scratch scratch;
-  const std::string program = std::filesystem::read_symlink("/proc/self/exe").string(), record = (scratch / "pid").string();
+  const std::string program = std::filesystem::read_symlink("/proc/self/exe").string(),
+                    record = (scratch / "pid").string();
   const pid_t parent = fork();
   ASSERT_GE(parent, 0);
   if (parent == 0) {
-    compile(doubling_macros("", 50), {.worker = {"/bin/sh", {"-c", R"(echo $$ >"$1"; exec "$0" lab-worker)", program, record}}});
+    compile(doubling_macros("", 50),
+            {.worker = {"/bin/sh", {"-c", R"(echo $$ >"$1"; exec "$0" lab-worker)", program, record}}});
     _exit(0);
   }
   pid_t worker = 0;
@@ -315,7 +348,8 @@ TEST(Compiler, ServesSeveralThreadsAtOnce) {
 TEST(Compiler, SaysHowToSupplyWhatIsMissing) {
   for (const char* variable : {"CELLGLASS_NVRTC", "CELLGLASS_CUDA_HEADERS"}) {
     const VariableSetting setting(variable, "/no/such/place");
-    EXPECT_THAT([] { compile("#include <cuda_fp16.h>"); }, testing::ThrowsMessage<Error>(AllOf(HasSubstr("/no/such/place"), HasSubstr(variable))));
+    EXPECT_THAT([] { compile("#include <cuda_fp16.h>"); },
+                testing::ThrowsMessage<Error>(AllOf(HasSubstr("/no/such/place"), HasSubstr(variable))));
   }
 }
 

@@ -48,7 +48,9 @@ class Native : public testing::Test {
   KernelCall call_of(const char* kernel, std::vector<CallArgument> arguments) const {
     return {.entry = file.kernel(kernel).entry, .arguments = std::move(arguments)};
   }
-  NativeReport run(const KernelCall& call, const NativeOptions& options = {}) const { return run_natively(file.ptx, {&call, 1}, options); }
+  NativeReport run(const KernelCall& call, const NativeOptions& options = {}) const {
+    return run_natively(file.ptx, {&call, 1}, options);
+  }
 
   CompiledFile file = compile(source, {.architecture = 75});
   HostArray one = counting_array(1);
@@ -98,7 +100,8 @@ TEST_F(NativeOnGpu, ReportsALaunchThatTheDriverRefuses) {
 }
 
 TEST_F(NativeOnGpu, OutlivesABadAddressAndAnEndlessLoop) {
-  if (std::getenv("CELLGLASS_REAL_GPU_FAULT") == nullptr) GTEST_SKIP() << "this can stall a shared GPU; set CELLGLASS_REAL_GPU_FAULT";
+  if (std::getenv("CELLGLASS_REAL_GPU_FAULT") == nullptr)
+    GTEST_SKIP() << "this can stall a shared GPU; set CELLGLASS_REAL_GPU_FAULT";
   EXPECT_EQ(run(call_of("stray", {{&one}})).findings.at(0).kind, Finding::Kind::out_of_bounds);
   EXPECT_EQ(run(call_of("spin", {{&one}}), {.most_seconds = 5}).findings.at(0).kind, Finding::Kind::too_long);
 }
@@ -107,7 +110,8 @@ TEST_F(Native, ThrowsWhereThereIsNoGpu) {
   const std::string program = std::filesystem::read_symlink("/proc/self/exe").string();
   const WorkerProgram blind{"/usr/bin/env", {"CUDA_VISIBLE_DEVICES=-1", program, "lab-worker"}};
   EXPECT_EQ(native_architecture(blind), 0);
-  EXPECT_THAT([&] { run(call_of("small", {{&one}}), {.worker = blind}); }, refused_with<DeviceError>("there is no GPU"));
+  EXPECT_THAT([&] { run(call_of("small", {{&one}}), {.worker = blind}); },
+              refused_with<DeviceError>("there is no GPU"));
 }
 
 TEST_F(Native, ReportsAWorkerThatCrashesOrHangs) {

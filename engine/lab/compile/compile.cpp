@@ -18,19 +18,20 @@ struct NvrtcResult {
   std::vector<std::string> mangled;  ///< for each name expression
 };
 
-std::string compile_request(const std::string& source, const std::vector<std::string>& expressions, int architecture, bool all_is_device_code) {
+std::string compile_request(const std::string& source, const std::vector<std::string>& expressions, int architecture,
+                            bool all_is_device_code) {
   std::vector<std::string> names, texts;
   for (auto& [name, text] : headers_for(source)) {
     names.push_back(name);
     texts.push_back(std::move(text));
   }
   std::vector<std::string> flags{"--gpu-architecture=compute_" + std::to_string(architecture),
-                                       "--std=c++20",
-                                       "--generate-line-info",
-                                       "--no-source-include",
-                                       "--no-cache",
-                                       "--device-int128",
-                                       std::string("--pre-include=") + prelude_name};
+                                 "--std=c++20",
+                                 "--generate-line-info",
+                                 "--no-source-include",
+                                 "--no-cache",
+                                 "--device-int128",
+                                 std::string("--pre-include=") + prelude_name};
   if (all_is_device_code) flags.emplace_back("--device-as-default-execution-space");
   MessageWriter request;
   request.number(WorkerJob::compile).text(find_nvrtc().string()).text(submission_name).text(source);
@@ -55,8 +56,9 @@ Finding finding_for_stopped_compiler(const WorkerOutcome& outcome, const Compile
 
 NvrtcResult run_nvrtc(const std::string& source, const std::vector<std::string>& expressions,
                       const CompileOptions& options, bool all_is_device_code = false) {
-  const WorkerOutcome outcome = run_worker(options.worker, compile_request(source, expressions, options.architecture, all_is_device_code),
-                                           {options.most_seconds, options.most_memory, options.most_output});
+  const WorkerOutcome outcome =
+      run_worker(options.worker, compile_request(source, expressions, options.architecture, all_is_device_code),
+                 {options.most_seconds, options.most_memory, options.most_output});
   if (outcome.end != WorkerOutcome::End::replied) return {{finding_for_stopped_compiler(outcome, options)}};
   MessageReader reply(outcome.reply);
   const auto status = reply.number<ReplyStatus>();
@@ -68,11 +70,13 @@ NvrtcResult run_nvrtc(const std::string& source, const std::vector<std::string>&
   }
   if (status == ReplyStatus::done) return {{}, log, std::string(reply.text()), reply.texts()};
   // This is not the default, since it would accept a function that lacks __device__.
-  if (!all_is_device_code && mistakes_device_code_for_host(log, source)) return run_nvrtc(source, expressions, options, true);
+  if (!all_is_device_code && mistakes_device_code_for_host(log, source))
+    return run_nvrtc(source, expressions, options, true);
   return {errors_in(log, source)};
 }
 
-/// The name of an `extern "C"` kernel holds no types, so this compiles again to mangle a variable template of each one's type. One in a namespace finds only a decoy, and keeps its types as the source spells them.
+/// The name of an `extern "C"` kernel holds no types, so this compiles again to mangle a variable template of each
+/// one's type. One in a namespace finds only a decoy, and keeps its types as the source spells them.
 void resolve_unmangled_types(std::vector<KernelSignature>& kernels, const std::string& source,
                              const CompileOptions& options) {
   std::vector<KernelSignature*> unmangled;
@@ -85,8 +89,7 @@ void resolve_unmangled_types(std::vector<KernelSignature>& kernels, const std::s
     probe += "__device__ void " + kernel.entry + "();\n";
   }
   if (unmangled.empty()) return;
-  const NvrtcResult result =
-      run_nvrtc(source + probe + "}\nusing namespace cellglass_decoys;\n", expressions, options);
+  const NvrtcResult result = run_nvrtc(source + probe + "}\nusing namespace cellglass_decoys;\n", expressions, options);
   for (std::size_t k = 0; k < std::min(result.mangled.size(), unmangled.size()); ++k) {
     const std::string name = demangled(result.mangled[k]);
     const std::size_t open = name.find('('), close = name.rfind(')');

@@ -103,7 +103,8 @@ std::string explain_refused_include(std::string_view name) {
 /// `code` is the line at fault.
 bool is_mistaken_for_host(const Diagnostic& error, std::string_view code) {
   const bool has_generic_lambda = has_text(code, "]") && (has_word(code, "auto") || has_text(code, "]<"));
-  return has_text(error.text, "considered a host function") && !has_word(code, "main") && (has_generic_lambda || has_word(code, "constexpr"));
+  return has_text(error.text, "considered a host function") && !has_word(code, "main") &&
+         (has_generic_lambda || has_word(code, "constexpr"));
 }
 
 /// Empty if there is no such line.

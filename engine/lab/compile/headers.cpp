@@ -23,7 +23,8 @@ constexpr std::string_view usual_headers[] = {"cuda_runtime.h",
                                               "device_launch_parameters.h",
                                               "device_functions.h",
                                               "vector_types.h",
-                                              "vector_functions.h", "math_constants.h",
+                                              "vector_functions.h",
+                                              "math_constants.h",
                                               "assert.h",
                                               "float.h",
                                               "limits.h",
@@ -118,7 +119,8 @@ class HeaderLoader {
         text << cub_umbrella(source_);
       } else if (const std::filesystem::path path = path_of(name); !path.empty()) {
         text << std::ifstream(path).rdbuf();
-      } else if (name == "cooperative_groups.h" || name == "cooperative_groups/reduce.h" || name == "cooperative_groups/scan.h") {
+      } else if (name == "cooperative_groups.h" || name == "cooperative_groups/reduce.h" ||
+                 name == "cooperative_groups/scan.h") {
         loaded_[own_groups_name] = find_embedded(embedded_lab_headers(), own_groups_name);
         text << "#include <" << own_groups_name << ">";
       } else {

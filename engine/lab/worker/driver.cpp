@@ -108,7 +108,8 @@ std::vector<DeviceArray> allocate_arrays(const Driver& driver, MessageReader& re
 }
 
 /// The __device__ variables, with the values that they have now. `values` keeps those alive.
-std::vector<DeviceArray> module_variables(const Driver& driver, Handle module, const std::vector<std::string>& names, std::deque<std::string>& values) {
+std::vector<DeviceArray> module_variables(const Driver& driver, Handle module, const std::vector<std::string>& names,
+                                          std::deque<std::string>& values) {
   std::vector<DeviceArray> variables;
   for (const std::string& name : names) {
     DeviceAddress address = 0;

@@ -1,6 +1,10 @@
 // The worker's side of compile().
+#include <cxxabi.h>
+
 #include <cstdlib>
+#include <cstring>
 #include <filesystem>
+#include <set>
 
 #include "engine/lab/worker/jobs.hpp"
 
@@ -34,6 +38,22 @@ std::string result_of(const SharedLibrary& nvrtc, void* program, const std::stri
   return text;
 }
 
+/// A short mangled name can stand for an exponentially long one. Trying each here, under the worker's limits, makes it
+/// safe for the lab to demangle them.
+void check_mangled_names(std::string_view text) {
+  constexpr std::string_view characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+  std::set<std::string_view> names;
+  for (std::size_t at = 0; (at = text.find("_Z", at)) != text.npos;) {
+    at += names.insert(text.substr(at, text.find_first_not_of(characters, at) - at)).first->size();
+  }
+  for (const std::string_view name : names) {
+    char* plain = abi::__cxa_demangle(std::string(name).c_str(), nullptr, nullptr, nullptr);
+    const bool is_too_long = plain != nullptr && std::strlen(plain) > 1 << 16;
+    std::free(plain);
+    if (is_too_long) throw Error("the templates in a name are nested too deeply");
+  }
+}
+
 }  // namespace
 
 MessageWriter serve_compile(MessageReader& request) {
@@ -62,9 +82,11 @@ MessageWriter serve_compile(MessageReader& request) {
   for (const std::string& expression : expressions) {
     const char* lowered = "";
     nvrtc.call("nvrtcGetLoweredName", program, expression.c_str(), &lowered);
-    mangled.emplace_back(lowered);
+    check_mangled_names(mangled.emplace_back(lowered));
   }
-  return MessageWriter().number(ReplyStatus::done).text(log).text(result_of(nvrtc, program, "PTX")).texts(mangled);
+  const std::string ptx = result_of(nvrtc, program, "PTX");
+  check_mangled_names(ptx);
+  return MessageWriter().number(ReplyStatus::done).text(log).text(ptx).texts(mangled);
 }
 
 }  // namespace cellglass::lab

@@ -60,6 +60,7 @@ MessageWriter serve_compile(MessageReader& request) {
   const SharedLibrary nvrtc{std::string(request.text())};
   load_builtins(nvrtc);
   clearenv();
+  std::filesystem::current_path("/");
   give_up_system_calls();
 
   const std::string name(request.text()), source(request.text());

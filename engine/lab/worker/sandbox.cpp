@@ -15,13 +15,14 @@
 namespace cellglass::lab {
 
 void give_up_system_calls() {
-  // None of these takes a path, or reaches another process.
+  // None of these takes a path, or reaches another process. NVRTC reads an unfilled buffer if getcwd fails, and UBSan
+  // probes memory through a pipe.
   constexpr std::uint32_t allowed[] = {
-      SYS_read,   SYS_write,     SYS_writev,       SYS_close,          SYS_brk,           SYS_mmap,
-      SYS_munmap, SYS_mremap,    SYS_mprotect,     SYS_madvise,        SYS_futex,         SYS_sched_yield,
-      SYS_getpid, SYS_gettid,    SYS_getrusage,    SYS_getrandom,      SYS_clock_gettime, SYS_gettimeofday,
-      SYS_time,   SYS_times,     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn,  SYS_sigaltstack,
-      SYS_exit,   SYS_exit_group};
+      SYS_read,           SYS_write,         SYS_writev,       SYS_close,   SYS_brk,       SYS_mmap,
+      SYS_munmap,         SYS_mremap,        SYS_mprotect,     SYS_madvise, SYS_futex,     SYS_sched_yield,
+      SYS_getcwd,         SYS_pipe,          SYS_pipe2,        SYS_getpid,  SYS_gettid,    SYS_getrusage,
+      SYS_getrandom,      SYS_clock_gettime, SYS_gettimeofday, SYS_time,    SYS_times,     SYS_rt_sigaction,
+      SYS_rt_sigprocmask, SYS_rt_sigreturn,  SYS_sigaltstack,  SYS_exit,    SYS_exit_group};
   // The answer is the same for every path, so it does not even tell which files exist.
   constexpr std::uint32_t refuse = SECCOMP_RET_ERRNO | ENOENT;
 

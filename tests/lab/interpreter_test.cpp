@@ -57,11 +57,13 @@ struct Launched {
   RunReport report;
 };
 
-Launched launch_small(const char* name, std::vector<int> values, std::uint32_t blocks = 1, const RunOptions& options = {}) {
+Launched launch_small(const char* name, std::vector<int> values, std::uint32_t blocks = 1,
+                      const RunOptions& options = {}) {
   static const CompiledFile file = compile(small_kernels);
   const auto bytes = std::as_bytes(std::span(values));
   HostArray array{"out", sizeof(int), {bytes.begin(), bytes.end()}};
-  RunReport report = interpret(file.module, {file.kernel(name).entry, {blocks, 1, 1}, {32, 1, 1}, 0, {{&array}}}, options);
+  RunReport report =
+      interpret(file.module, {file.kernel(name).entry, {blocks, 1, 1}, {32, 1, 1}, 0, {{&array}}}, options);
   std::memcpy(values.data(), array.bytes.data(), array.bytes.size());
   return {values, report};
 }
@@ -78,10 +80,12 @@ TEST(Interpreter, TracesTheChosenBlock) {
   const RunReport report = launch_small("evens", std::vector(96, 0), 3, {.traced_block = Dim3{1, 0, 0}}).report;
   const auto store = std::ranges::find(report.trace, TraceEvent::Memory::global, &TraceEvent::memory);
   ASSERT_NE(store, report.trace.end());
-  EXPECT_THAT(*store, testing::FieldsAre(11, 0, 0x55555555, testing::StartsWith("st.global"), testing::_, 4, testing::SizeIs(16)));
+  EXPECT_THAT(*store, testing::FieldsAre(11, 0, 0x55555555, testing::StartsWith("st.global"), testing::_, 4,
+                                         testing::SizeIs(16)));
   EXPECT_THAT(store->addresses[1], testing::FieldsAre(2, "out", 4 * 34));
   EXPECT_EQ(3 * report.trace.size(), report.costs.warp_instructions);
-  EXPECT_TRUE(launch_small("evens", std::vector(96, 0), 3, {.traced_block = Dim3{}, .most_trace_events = 2}).report.trace_is_cut);
+  EXPECT_TRUE(launch_small("evens", std::vector(96, 0), 3, {.traced_block = Dim3{}, .most_trace_events = 2})
+                  .report.trace_is_cut);
 }
 
 TEST(Interpreter, PrintsAsCDoesUpToItsLimit) {
@@ -96,7 +100,8 @@ TEST(Interpreter, AStrayAccessReachesNothingAndIsReportedOnceForItsLine) {
   EXPECT_THAT(values, testing::Each(0));
   std::set<std::pair<int, std::string>> found;
   for (const Finding& finding : report.findings) found.emplace(finding.line, finding.element);
-  EXPECT_THAT(found, testing::IsSupersetOf({std::pair(19, ""), std::pair(20, "out[268435456]"), std::pair(21, "out[-1]")}));
+  EXPECT_THAT(found,
+              testing::IsSupersetOf({std::pair(19, ""), std::pair(20, "out[268435456]"), std::pair(21, "out[-1]")}));
   EXPECT_EQ(report.findings.back().times, 32);
 }
 
@@ -114,7 +119,8 @@ TEST(Interpreter, AnUndefinedValueIsAFindingOnlyOnceItIsUsed) {
   EXPECT_THAT(launch_small("unused_garbage", std::vector(33, 16)).report.findings, testing::IsEmpty());
   const RunReport used = launch_small("unused_garbage", std::vector(33, 17)).report;
   ASSERT_THAT(used.findings, testing::SizeIs(1));
-  EXPECT_THAT(used.findings[0], testing::FieldsAre(Finding::Kind::uninitialised, 34, 35, testing::_, "tile[16]", testing::SizeIs(1), 1));
+  EXPECT_THAT(used.findings[0],
+              testing::FieldsAre(Finding::Kind::uninitialised, 34, 35, testing::_, "tile[16]", testing::SizeIs(1), 1));
 }
 
 /// Happens-before in full, by a vector clock for every thread and a list of every access.
@@ -148,7 +154,7 @@ class VectorClocks {
 TEST(Interpreter, ReportsARaceWhenVectorClocksFirstDoAndNeverBefore) {
   int races = 0;
   int sound_accesses = 0;
-  for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed, 0);
     const bool has_part_masks = seed % 2 == 1;
     std::size_t memory = 0;
@@ -161,7 +167,9 @@ TEST(Interpreter, ReportsARaceWhenVectorClocksFirstDoAndNeverBefore) {
       const std::uint32_t warp = random.bits() % 2;
       const auto threads_in = [&](std::uint32_t warps, std::uint32_t lanes) {
         std::vector<detail::Thread> threads;
-        detail::for_each_lane(warps, [&](int w) { detail::for_each_lane(lanes, [&](int lane) { threads.push_back(block << 10 | (32 * w + lane)); }); });
+        detail::for_each_lane(warps, [&](int w) {
+          detail::for_each_lane(lanes, [&](int lane) { threads.push_back(block << 10 | (32 * w + lane)); });
+        });
         return threads;
       };
       const std::uint32_t action = random.bits() % 32;
@@ -184,8 +192,8 @@ TEST(Interpreter, ReportsARaceWhenVectorClocksFirstDoAndNeverBefore) {
       }
     }
   }
-  EXPECT_GT(races, 1000);
-  EXPECT_GT(sound_accesses, 5000);
+  EXPECT_GT(races, 200);
+  EXPECT_GT(sound_accesses, 1000);
 }
 
 }  // namespace

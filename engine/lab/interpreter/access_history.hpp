@@ -34,7 +34,7 @@ class AccessHistory {
       if (kind == AccessKind::read || kind == AccessKind::write) check(AccessKind::atomic_write);
       if (kind >= AccessKind::atomic_write) check(AccessKind::read);
       if (kind == AccessKind::write) check(AccessKind::atomic_read);
-      remember(entry_for(kind, granule), access, ordering);
+      remember(entry_for(kind, granule), access, ordering, kind == AccessKind::read || kind == AccessKind::write);
     }
     return rival;
   }
@@ -45,15 +45,15 @@ class AccessHistory {
   static constexpr int page_bits = 8;
   using Page = std::array<Entry, 1 << page_bits>;
 
-  bool is_past(const AccessRecord& earlier, Thread thread, const Ordering& ordering) const {
+  bool is_past(const AccessRecord& earlier, Thread thread, const Ordering& ordering, bool follows_fences = true) const {
     return earlier.time == 0 || (is_shared_ && block_of(earlier.thread) != block_of(thread)) ||
-           ordering.comes_before(earlier, thread);
+           ordering.comes_before(earlier, thread, follows_fences);
   }
 
-  void remember(Entry& entry, const AccessRecord& access, const Ordering& ordering) const {
-    if (is_past(entry[0], access.thread, ordering)) {
+  void remember(Entry& entry, const AccessRecord& access, const Ordering& ordering, bool is_plain) const {
+    if (is_past(entry[0], access.thread, ordering, is_plain)) {
       entry[0] = access;
-    } else if (is_past(entry[1], access.thread, ordering) ||
+    } else if (is_past(entry[1], access.thread, ordering, is_plain) ||
                (access.thread ^ entry[0].thread) > (entry[1].thread ^ entry[0].thread)) {
       entry[1] = access;
     }

@@ -125,7 +125,7 @@ void Machine::count_access(const Group& group, const Operation& operation, std::
   if (shared != 0) {
     ++(loads ? costs.shared_load_requests : costs.shared_store_requests);
     (loads ? costs.shared_load_conflicts : costs.shared_store_conflicts) +=
-        bank_conflicts_of(addresses_, shared, operation.width * operation.elements);
+        bank_conflicts_of(addresses_, shared, operation.width * operation.elements, loads);
   }
 }
 
@@ -144,7 +144,10 @@ void Machine::check_race(const Group& group, const Operation& operation, int lan
   if (is_atomic) kind = kind == AccessKind::read ? AccessKind::atomic_read : AccessKind::atomic_write;
   at.offset += element * operation.width;
   const AccessRecord access{thread, ordering_.now(), group.counter};
-  const AccessRecord rival = at.region->history.add(at.offset, operation.width, kind, changes, access, ordering_);
+  // A plain read is the usual first guess of a compare-and-swap, which checks it.
+  const AccessRecord rival = at.region->history.add(
+      at.offset, operation.width, operation.compares ? AccessKind::atomic_read : kind, changes, access, ordering_);
+  instructions_ += ordering_.take_work();
   if (rival.time != 0) explain_race(rival, access, at);
   if (kind == AccessKind::atomic_write) ordering_.publish(thread, addresses_[lane]);
 }
@@ -173,7 +176,8 @@ void Machine::load(const Group& group, const Operation& operation, std::uint32_t
       const Location& at = locations_[lane];
       output.lanes[lane] = read_value(at.bytes + skipped, operation.width, operation.is_signed);
       if (at.defined != nullptr && is_undefined(at.defined + skipped, operation.width)) undefined |= 1U << lane;
-      check_race(group, operation, lane, element, AccessKind::read, false);
+      if (!operation.wanted_if || (group[operation.wanted_if->first].lanes[lane] & 1) == operation.wanted_if->second)
+        check_race(group, operation, lane, element, AccessKind::read, false);
       if (operation.is_strong) polled_ += addresses_[lane];
     });
     if (is_uniform)
@@ -189,6 +193,9 @@ void Machine::load(const Group& group, const Operation& operation, std::uint32_t
 void Machine::store(const Group& group, const Operation& operation, std::uint32_t active) {
   const std::uint32_t sound = resolve(group, operation, active);
   if (operation.releases) ordering_.fence(group.warp.index, active, operation.is_block_scope);
+  // A vector may carry padding, or a member that was never set, such as the w of a float4.
+  std::uint32_t all_undefined = sound;
+  for (const Slot value : std::span(operation.inputs).subspan(1)) all_undefined &= group[value].undefined;
   for (int element = 0; element < operation.elements; ++element) {
     const Register& value = group[operation.inputs[1 + element]];
     const int skipped = element * operation.width;
@@ -196,13 +203,11 @@ void Machine::store(const Group& group, const Operation& operation, std::uint32_
       const Location& at = locations_[lane];
       const bool is_global = at.region != nullptr && at.region->space == ptx::StateSpace::global;
       const bool undefined = (value.undefined >> lane & 1) != 0;
-      // A vector may carry a member that was never set, such as the w of a float4.
-      if (undefined && is_global && (operation.elements == 1 || value.origin != 0))
+      if (is_global && element == 0 && (all_undefined >> lane & 1) != 0)
         explain_undefined(group, value.origin, lane, "is stored in global memory");
       if (undefined && !is_global) stored_origins_[addresses_[lane] + skipped] = value.origin;
       const bool changes = write_value(at.bytes + skipped, operation.width, value.lanes[lane]);
-      if (at.defined != nullptr)
-        write_value(at.defined + skipped, operation.width, undefined && !is_global ? 0 : all_defined);
+      if (at.defined != nullptr) write_value(at.defined + skipped, operation.width, undefined ? 0 : all_defined);
       if (changes && at.region != nullptr) idle_turns_ = idle_loops_ = 0;
       check_race(group, operation, lane, element, AccessKind::write, changes);
     });

@@ -31,6 +31,8 @@ void Decoder::decode_arithmetic() {
   operation_.run = arithmetic->run;
   operation_.mode = arithmetic->mode;
   operation_.selects = arithmetic->selects;
+  if (instruction_->has("pred") && (instruction_->opcode == "and" || instruction_->opcode == "or"))
+    operation_.decided_by = instruction_->opcode == "or";
   for (const ptx::Operand& output : arithmetic->outputs) add_outputs(output);
   for (const ptx::Operand& input : arithmetic->inputs) add_input(input);
   if (operation_.inputs.size() > ptx::Arithmetic::most_inputs ||
@@ -102,12 +104,13 @@ bool Decoder::decode_atomic() {
   modifiers_.clear();
   operation_.is_strong = true;
   operation_.replaces = action == "exch";
+  operation_.compares = action == "cas";
   operation_.combine = ptx::decode_combine(action, type, type == "f32" && operation_.space != ptx::StateSpace::shared);
   const std::size_t address = opcode == "atom" ? 1 : 0;
   add_outputs(address == 1 ? operand(0) : ptx::Operand());
   add_address(operand(address));
   add_input(operand(address + 1));
-  add_input(operand(address + (action == "cas" ? 2 : 1)));
+  add_input(operand(address + (operation_.compares ? 2 : 1)));
   if (operation_.combine == nullptr || operation_.outputs.size() != 1) throw Unsupported();
   return true;
 }

@@ -30,6 +30,7 @@ class Decoder {
   /// The place in the list of the one that it has, or the list's size.
   std::size_t take_one_of(std::initializer_list<std::string_view> modifiers);
   void take_space();
+  void use_one(const ptx::Operand& operand, std::vector<const ptx::Operand*>& pointed_to);
   std::string_view take_type();
   void take_ordering();
   const ptx::Operand& operand(std::size_t place) const;

@@ -54,7 +54,15 @@ const ptx::Operand& Decoder::operand(std::size_t place) const {
   return instruction_->operands[place];
 }
 
-void Decoder::use(const ptx::Operand& operand) {
+void Decoder::use(const ptx::Operand& variable_or_function) {
+  for (std::vector<const ptx::Operand*> waiting{&variable_or_function}; !waiting.empty();) {
+    const ptx::Operand& operand = *waiting.back();
+    waiting.pop_back();
+    use_one(operand, waiting);
+  }
+}
+
+void Decoder::use_one(const ptx::Operand& operand, std::vector<const ptx::Operand*>& pointed_to) {
   const ptx::Module& module = *program_.module;
   if (operand.kind == OperandKind::function) {
     const ptx::Function& function = module.functions[operand.index];
@@ -71,7 +79,7 @@ void Decoder::use(const ptx::Operand& operand) {
     program_.addresses[operand.index] = start_of_window(
         variable.bytes == 0 ? std::uint32_t{dynamic_window} : program_.shared_windows++, shared_window_bits);
   }
-  for (const ptx::Variable::Relocation& relocation : variable.relocations) use(relocation.target);
+  for (const ptx::Variable::Relocation& relocation : variable.relocations) pointed_to.push_back(&relocation.target);
 }
 
 Slot Decoder::constant(std::uint64_t bits) {

@@ -40,6 +40,7 @@ bool Ordering::is_known(const AccessRecord& earlier, Thread thread) const {
     if (knowledge == 0 || facts_[knowledge - 1].visit == visit_) continue;
     const Fact& fact = facts_[knowledge - 1];
     fact.visit = visit_;
+    ++work_;
     const bool is_of_thread = fact.block == block_of(earlier.thread) &&
                               (fact.warps >> warp_of(earlier.thread) & fact.lanes >> earlier.thread % 32 & 1) != 0;
     if (is_of_thread && earlier.time < fact.time && (!fact.is_block_scope || fact.block == block_)) return true;

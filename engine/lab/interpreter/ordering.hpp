@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "engine/lab/interpreter/addresses.hpp"
@@ -34,7 +35,8 @@ class Ordering {
   /// Whether any thread of this block has.
   bool has_fenced() const { return has_fenced_; }
 
-  bool comes_before(const AccessRecord& earlier, Thread thread) const {
+  /// Unless it `follows_fences`, which takes a search, it knows only of barriers and __syncwarp.
+  bool comes_before(const AccessRecord& earlier, Thread thread, bool follows_fences) const {
     if (earlier.thread == thread || earlier.time == 0) return true;
     if (block_of(earlier.thread) == block_) {
       if (earlier.time < barrier_time_) return true;
@@ -42,7 +44,7 @@ class Ordering {
           earlier.time < warps_[warp_of(thread)].time_between(thread % 32, earlier.thread % 32))
         return true;
     }
-    return has_acquired_ && is_known(earlier, thread);
+    return has_acquired_ && follows_fences && is_known(earlier, thread);
   }
 
   void barrier();
@@ -58,6 +60,8 @@ class Ordering {
     if (!facts_.empty()) acquire_published(thread, address);
   }
 
+  /// The searching done since the last call, as a number of instructions.
+  std::uint64_t take_work() { return work_ < 8 ? 0 : std::exchange(work_, 0) / 8; }
   std::size_t bytes() const { return facts_.size() * sizeof(Fact); }
 
  private:
@@ -103,6 +107,7 @@ class Ordering {
   std::vector<Fact> facts_;
   std::unordered_map<Address, Knowledge> published_, published_in_block_;
   mutable std::uint32_t visit_ = 0;
+  mutable std::uint64_t work_ = 0;
   mutable std::vector<Knowledge> to_visit_;
 };
 

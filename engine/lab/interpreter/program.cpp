@@ -62,6 +62,7 @@ void add_function(Program& program, Decoder& decoder, std::uint32_t function) {
     }
   }
   operations.push_back({.kind = Operation::Kind::leave});
+  mark_speculative_loads(operations);
 
   std::vector<std::vector<std::uint32_t>> successors(operations.size());
   for (std::uint32_t k = 0; k < operations.size(); ++k) successors[k] = successors_of(operations[k], k + 1);

@@ -19,6 +19,8 @@ struct Slot {
   enum Bank : std::uint8_t { frame, constants, warp };
   Bank bank = constants;
   std::uint32_t index = 0;
+
+  bool operator==(const Slot&) const = default;
 };
 
 /// The registers of Slot::warp, which are followed by the special ones in use.
@@ -73,6 +75,7 @@ struct Operation {
   ptx::Arithmetic::Run run = nullptr;
   std::uint32_t mode = 0;
   bool selects = false;
+  std::optional<bool> decided_by;  ///< a value of either predicate that settles the result, whatever the other holds
 
   // An access takes its address from the first input, and any values from the rest.
   ptx::StateSpace space = ptx::StateSpace::generic;
@@ -83,6 +86,10 @@ struct Operation {
   bool releases = false;
   bool is_block_scope = false;
   bool replaces = false;  ///< an atomic that does not look at the old value
+  bool compares = false;  ///< compare-and-swap
+  /// For a load that the compiler made ahead of its branch: the value is wanted only where this predicate has this
+  /// value.
+  std::optional<std::pair<Slot, bool>> wanted_if;
   std::uint64_t offset = 0;
   ptx::Combine combine = nullptr;
 
@@ -126,6 +133,10 @@ enum SharedWindow : std::uint8_t { dynamic_window, reserved_window, first_static
 
 /// Variable k has window k, if it is neither shared nor on the stack.
 Program decode(const ptx::Module& module, std::uint32_t kernel);
+
+/// The compiler turns `c ? tile[i] : x` into a load by every lane and a selection. This moves such a load down to its
+/// selection, and notes which lanes want it.
+void mark_speculative_loads(std::vector<Operation>& function);
 
 /// Whether the machine has such a special register.
 bool is_known_special(std::string_view name);

@@ -157,6 +157,10 @@ void Machine::compute(const Group& group, const Operation& operation, std::uint3
     if (tainted != 0 && origin == 0) origin = input.origin;
     undefined |= tainted;
   }
+  for (std::size_t k = 0; undefined != 0 && operation.decided_by && k < operation.inputs.size(); ++k) {
+    const Register& input = group[operation.inputs[k]];
+    undefined &= input.undefined | (lanes_where(input.lanes) ^ (*operation.decided_by ? ~0U : 0));
+  }
   for (std::size_t k = 0; k < operation.outputs.size(); ++k) {
     Register& output = group[operation.outputs[k]];
     outputs[k] = &output.lanes;

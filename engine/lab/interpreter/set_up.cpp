@@ -219,6 +219,15 @@ void Machine::begin_block(std::uint32_t block) {
 }
 
 void Machine::finish_report() {
+  // A read that races with the first write may be interpreted before it. The race is then the cause.
+  const std::vector<Finding> all = report_.findings;
+  const auto array_of = [](const Finding& finding) { return finding.element.substr(0, finding.element.find('[')); };
+  std::erase_if(report_.findings, [&](const Finding& read) {
+    return read.kind == Finding::Kind::uninitialised && std::ranges::any_of(all, [&](const Finding& race) {
+             return race.kind == Finding::Kind::race && (race.line == read.line || race.other_line == read.line) &&
+                    race.line != race.other_line && array_of(race) == array_of(read);
+           });
+  });
   for (std::size_t k = 0; k < costs_.size(); ++k) {
     if (costs_[k].warp_instructions == 0) continue;
     report_.costs += costs_[k];

@@ -57,7 +57,7 @@ TEST_ON_BOTH_BACKENDS(LabBackends);
 TEST_P(LabBackends, RunSavesEachArrayAndShowsATimeOnlyFromAGpu) {
   const Scratch scratch;
   std::vector<float> numbers(40);
-  std::iota(numbers.begin(), numbers.end(), 0);
+  std::iota(numbers.begin(), numbers.end(), 1);
   const Path x = scratch.write("x.npy", npy_of(numbers, {5, 8}));
   const Words run = run_words(scratch.write("k.cu", run_kernels), "saxpy", "64", {"40", "-.5e1", x, x}) +
                     Words{"--save", scratch / "out"} + on(GetParam());

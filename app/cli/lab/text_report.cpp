@@ -9,6 +9,7 @@
 #include "app/cli/lab/report.hpp"
 #include "app/text/wording.hpp"
 #include "engine/core/text.hpp"
+#include "engine/lab/compile/source.hpp"
 
 namespace cellglass {
 namespace {
@@ -86,11 +87,11 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-Listing::Listing(const Path& path) : name_(printable(path.string())), source_(read_file(path, most_listing_bytes)) {}
+Listing::Listing(const Path& path)
+    : name_(printable(path.string())), source_(lab::normalised_source(read_file(path, most_listing_bytes))) {}
 
 std::string Listing::line(int number, std::size_t most_bytes) const {
   std::string_view rest = source_;
-  if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
   for (int k = 1; k < number && !rest.empty(); ++k) rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
   if (number < 1) return "";
   std::string text(trimmed(rest.substr(0, rest.find('\n'))));

@@ -74,11 +74,33 @@ TEST(ExerciseFormat, AWrongSignatureIsShownTheRightOne) {
     const Marking marking = marker.mark(folder.edited("starter.cu", before, after));
     ASSERT_EQ(marking.findings.size(), 1U) << cause;
     EXPECT_THAT(marking.findings[0].message, HasSubstr(cause));
+    EXPECT_EQ(marking.findings[0].line, after == std::string("keep") ? 0 : 1);
     EXPECT_THAT(marking.findings[0].message,
                 HasSubstr("__global__ void keep_positive(const float* values, int n, int* used, float* kept)"));
   }
   EXPECT_TRUE(marker.mark("extern \"C\" " + folder.edited("reference.cu", "int n", "const int n")).passed);
   EXPECT_TRUE(marker.mark(folder.edited("reference.cu", "const float* values", "float* __restrict__ values")).passed);
+}
+
+TEST(ExerciseFormat, AnEndlessLoopStopsAtTheExercisesBudget) {
+  const LecturersFolder folder;
+  folder.edit("exercise.toml", "seed = 7", "most_instructions = 20000");
+  const Marking marking =
+      Marker(folder.load()).mark(folder.edited("starter.cu", "{}", "{ for (;;) atomicAdd(used, 1); }"));
+  ASSERT_EQ(marking.findings.size(), 1U);
+  EXPECT_EQ(marking.findings[0].kind, Finding::Kind::too_long);
+  EXPECT_THAT(marking.findings[0].message, HasSubstr("the exercise's 20,000 warp instructions"));
+  EXPECT_LT(marking.costs.warp_instructions, 40'000U);
+}
+
+TEST(ExerciseFormat, ALaunchMayNameATemplate) {
+  const LecturersFolder folder;
+  folder.edit("exercise.toml", "\"keep_positive\"", "\"keep_positive<64>\"");
+  folder.edit("reference.cu", "__global__", "template <int threads> __global__");
+  folder.edit("reference.cu", "blockDim.x", "threads");
+  const Marker marker(folder.load());
+  EXPECT_TRUE(marker.mark(solution_text(marker.exercise())).passed);
+  EXPECT_FALSE(marker.mark(starter_text(marker.exercise())).passed);
 }
 
 TEST(ExerciseFormat, ABadFolderIsRefusedWithTheCause) {

@@ -21,6 +21,7 @@ inline constexpr Mistake typical_mistakes[] = {
     {"cell-keys", "min(max(cell, 0), side - 1)", "min(max(cell, 0), side)", "wrong", "keys["},
     {"cell-keys", "(cz * side + cy) * side + cx", "(cx * side + cy) * side + cz", "wrong", "keys[0] is"},
     {"cell-keys", "i >= n", "i > n", "out-of-bounds", "float4 p ="},
+    {"cell-keys", "float4 p = positions[i];", "const float* f = (const float*)positions + 4 * i; float3 p = {f[0], f[1], f[2]};", "slow", "one load"},
 
     {"count", "atomicAdd(&counts[keys[i]], 1);", "counts[keys[i]]++;", "race", "counts[keys[i]]++"},
     {"count", "counts[keys[i]]", "counts[i]", "wrong", "counts[0] is 1, and should be 0."},
@@ -34,6 +35,7 @@ inline constexpr Mistake typical_mistakes[] = {
     {"grid-scan", "carry += total;", "", "wrong", "offsets[16384] is"},
     {"grid-scan", "__syncthreads();  // the next", "// the next", "race", "warp_totals["},
     {"grid-scan", "totals[blockIdx.x] = total;", "totals[blockIdx.x] += total;", "uninitialised", "+= total;"},
+    {"grid-scan", "int sum = warp_inclusive_scan(own);", "__shared__ int s[128]; int t = threadIdx.x; s[t] = own; for (int d = 1; d < 128; d *= 2) { __syncthreads(); int v = t >= d ? s[t - d] : 0; __syncthreads(); s[t] += v; } __syncthreads(); total = s[127]; return s[t] - own; int sum = 0;", "slow", "in registers"},
 
     {"fill", "atomicAdd(&cursors[key], 1);", "cursors[key]++;", "race", "cursors[key]++"},
     {"fill", "rank] = i;", "rank] = threadIdx.x;", "wrong", "may be in any order"},
@@ -72,6 +74,7 @@ inline constexpr Mistake typical_mistakes[] = {
     {"neighbours", "< 1.0f", "<= 1.0f", "wrong", "neighbours[1] is 22, and should be 21."},
     {"neighbours", "min(cz + 1, side - 1)", "cz + 1", "out-of-bounds", "= offsets["},
     {"neighbours", "for (int j = begin; j < end; ++j)", "for (int j = 0; j < n && y == cy && z == cz; ++j)", "slow", "nearby cells"},
+    {"neighbours", "for (int j = begin; j < end; ++j)", "for (int x = max(cx - 1, 0); x <= min(cx + 1, side - 1); ++x) for (int j = offsets[row + x]; j < offsets[row + x + 1]; ++j)", "slow", "one range"},
 
     {"all-pairs", "__syncthreads();  // everyone", "// everyone", "race", "tile["},
     {"all-pairs", "float4 p = i < n ? bodies[i] : nobody;", "if (i >= n) return;\nfloat4 p = bodies[i];", "divergent-barrier", "__syncthreads"},

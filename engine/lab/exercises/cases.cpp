@@ -6,6 +6,7 @@
 
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
+#include "engine/lab/compile/source.hpp"
 
 namespace cellglass::lab {
 namespace {
@@ -64,13 +65,9 @@ std::string mismatch_of(const Exercise& exercise, const ExerciseLaunch& launch, 
 }
 
 int line_of_kernel(std::string_view source, const std::string& kernel) {
-  const std::string start = ' ' + kernel.substr(0, kernel.find('<')) + '(';
-  for (std::size_t at = source.find(start); at != std::string_view::npos; at = source.find(start, at + 1)) {
-    const std::string_view before = source.substr(0, at);
-    if (before.substr(before.rfind('\n') + 1).find("//") == std::string_view::npos)
-      return 1 + static_cast<int>(std::ranges::count(before, '\n'));
-  }
-  return 0;
+  const std::string code = code_only(normalised_source(source));
+  const std::size_t at = code.find(' ' + kernel.substr(0, kernel.find('<')) + '(');
+  return at == std::string::npos ? 0 : 1 + static_cast<int>(std::ranges::count(code.substr(0, at), '\n'));
 }
 
 }  // namespace

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <format>
+#include <sstream>
 
 #include "engine/core/embedded.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
+#include "engine/lab/compile/source.hpp"
 #include "engine/lab/exercises/reader.hpp"
 
 namespace cellglass {
@@ -46,26 +48,18 @@ std::optional<std::string> read_within(const Path& folder, const std::string& na
   return read_file(path, most_exercise_bytes);
 }
 
-/// Removes the first line from `text`, and returns it without its ending.
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
-  return line;
-}
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+std::vector<std::string> lines_of_text(std::string_view bytes) {
+  std::istringstream text(normalised_source(bytes));
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(text, line);) lines.push_back(line);
+  return lines;
 }
 
 std::string with_statement(const Exercise& exercise, std::string_view source) {
   std::string text = std::format("// {} {}\n//\n", exercise_label, exercise.name);
-  const std::string words = exercise.title + "\n\n" + exercise.statement;
-  for (std::string_view rest = words; !rest.empty();) {
-    const std::string_view line = take_line(rest);
+  for (const std::string& line : lines_of_text(exercise.title + "\n\n" + exercise.statement))
     text += line.empty() ? "//\n" : std::format("// {}\n", line);
-  }
-  return std::format("{}\n{}", text, without_byte_order_mark(source));
+  return text + '\n' + normalised_source(source);
 }
 
 }  // namespace
@@ -89,8 +83,8 @@ Exercise load_exercise(const std::string& name_or_folder) {
 }
 
 std::optional<std::string> exercise_named_in(std::string_view source) {
-  for (std::string_view rest = without_byte_order_mark(source); !rest.empty();) {
-    const std::string_view line = trimmed(take_line(rest));
+  for (const std::string& whole_line : lines_of_text(source)) {
+    const std::string_view line = trimmed(whole_line);
     if (!line.starts_with("//")) continue;
     const std::string_view comment = trimmed(line.substr(2));
     if (!comment.starts_with(exercise_label)) continue;

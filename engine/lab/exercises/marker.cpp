@@ -4,6 +4,7 @@
 #include <format>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
 #include "engine/lab/exercises/answers.hpp"
 #include "engine/lab/exercises/reader.hpp"
 #include "engine/lab/interpreter.hpp"
@@ -43,6 +44,12 @@ CaseRun interpret_case(const Exercise& exercise, const CaseSetUp& set_up, const 
       one = {.findings = {{.kind = Finding::Kind::compile_error, .message = error.what()}}, .finished = false};
     }
     instructions_left -= std::min(instructions_left, one.costs.warp_instructions);
+    if (instructions_left == 0 && !one.finished && one.findings.back().kind == Finding::Kind::too_long) {
+      one.findings.back().message = std::format(
+          "The kernel was still running here when it had used the exercise's {} warp instructions. Check that every "
+          "loop's condition can become false, and that no thread does far more work than it needs to.",
+          with_commas(exercise.most_instructions));
+    }
     all.findings = std::move(one.findings);
     all.finished = one.finished;
     all.costs += one.costs;

@@ -47,7 +47,7 @@ class ExerciseReader {
     exercise_.statement = trimmed(top.text("statement"));
     if (top.has("hints")) exercise_.hints = top.texts("hints");
     exercise_.seed = static_cast<std::uint64_t>(top.number("seed", {0, 1e15}, 1));
-    exercise_.most_instructions = static_cast<std::uint64_t>(top.number("most_instructions", {1, 1e9}, 1e6));
+    exercise_.most_instructions = static_cast<std::uint64_t>(top.number("most_instructions", {1, 1e9}, 500'000));
 
     for (const TomlTable& table :
          tables(top, "variable", 1, 64, {"name", "type", "role", "size", "value", "compare", "tolerance", "offsets"}))

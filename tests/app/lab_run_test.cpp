@@ -148,7 +148,7 @@ TEST_F(LabRun, NoControlCharacterReachesTheTerminalOrSpoilsTheJson) {
                                    "  printf(\"\\x1b[2J\\xff\\xc2\\x9b%d\\n\", 7); out[1] = 0; // \x1b[31m \xfe\n}\n");
   const Words words = run_words(noisy, "k", "1", {"zeros:1"});
   EXPECT_THAT(lab_text(words, 3),
-              AllOf(HasSubstr("\\x1b[2J\\xff\\xc2\\x9b7"), HasSubstr("// \\x1b[31m \\xfe"), Not(HasSubstr("\x1b"))));
+              AllOf(HasSubstr("\\x1b[2J\\xff\\xc2\\x9b7"), HasSubstr("// \\x1b[31m þ"), Not(HasSubstr("\x1b"))));
   EXPECT_EQ(lab_json(words, 3)["output"], "\x1b[2J\uFFFD\u009b7\n");
 }
 

@@ -16,8 +16,8 @@ namespace {
 template <class TextOf>
 std::string short_list(std::size_t count, const TextOf& text_of) {
   constexpr std::size_t most = 12;
-  std::vector<std::string> texts;
-  for (std::size_t k = 0; k < std::min(count, most); ++k) texts.push_back(text_of(k));
+  std::vector<std::string> texts(std::min(count, most));
+  for (std::size_t k = 0; k < texts.size(); ++k) texts[k] = text_of(k);
   if (count > most) texts.push_back(std::format("and {} more", with_commas(count - most)));
   return joined(texts);
 }

@@ -33,7 +33,7 @@ struct KernelSignature {
 struct CompileOptions {
   std::vector<std::string> instantiate;  ///< kernel templates with their arguments, such as "scan<256>"
   int architecture = 80;
-  double most_seconds = 20;  ///< for each pass of the compiler; a few files take up to four
+  double most_seconds = 20;  ///< for each pass of the compiler; most files take one, and none more than four
   std::size_t most_source = 1 << 20, most_memory = 1 << 30;  ///< in bytes
   std::size_t most_output = 16 << 20;                        ///< bytes of PTX and messages
   WorkerProgram worker;

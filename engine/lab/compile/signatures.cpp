@@ -207,6 +207,7 @@ const KernelSignature& CompiledFile::kernel(std::string_view name) const {
     if (matches.size() == 1) return *matches.front();
     if (matches.empty()) continue;
     std::vector<std::string> choices;
+    choices.reserve(matches.size());
     for (const KernelSignature* match : matches) choices.push_back(match->name + " (" + match->entry + ")");
     throw InputError("several kernels are called '" + std::string(name) +
                      "'; choose by the name or the entry of one: " + joined(choices));
@@ -217,6 +218,7 @@ const KernelSignature& CompiledFile::kernel(std::string_view name) const {
                      "that are not instantiated");
   }
   std::vector<std::string> names;
+  names.reserve(kernels.size());
   for (const KernelSignature& candidate : kernels) names.push_back(candidate.name);
   throw InputError(unknown_name("kernel", name, names));
 }

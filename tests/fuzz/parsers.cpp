@@ -11,6 +11,7 @@
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/trajectory.hpp"
 #include "engine/simulation.hpp"
+#include "tests/fuzz/lab.hpp"
 
 namespace cellglass {
 namespace {
@@ -84,7 +85,9 @@ auto chosen_target() {
                                                                   {"npy", fuzz_trajectory<open_npy>},
                                                                   {"checkpoint", fuzz_checkpoint},
                                                                   {"scene", fuzz_scene},
-                                                                  {"lesson", fuzz_lesson}};
+                                                                  {"lesson", fuzz_lesson},
+                                                                  {"ptx", lab::fuzz_ptx},
+                                                                  {"exercise", lab::fuzz_exercise}};
   const char* name = std::getenv("CELLGLASS_FUZZ_TARGET");
   require(name != nullptr && targets.contains(name), "CELLGLASS_FUZZ_TARGET names a parser");
   return targets.at(name);

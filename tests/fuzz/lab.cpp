@@ -51,9 +51,12 @@ void fuzz_ptx(std::string_view text) {
   for (const ptx::Function& kernel :
        module.functions | std::views::filter(&ptx::Function::is_kernel) | std::views::take(4)) {
     HostArray array{.name = "data", .bytes = std::vector<std::byte>(1024)};
-    const RunReport report = interpret(
-        module, call_for(module, kernel, array),
-        {.most_instructions = 1000, .most_output = 256, .traced_block = Dim3{1, 0, 0}, .most_trace_events = 20});
+    const RunReport report = interpret(module, call_for(module, kernel, array),
+                                       {.most_instructions = 1000,
+                                        .most_seconds = 1,
+                                        .most_output = 256,
+                                        .traced_block = Dim3{1, 0, 0},
+                                        .most_trace_events = 20});
     if (!report.finished && report.findings.empty()) throw std::logic_error("a run that stops says why");
   }
 }

@@ -340,6 +340,7 @@ TEST(PtxArithmetic, GivesTheAnswersWorkedOutFromTheManual) {
       {"cvt.u32.s8 d, 0x80", 0xFFFFFF80},
       {"cvt.rn.f16x2.f32 d, 1.0, -2.0", 0x3C00C000},
       {"cvt.rz.bf16.f32 d, 0f3F81FFFF", 0x3F81},
+      {"vabsdiff4.u32.u32.u32 d, 0x01FF0500, 0x03000200, 9", 0x02FF0300},
       {"mov.b32 a, 0x3C004000; add.f16x2 d, a, a", 0x40004400},
       // 1.5 x (1 + 1/128) is a tie, which the tiny negative addend breaks.
       {"mov.b16 a, 0x3FC0; mov.b16 b, 0x3F81; mov.b16 c, 0x8080; fma.rn.bf16 d, a, b, c", 0x3FC1}};

@@ -24,6 +24,7 @@ constexpr std::string_view patterns[] = {
     "mul24.{lo|hi}.{u|s}32 D, A, B",
     "mad24.{lo|hi}.{u|s}32 D, A, B, C",
     "{dp4a|dp2a.lo|dp2a.hi}.{u|s}32.{u|s}32 D, A, B, C",
+    "vabsdiff{2|4}.u32.u32.u32{|.add} D, A, B, C",
     "add.cc.{u32|s64} D, A, B; {addc.u32 D, A, 0|madc.hi.cc.u32 D, a32, b32, c32; addc.u32 D, D, 0}",
     "sub.cc.{u32|u64} D, A, B; subc.cc.u32 D, B, C; subc.u32 D, D, 0",
     "mad.{lo|hi}.cc.{u32|s32|u64} D, A, B, C; madc.lo.u32 D, A, B, C",
@@ -112,6 +113,16 @@ class InstructionForms : public testing::Test {
     std::ranges::transform(expanded, std::back_inserter(forms_), with_registers);
     std::mt19937_64 random(1);
     for (std::size_t k = 0; k < 9 * threads; ++k) inputs_.push_back(hard_number(random, widths[k % 3]));
+    // The first threads' results lie just below the least normal number, where flushing and rounding meet.
+    constexpr std::uint64_t edges[][5] = {{0x400, 0x800000, 0x380FFFFFFFFFFFFF, 0x3BFF, 0x3F7FFFFF},
+                                          {0x401, 0x800001, 0x380FFFFFF0000000, 0x3BFE, 0x3F7FFFFE},
+                                          {0x400, 0x800000, 0x380FFFFFE0000000, 0x3C01, 0x3F800001},
+                                          {0x7FF, 0xFFFFFF, 0x380FFFFFE0000001, 0x3800, 0x40000000},
+                                          {0x7FF, 0x7E800001, 0x380FFFFFC0000001, 0x3800, 0x7F000001}};
+    for (std::size_t k = 0; k < std::size(edges); ++k) {
+      std::fill_n(&inputs_[9 * k], 9, 0);
+      std::ranges::copy(edges[k], &inputs_[9 * k]);
+    }
   }
 
   std::string kernel() const {

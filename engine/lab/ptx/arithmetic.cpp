@@ -73,8 +73,8 @@ std::optional<Arithmetic> decode_arithmetic(const Instruction& instruction) {
   const std::string_view opcode = form.opcode;
   const bool has_two_types =
       opcode == "cvt" || opcode == "set" || opcode == "slct" || opcode == "dp2a" || opcode == "dp4a";
-  if (form.types.size() != (has_two_types ? 2 : 1) || form.outputs.empty() ||
-      std::max(form.types.front().bits, form.type.bits) > 64)
+  const std::size_t types = opcode.starts_with("vabsdiff") ? 3 : has_two_types ? 2 : 1;
+  if (form.types.size() != types || form.outputs.empty() || std::max(form.types.front().bits, form.type.bits) > 64)
     return std::nullopt;
   if (opcode == "mov" || opcode == "selp" || opcode == "slct") return form.finish(decode_move(form));
   if (opcode == "set" || opcode == "setp" || opcode == "testp") return form.finish(decode_comparison(form));

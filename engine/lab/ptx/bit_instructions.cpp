@@ -9,13 +9,13 @@ namespace {
 constexpr Bits no_position = 0xFFFFFFFF;
 
 Bits word(Bits value) { return value & low_bits(32); }
-Bits bit_and(Mode, Bits a, Bits b) { return a & b; }
-Bits bit_or(Mode, Bits a, Bits b) { return a | b; }
-Bits bit_xor(Mode, Bits a, Bits b) { return a ^ b; }
-Bits bit_not(Mode, Bits a) { return ~a; }
-Bits logical_not(Mode mode, Bits a) { return mode.in(a) == 0; }
+Bits bit_and(const Mode&, Bits a, Bits b) { return a & b; }
+Bits bit_or(const Mode&, Bits a, Bits b) { return a | b; }
+Bits bit_xor(const Mode&, Bits a, Bits b) { return a ^ b; }
+Bits bit_not(const Mode&, Bits a) { return ~a; }
+Bits logical_not(const Mode& mode, Bits a) { return mode.in(a) == 0; }
 
-Bits look_up_logic(Mode, Bits a, Bits b, Bits c, Bits table) {
+Bits look_up_logic(const Mode&, Bits a, Bits b, Bits c, Bits table) {
   Bits result = 0;
   for (int row = 0; row < 8; ++row)
     if ((table >> row & 1) != 0)
@@ -23,32 +23,32 @@ Bits look_up_logic(Mode, Bits a, Bits b, Bits c, Bits table) {
   return result;
 }
 
-Bits shift_left(Mode, Bits a, Bits b) { return (a << (b & 63)) & (0 - Bits{word(b) < 64}); }
+Bits shift_left(const Mode&, Bits a, Bits b) { return (a << (b & 63)) & all_if(word(b) < 64); }
 
-Bits shift_right(Mode mode, Bits a, Bits b) {
+Bits shift_right(const Mode& mode, Bits a, Bits b) {
   const Bits fill = 0 - ((mode.in(a) >> 63) & mode.is_signed);
-  return (((mode.in(a) ^ fill) >> (b & 63)) & (0 - Bits{word(b) < 64})) ^ fill;
+  return (((mode.in(a) ^ fill) >> (b & 63)) & all_if(word(b) < 64)) ^ fill;
 }
 
 /// `option` is 1 for ".clamp" and 0 for ".wrap".
-Bits limited(Mode mode, Bits count) { return mode.option == 1 ? std::min<Bits>(word(count), 32) : count & 31; }
-Bits funnel_left(Mode mode, Bits a, Bits b, Bits c) { return (b << 32 | word(a)) << limited(mode, c) >> 32; }
-Bits funnel_right(Mode mode, Bits a, Bits b, Bits c) { return (b << 32 | word(a)) >> limited(mode, c); }
-Bits make_mask(Mode mode, Bits a, Bits b) { return low_bits(limited(mode, b)) << limited(mode, a); }
-Bits extend_low_bits(Mode mode, Bits a, Bits b) { return extend(a, limited(mode, b), mode.is_signed); }
+Bits limited(const Mode& mode, Bits count) { return mode.option == 1 ? std::min<Bits>(word(count), 32) : count & 31; }
+Bits funnel_left(const Mode& mode, Bits a, Bits b, Bits c) { return (b << 32 | word(a)) << limited(mode, c) >> 32; }
+Bits funnel_right(const Mode& mode, Bits a, Bits b, Bits c) { return (b << 32 | word(a)) >> limited(mode, c); }
+Bits make_mask(const Mode& mode, Bits a, Bits b) { return low_bits(limited(mode, b)) << limited(mode, a); }
+Bits extend_low_bits(const Mode& mode, Bits a, Bits b) { return extend(a, limited(mode, b), mode.is_signed); }
 
-Bits count_ones(Mode mode, Bits a) { return std::popcount(mode.in(a)); }
-Bits count_leading_zeros(Mode mode, Bits a) { return mode.bits - std::bit_width(mode.in(a)); }
+Bits count_ones(const Mode& mode, Bits a) { return std::popcount(mode.in(a)); }
+Bits count_leading_zeros(const Mode& mode, Bits a) { return mode.bits - std::bit_width(mode.in(a)); }
 
 /// The highest that differs from the sign. If `option` is 1 it is counted from the top.
-Bits find_highest_bit(Mode mode, Bits a) {
+Bits find_highest_bit(const Mode& mode, Bits a) {
   const Bits value = mode.in(a);
   const Bits width = std::bit_width(mode.is_signed && value >> 63 != 0 ? ~value : value);
   if (width == 0) return no_position;
   return mode.option == 1 ? mode.bits - width : width - 1;
 }
 
-Bits find_nth_one(Mode, Bits mask, Bits base, Bits offset) {
+Bits find_nth_one(const Mode&, Bits mask, Bits base, Bits offset) {
   const std::int64_t wanted = static_cast<std::int32_t>(offset);
   std::int64_t left = std::max<std::int64_t>(std::abs(wanted), 1);
   for (Bits position = word(base); position < 32; position += wanted < 0 ? -1 : 1) {
@@ -58,22 +58,22 @@ Bits find_nth_one(Mode, Bits mask, Bits base, Bits offset) {
   return no_position;
 }
 
-Bits reverse_bits(Mode mode, Bits a) {
+Bits reverse_bits(const Mode& mode, Bits a) {
   Bits result = 0;
   for (int k = 0; k < mode.bits; ++k) result = result << 1 | (a >> k & 1);
   return result;
 }
 
-Bits extract_field(Mode mode, Bits a, Bits position, Bits length) {
+Bits extract_field(const Mode& mode, Bits a, Bits position, Bits length) {
   return extend(shift_right(mode, a, position & 0xFF), length & 0xFF, mode.is_signed);
 }
 
-Bits insert_field(Mode mode, Bits a, Bits b, Bits position, Bits length) {
+Bits insert_field(const Mode& mode, Bits a, Bits b, Bits position, Bits length) {
   const Bits field = shift_left(mode, low_bits(length & 0xFF), position & 0xFF);
   return (b & ~field) | (shift_left(mode, a, position & 0xFF) & field);
 }
 
-Bits permute_bytes(Mode, Bits a, Bits b, Bits selectors) {
+Bits permute_bytes(const Mode&, Bits a, Bits b, Bits selectors) {
   Bits result = 0;
   for (int k = 0; k < 4; ++k, selectors >>= 4) {
     const Bits byte = (b << 32 | word(a)) >> 8 * (selectors & 7) & 0xFF;
@@ -82,7 +82,7 @@ Bits permute_bytes(Mode, Bits a, Bits b, Bits selectors) {
   return result;
 }
 
-Bits permute_by_pattern(Mode mode, Bits a, Bits b, Bits c) {
+Bits permute_by_pattern(const Mode& mode, Bits a, Bits b, Bits c) {
   static constexpr std::uint16_t selectors[6][4] = {
       {0x3210, 0x4321, 0x5432, 0x6543},  // f4e
       {0x5670, 0x6701, 0x7012, 0x0123},  // b4e

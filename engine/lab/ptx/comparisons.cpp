@@ -9,37 +9,39 @@ namespace {
 enum Relation : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
 
 template <class Number>
-Bits holds(Mode mode, Number a, Number b) {
-  const Bits relation = (a < b ? less : 0) | (a == b ? equal : 0) | (a > b ? greater : 0);
-  return ((relation == 0 ? Bits{unordered} : relation) & mode.option) != 0;
+Bits holds(const Mode& mode, Number a, Number b) {
+  const Bits relation = (all_if(a < b) & less) | (all_if(a == b) & equal) | (all_if(a > b) & greater);
+  return ((relation | (all_if(relation == 0) & unordered)) & mode.option) != 0;
 }
 
-Bits compare_integers(Mode mode, Bits a, Bits b) { return holds(mode, mode.ordered(a), mode.ordered(b)); }
-Bits compare_halves(Mode mode, Bits a, Bits b) { return holds(mode, read_half(mode, a), read_half(mode, b)); }
+Bits compare_integers(const Mode& mode, Bits a, Bits b) { return holds(mode, mode.ordered(a), mode.ordered(b)); }
+Bits compare_halves(const Mode& mode, Bits a, Bits b) { return holds(mode, read_half(mode, a), read_half(mode, b)); }
 
 template <class Float>
-Bits compare_floats(Mode mode, Bits a, Bits b) {
+Bits compare_floats(const Mode& mode, Bits a, Bits b) {
   return holds(mode, read<Float>(mode, a), read<Float>(mode, b));
 }
 
-bool joined(Mode mode, Bits comparison, Bits c) { return (mode.option >> (4 + 2 * comparison + (c & 1)) & 1) != 0; }
+bool joined(const Mode& mode, Bits comparison, Bits c) {
+  return (mode.option >> (4 + 2 * comparison + (c & 1)) & 1) != 0;
+}
 
 template <auto compare>
-WithFlag set_predicates(Mode mode, Bits a, Bits b, Bits c) {
+WithFlag set_predicates(const Mode& mode, Bits a, Bits b, Bits c) {
   const Bits comparison = compare(mode, a, b);
   return {joined(mode, comparison, c), joined(mode, comparison ^ 1, c)};
 }
 
-WithFlag set_predicates_of_pair(Mode mode, Bits a, Bits b, Bits c) {
+WithFlag set_predicates_of_pair(const Mode& mode, Bits a, Bits b, Bits c) {
   return {joined(mode, compare_halves(mode, a, b), c), joined(mode, compare_halves(mode, a >> 16, b >> 16), c)};
 }
 
 template <auto compare>
-Bits set_value(Mode mode, Bits a, Bits b, Bits c, Bits truth) {
+Bits set_value(const Mode& mode, Bits a, Bits b, Bits c, Bits truth) {
   return joined(mode, compare(mode, a, b), c) ? truth : 0;
 }
 
-Bits set_value_of_pair(Mode mode, Bits a, Bits b, Bits c, Bits truth) {
+Bits set_value_of_pair(const Mode& mode, Bits a, Bits b, Bits c, Bits truth) {
   return set_value<compare_halves>(mode, a >> 16, b >> 16, c, truth) << 16 |
          set_value<compare_halves>(mode, a, b, c, truth & 0xFFFF);
 }
@@ -88,7 +90,7 @@ Loop comparison_loop(Form& form) {
 }
 
 template <class Float>
-Bits test_property(Mode mode, Bits a) {
+Bits test_property(const Mode& mode, Bits a) {
   const int kind = std::fpclassify(read<Float>(mode, a));
   // PTX counts zero as normal.
   const bool answers[] = {kind != FP_INFINITE && kind != FP_NAN, kind == FP_INFINITE, kind != FP_NAN, kind == FP_NAN,

@@ -11,13 +11,13 @@ Mode without_flushing(Mode mode) {
   return mode;
 }
 
-double from_float(Mode mode, Bits a) {
+double from_float(const Mode& mode, Bits a) {
   if (mode.bits == 32) return read<float>(mode, a);
   return mode.bits == 64 ? std::bit_cast<double>(a) : read_half(without_flushing(mode), a);
 }
 
 /// The sum rounds once. If another rounding is to follow, the bits that a double may lack first become one odd bit.
-double from_integer(Mode mode, Bits a) {
+double from_integer(const Mode& mode, Bits a) {
   Bits value = mode.in(a);
   const bool is_negative = mode.is_signed && value >> 63 != 0;
   if (mode.result_bits < 64 && (is_negative ? ~value : value) >> 53 != 0 && (value & 0x7FF) != 0)
@@ -26,23 +26,23 @@ double from_integer(Mode mode, Bits a) {
   return static_cast<double>(high) * 0x1p32 + static_cast<double>(static_cast<std::int64_t>(value & low_bits(32)));
 }
 
-Bits to_float(Mode mode, double value) {
+Bits to_float(const Mode& mode, double value) {
   if (mode.result_bits == 32) return write(mode, static_cast<float>(value));
   return mode.result_bits == 64 ? write(without_flushing(mode), value) : write_half(without_flushing(mode), value);
 }
 
-Bits largest_result(Mode mode) { return low_bits(mode.result_bits - mode.result_is_signed); }
-Bits smallest_result(Mode mode) { return mode.result_is_signed ? ~largest_result(mode) : 0; }
+Bits largest_result(const Mode& mode) { return low_bits(mode.result_bits - mode.result_is_signed); }
+Bits smallest_result(const Mode& mode) { return mode.result_is_signed ? ~largest_result(mode) : 0; }
 
-Bits resize_integer(Mode mode, Bits a) { return mode.in(a); }
+Bits resize_integer(const Mode& mode, Bits a) { return mode.in(a); }
 
-Bits clamp_integer(Mode mode, Bits a) {
+Bits clamp_integer(const Mode& mode, Bits a) {
   const auto value = static_cast<std::int64_t>(mode.in(a));
   if (mode.is_signed && value < 0) return std::max(value, static_cast<std::int64_t>(smallest_result(mode)));
   return std::min(mode.in(a), largest_result(mode));
 }
 
-Bits float_to_integer(Mode mode, Bits a) {
+Bits float_to_integer(const Mode& mode, Bits a) {
   const double value = round_to_integer(from_float(mode, a), mode.rounding);
   if (std::isnan(value)) return mode.bits == 64 || mode.result_bits == 64 ? Bits{1} << (mode.result_bits - 1) : 0;
   if (value >= static_cast<double>(largest_result(mode))) return largest_result(mode);
@@ -50,12 +50,12 @@ Bits float_to_integer(Mode mode, Bits a) {
   return value < 0 ? static_cast<Bits>(static_cast<std::int64_t>(value)) : static_cast<Bits>(value);
 }
 
-Bits integer_to_float(Mode mode, Bits a) { return to_float(mode, from_integer(mode, a)); }
-Bits float_to_float(Mode mode, Bits a) { return to_float(mode, from_float(mode, a)); }
-Bits float_to_whole_float(Mode mode, Bits a) {
+Bits integer_to_float(const Mode& mode, Bits a) { return to_float(mode, from_integer(mode, a)); }
+Bits float_to_float(const Mode& mode, Bits a) { return to_float(mode, from_float(mode, a)); }
+Bits float_to_whole_float(const Mode& mode, Bits a) {
   return to_float(mode, round_to_integer(from_float(mode, a), mode.rounding));
 }
-Bits floats_to_pair(Mode mode, Bits a, Bits b) {
+Bits floats_to_pair(const Mode& mode, Bits a, Bits b) {
   return write_half(mode, from_float(mode, a)) << 16 | write_half(mode, from_float(mode, b));
 }
 

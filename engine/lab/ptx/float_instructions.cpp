@@ -35,17 +35,27 @@ double half_fma(double a, double b, double c) {
 }
 
 template <auto operation, class Float, class... Inputs>
-Bits on_floats(Mode mode, Inputs... inputs) {
+Bits on_floats(const Mode& mode, Inputs... inputs) {
   return write<Float>(mode, static_cast<Float>(operation(read<Float>(mode, inputs)...)));
 }
 
+/// A GPU flushes a product that only the coarser rounding of subnormals would raise to the least normal number.
+Bits flushed_fma(const Mode& mode, Bits a, Bits b, Bits c) {
+  const float twice = std::fma(2 * read<float>(mode, a), read<float>(mode, b), 2 * read<float>(mode, c));
+  if (std::abs(twice) < 2 * std::numeric_limits<float>::min()) return write(mode, std::copysign(0.0F, twice));
+  return on_floats<float_fma, float>(mode, a, b, c);
+}
+
+/// Adding a zero of the product's own sign changes nothing.
+Bits flushed_product(const Mode& mode, Bits a, Bits b) { return flushed_fma(mode, a, b, (a ^ b) & ~low_bits(31)); }
+
 template <auto operation, class Float, class... Inputs>
-Bits on_unmodified_floats(Mode, Inputs... inputs) {
+Bits on_unmodified_floats(const Mode&, Inputs... inputs) {
   return on_floats<operation, Float>({}, inputs...);
 }
 
 template <auto operation, class Float, class... Inputs>
-Loop loop_in_precision(Mode mode) {
+Loop loop_in_precision(const Mode& mode) {
   if (mode.rounding == to_nearest && !mode.flushes && !mode.saturates)
     return quick<on_unmodified_floats<operation, Float, Inputs...>>();
   return rounded<on_floats<operation, Float, Inputs...>>();
@@ -72,7 +82,7 @@ double inverse_square_root(double a) { return 1 / std::sqrt(a); }
 
 /// The first guesses from which the maths library refines a double ignore the low 32 bits, and leave them 0.
 template <auto operation>
-Bits on_high_words(Mode mode, Bits a) {
+Bits on_high_words(const Mode& mode, Bits a) {
   const Bits result = on_floats<operation, double>(mode, a & ~low_bits(32));
   return (std::isnan(read<double>(mode, result)) ? low_bits(63) : result) & ~low_bits(32);
 }
@@ -116,7 +126,9 @@ Loop extreme_loop(Form& form) {
                             : plain<on_floats<keeping_nan<operation>, float, Bits, Bits>>();
 }
 
-Bits copy_sign(Mode mode, Bits a, Bits b) { return (a & ~low_bits(mode.bits - 1)) | (b & low_bits(mode.bits - 1)); }
+Bits copy_sign(const Mode& mode, Bits a, Bits b) {
+  return (a & ~low_bits(mode.bits - 1)) | (b & low_bits(mode.bits - 1));
+}
 
 }  // namespace
 
@@ -141,8 +153,11 @@ Loop decode_float(Form& form) {
   form.mode.saturates = form.type.bits != 64 && form.take("sat");
   if (opcode == "add") return float_loop<float_add, Bits, Bits>(form);
   if (opcode == "sub") return float_loop<float_subtract, Bits, Bits>(form);
-  if (opcode == "mul") return float_loop<float_multiply, Bits, Bits>(form);
+  const bool flushes_singles = form.mode.flushes && !is_half(form.type);
+  if (opcode == "mul")
+    return flushes_singles ? rounded<flushed_product>() : float_loop<float_multiply, Bits, Bits>(form);
   if (!rounding || (opcode != "fma" && opcode != "mad")) return {};
+  if (flushes_singles) return rounded<flushed_fma>();
   if (!is_half(form.type)) return full_precision_loop<float_fma, Bits, Bits, Bits>(form);
   form.mode.rectifies = form.take("relu");
   return plain<on_halves<half_fma, Bits, Bits, Bits>>();

@@ -18,7 +18,7 @@ double round_to_integer(double value, std::uint32_t rounding) {
   }
 }
 
-double read_half(Mode mode, Bits bits) {
+double read_half(const Mode& mode, Bits bits) {
   if (mode.is_brain) return read<float>(mode, bits << 16);
   const auto exponent = static_cast<int>((bits & half_infinity) >> half_fraction_bits);
   const Bits fraction = bits & low_bits(half_fraction_bits);
@@ -31,7 +31,7 @@ double read_half(Mode mode, Bits bits) {
   return (bits & half_sign) != 0 ? -size : size;
 }
 
-Bits write_half(Mode mode, double value) {
+Bits write_half(const Mode& mode, double value) {
   value = saturated(mode, value);
   if (std::isnan(value)) return half_nan;
   if (mode.rectifies && value <= 0) return 0;

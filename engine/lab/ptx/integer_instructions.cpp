@@ -9,29 +9,31 @@ namespace {
 std::int64_t as_signed(Bits value) { return static_cast<std::int64_t>(value); }
 Bits clamp_to_s32(Bits value) { return std::clamp<std::int64_t>(as_signed(value), INT32_MIN, INT32_MAX); }
 
-Bits add(Mode, Bits a, Bits b) { return a + b; }
-Bits subtract(Mode, Bits a, Bits b) { return a - b; }
-Bits negate(Mode, Bits a) { return 0 - a; }
-Bits absolute(Mode mode, Bits a) { return as_signed(mode.in(a)) < 0 ? 0 - a : a; }
-Bits minimum(Mode mode, Bits a, Bits b) { return mode.ordered(a) < mode.ordered(b) ? a : b; }
-Bits maximum(Mode mode, Bits a, Bits b) { return mode.ordered(a) > mode.ordered(b) ? a : b; }
-Bits add_difference(Mode mode, Bits a, Bits b, Bits c) { return c + maximum(mode, a, b) - minimum(mode, a, b); }
-Bits add_saturating(Mode mode, Bits a, Bits b) { return clamp_to_s32(mode.in(a) + mode.in(b)); }
-Bits subtract_saturating(Mode mode, Bits a, Bits b) { return clamp_to_s32(mode.in(a)-mode.in(b)); }
+Bits add(const Mode&, Bits a, Bits b) { return a + b; }
+Bits subtract(const Mode&, Bits a, Bits b) { return a - b; }
+Bits negate(const Mode&, Bits a) { return 0 - a; }
+Bits absolute(const Mode& mode, Bits a) { return as_signed(mode.in(a)) < 0 ? 0 - a : a; }
+Bits minimum(const Mode& mode, Bits a, Bits b) { return mode.ordered(a) < mode.ordered(b) ? a : b; }
+Bits maximum(const Mode& mode, Bits a, Bits b) { return mode.ordered(a) > mode.ordered(b) ? a : b; }
+Bits add_difference(const Mode& mode, Bits a, Bits b, Bits c) { return c + maximum(mode, a, b) - minimum(mode, a, b); }
+Bits add_saturating(const Mode& mode, Bits a, Bits b) { return clamp_to_s32(mode.in(a) + mode.in(b)); }
+Bits subtract_saturating(const Mode& mode, Bits a, Bits b) { return clamp_to_s32(mode.in(a)-mode.in(b)); }
 
 /// The manual leaves division by zero to the machine. Here the quotient and the remainder have every bit set.
-Bits divide(Mode mode, Bits a, Bits b) {
+Bits divide(const Mode& mode, Bits a, Bits b) {
   if (mode.in(b) == 0) return ~Bits{0};
   if (!mode.is_signed) return mode.in(a) / mode.in(b);
   return as_signed(mode.in(b)) == -1 ? 0 - a : as_signed(mode.in(a)) / as_signed(mode.in(b));
 }
 
-Bits take_remainder(Mode mode, Bits a, Bits b) { return mode.in(b) == 0 ? ~Bits{0} : a - divide(mode, a, b) * b; }
+Bits take_remainder(const Mode& mode, Bits a, Bits b) {
+  return mode.in(b) == 0 ? ~Bits{0} : a - divide(mode, a, b) * b;
+}
 
 /// The low half, or the whole if the result is twice as wide.
-Bits multiply(Mode mode, Bits a, Bits b) { return mode.in(a)*mode.in(b); }
+Bits multiply(const Mode& mode, Bits a, Bits b) { return mode.in(a)*mode.in(b); }
 
-Bits multiply_high(Mode mode, Bits a, Bits b) {
+Bits multiply_high(const Mode& mode, Bits a, Bits b) {
   const auto widen = [&](Bits value) {
     return mode.is_signed ? static_cast<__uint128_t>(as_signed(mode.in(value))) : mode.in(value);
   };
@@ -39,42 +41,60 @@ Bits multiply_high(Mode mode, Bits a, Bits b) {
 }
 
 /// `option` is the shift that picks 32 bits from the 48.
-Bits multiply_24(Mode mode, Bits a, Bits b) {
+Bits multiply_24(const Mode& mode, Bits a, Bits b) {
   return extend(a, 24, mode.is_signed) * extend(b, 24, mode.is_signed) >> mode.option;
 }
 
 template <auto product>
-Bits multiply_and_add(Mode mode, Bits a, Bits b, Bits c) {
+Bits multiply_and_add(const Mode& mode, Bits a, Bits b, Bits c) {
   return product(mode, a, b) + c;
 }
 
 template <auto product>
-Bits multiply_and_add_saturating(Mode mode, Bits a, Bits b, Bits c) {
+Bits multiply_and_add_saturating(const Mode& mode, Bits a, Bits b, Bits c) {
   return add_saturating(mode, product(mode, a, b), c);
 }
 
-WithFlag add_with_carry(Mode mode, Bits a, Bits b, Bits carry) {
+WithFlag add_with_carry(const Mode& mode, Bits a, Bits b, Bits carry) {
   const __uint128_t sum = __uint128_t{a & low_bits(mode.bits)} + (b & low_bits(mode.bits)) + (carry & 1);
   return {static_cast<Bits>(sum), sum >> mode.bits != 0};
 }
 
-WithFlag subtract_with_borrow(Mode mode, Bits a, Bits b, Bits borrow) {
+WithFlag subtract_with_borrow(const Mode& mode, Bits a, Bits b, Bits borrow) {
   const WithFlag sum = add_with_carry(mode, a, ~b, ~borrow);
   return {sum.value, !sum.flag};
 }
 
 template <auto product>
-WithFlag multiply_and_add_with_carry(Mode mode, Bits a, Bits b, Bits c, Bits carry) {
+WithFlag multiply_and_add_with_carry(const Mode& mode, Bits a, Bits b, Bits c, Bits carry) {
   return add_with_carry(mode, product(mode, a, b), c, carry);
 }
 
 /// `a` holds `terms` numbers. They meet as many bytes of `b`, from byte `option` / 2, which are signed if it is odd.
 template <int terms>
-Bits dot_product(Mode mode, Bits a, Bits b, Bits c) {
+Bits dot_product(const Mode& mode, Bits a, Bits b, Bits c) {
   constexpr int bits = 32 / terms;
   for (int k = 0; k < terms; ++k)
     c += extend(a >> bits * k, bits, mode.is_signed) * extend(b >> 8 * (k + mode.option / 2), 8, mode.option % 2 == 1);
   return c;
+}
+
+/// Of the unsigned numbers packed in a word. If `option` is 1 they are all added to `c`.
+template <int bits>
+Bits packed_differences(const Mode& mode, Bits a, Bits b, Bits c) {
+  Bits packed = 0;
+  for (int shift = 0; shift < 32; shift += bits) {
+    const Bits difference = add_difference({.bits = bits}, a >> shift & low_bits(bits), b >> shift & low_bits(bits), 0);
+    packed |= difference << shift;
+    c += difference;
+  }
+  return mode.option == 1 ? c : packed;
+}
+
+Loop decode_packed_differences(Form& form) {
+  if (std::ranges::count(form.types, type_named("u32")) != 3) return {};
+  form.mode.option = form.take("add");
+  return form.opcode == "vabsdiff2" ? plain<packed_differences<16>>() : plain<packed_differences<8>>();
 }
 
 Loop decode_dot_product(Form& form) {
@@ -128,6 +148,7 @@ Loop decode_integer(Form& form) {
   if (std::ranges::count(form.modifiers, "cc") != 0) return decode_carry(form, opcode, false);
   if (opcode == "mul" || opcode == "mad" || opcode == "mul24" || opcode == "mad24") return decode_product(form);
   if (opcode == "dp2a" || opcode == "dp4a") return decode_dot_product(form);
+  if (opcode == "vabsdiff2" || opcode == "vabsdiff4") return decode_packed_differences(form);
   const auto saturates = [&] { return form.type == type_named("s32") && form.take("sat"); };
   if (opcode == "add") return saturates() ? plain<add_saturating>() : quick<add>();
   if (opcode == "sub") return saturates() ? plain<subtract_saturating>() : quick<subtract>();

@@ -12,12 +12,13 @@ namespace cellglass::lab::ptx::detail {
 
 using Bits = std::uint64_t;
 
-/// `count` is from 0 to 64.
-constexpr Bits low_bits(Bits count) { return count >= 64 ? ~Bits{0} : (Bits{1} << count) - 1; }
+/// The helpers here have no branches, since one would stop the compiler from using vector instructions.
+constexpr Bits all_if(bool condition) { return 0 - Bits{condition}; }
+constexpr Bits low_bits(Bits count) { return ((Bits{1} << (count & 63)) - 1) | all_if(count >= 64); }
 
 constexpr Bits extend(Bits value, Bits bits, bool is_signed) {
   const Bits mask = low_bits(bits);
-  const Bits sign = is_signed ? mask ^ (mask >> 1) : 0;
+  const Bits sign = (mask ^ (mask >> 1)) & all_if(is_signed);
   return ((value & mask) ^ sign) - sign;
 }
 
@@ -54,7 +55,7 @@ constexpr std::size_t count_inputs() {
 }
 
 template <auto rule, std::size_t... k>
-auto apply_in_lane(Mode mode, const Lanes* const* inputs, int lane, std::index_sequence<k...>) {
+auto apply_in_lane(const Mode& mode, const Lanes* const* inputs, int lane, std::index_sequence<k...>) {
   return rule(mode, (*inputs[k])[lane]...);
 }
 

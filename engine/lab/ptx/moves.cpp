@@ -5,12 +5,12 @@
 namespace cellglass::lab::ptx::detail {
 namespace {
 
-Bits copy(Mode, Bits a) { return a; }
-Bits select(Mode, Bits a, Bits b, Bits c) { return b ^ ((a ^ b) & (0 - (c & 1))); }
-Bits select_by_integer(Mode, Bits a, Bits b, Bits c) { return static_cast<std::int32_t>(c) >= 0 ? a : b; }
-Bits select_by_float(Mode mode, Bits a, Bits b, Bits c) { return read<float>(mode, c) >= 0 ? a : b; }
-Bits pack_two(Mode mode, Bits a, Bits b) { return mode.in(a) | b << mode.bits; }
-Bits pack_four(Mode mode, Bits a, Bits b, Bits c, Bits d) {
+Bits copy(const Mode&, Bits a) { return a; }
+Bits select(const Mode&, Bits a, Bits b, Bits c) { return b ^ ((a ^ b) & (0 - (c & 1))); }
+Bits select_by_integer(const Mode&, Bits a, Bits b, Bits c) { return static_cast<std::int32_t>(c) >= 0 ? a : b; }
+Bits select_by_float(const Mode& mode, Bits a, Bits b, Bits c) { return read<float>(mode, c) >= 0 ? a : b; }
+Bits pack_two(const Mode& mode, Bits a, Bits b) { return mode.in(a) | b << mode.bits; }
+Bits pack_four(const Mode& mode, Bits a, Bits b, Bits c, Bits d) {
   return pack_two(mode, a, pack_two(mode, b, pack_two(mode, c, d)));
 }
 

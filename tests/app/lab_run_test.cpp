@@ -138,7 +138,7 @@ TEST_F(LabRun, InstantiatesATemplateTracesABlockAndKeepsToTheBudget) {
   EXPECT_EQ((*store)["addresses"], nlohmann::json::parse(R"([{"lane": 0, "array": "out", "offset": 0}])"));
 
   const auto cut = lab_json(run("spin<3>", "1", {"9999", "zeros:1"}) + Words{"--max-instructions", "500"}, 3);
-  EXPECT_EQ(cut["findings"][0]["kind"], "too-long");
+  EXPECT_EQ(cut["findings"].at(0)["kind"], "too-long");
   EXPECT_EQ(cut["finished"], false);
 }
 
@@ -154,7 +154,7 @@ TEST_F(LabRun, NoControlCharacterReachesTheTerminalOrSpoilsTheJson) {
 
 TEST_F(LabRun, ACompileErrorIsAFinding) {
   const Path broken = scratch.write("broken.cu", "__global__ void k() {\n  missing = 1;\n}\n");
-  const auto finding = lab_json(run_words(broken, "k", "1", {}), 3)["findings"][0];
+  const auto finding = lab_json(run_words(broken, "k", "1", {}), 3)["findings"].at(0);
   EXPECT_EQ(finding["kind"], "compile-error");
   EXPECT_EQ(finding["line"], 2);
 }

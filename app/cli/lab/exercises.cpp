@@ -31,6 +31,7 @@ void lab_list(const Arguments& arguments) {
 void lab_show(const Arguments& arguments) {
   const lab::Exercise exercise = lab::load_exercise(arguments.lab.exercise);
   std::vector<std::string> goals;
+  goals.reserve(exercise.goals.size());
   for (const lab::CostGoal& goal : exercise.goals) goals.push_back(goal.text);
   if (arguments.json) {
     Json result{

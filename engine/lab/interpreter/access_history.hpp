@@ -78,7 +78,7 @@ class AccessHistory {
   }
 
   /// From now on, each byte has a history of its own.
-  void split_words() {
+  __attribute__((noinline)) void split_words() {
     const auto words = std::exchange(pages_, {});
     granule_bits_ = 0;
     for (int kind = 0; kind < 4; ++kind) {

@@ -85,11 +85,30 @@ std::uint32_t Machine::resolve(const Group& group, const Operation& operation, s
   check_defined(group, base, active, "is used in an address");
   const std::size_t width = std::size_t{operation.width} * operation.elements;
   const bool is_of_shared = operation.space == ptx::StateSpace::shared;
-  std::uint32_t sound = 0;
-  for_each_lane(active, [&](int lane) {
+  for (int lane = 0; lane < 32; ++lane) {
     const Address address = base.lanes[lane] + operation.offset;
     addresses_[lane] = is_of_shared ? shared_tag + static_cast<std::uint32_t>(address) : address;
-    const Location& at = locations_[lane] = locate(addresses_[lane], width, group.warp, lane);
+  }
+  // As a rule every lane is within the first one's array.
+  std::uint32_t sound = 0;
+  const Location first = locate(addresses_[std::countr_zero(active)], width, group.warp, std::countr_zero(active));
+  if (first.bytes != nullptr && first.region != nullptr && is_writable(*first.region)) {
+    const Address start = addresses_[std::countr_zero(active)] - first.offset;
+    const std::size_t last = first.region->bytes.size() - width;
+    std::byte* bytes = first.region->bytes.data();
+    std::uint8_t* defined = first.defined != nullptr ? first.region->defined.data() : nullptr;
+    for_each_lane(active, [&](int lane) {
+      const Address offset = addresses_[lane] - start;
+      if (offset > last || (offset & (width - 1)) != 0) return;
+      locations_[lane] = {bytes + offset, defined != nullptr ? defined + offset : nullptr, first.region, no_index,
+                          static_cast<std::int64_t>(offset)};
+      sound |= 1U << lane;
+    });
+  }
+  only_region_ = sound == active ? first.region : nullptr;
+  for_each_lane(active & ~sound, [&](int lane) {
+    const Address address = addresses_[lane];
+    const Location& at = locations_[lane] = locate(address, width, group.warp, lane);
     const bool is_allowed = operation.kind == Operation::Kind::load || at.region == nullptr || is_writable(*at.region);
     if (at.bytes != nullptr && (address & (width - 1)) == 0 && is_allowed) {
       sound |= 1U << lane;
@@ -104,7 +123,8 @@ std::uint32_t Machine::resolve(const Group& group, const Operation& operation, s
 void Machine::count_access(const Group& group, const Operation& operation, std::uint32_t lanes) {
   std::uint32_t global = 0;
   std::uint32_t shared = 0;
-  for_each_lane(lanes, [&](int lane) {
+  if (only_region_ != nullptr) (only_region_->space == ptx::StateSpace::global ? global : shared) = lanes;
+  for_each_lane(only_region_ != nullptr ? 0 : lanes, [&](int lane) {
     const Region* region = locations_[lane].region;
     if (region != nullptr && is_writable(*region))
       (region->space == ptx::StateSpace::global ? global : shared) |= 1U << lane;
@@ -147,9 +167,35 @@ void Machine::check_race(const Group& group, const Operation& operation, int lan
   // A plain read is the usual first guess of a compare-and-swap, which checks it.
   const AccessRecord rival = at.region->history.add(
       at.offset, operation.width, operation.compares ? AccessKind::atomic_read : kind, changes, access, ordering_);
-  instructions_ += ordering_.take_work();
+
   if (rival.time != 0) explain_race(rival, access, at);
   if (kind == AccessKind::atomic_write) ordering_.publish(thread, addresses_[lane]);
+}
+
+/// The same for many lanes, quickly where they are in one array and no fence is involved.
+template <AccessKind kind>
+void Machine::check_races(const Group& group, const Operation& operation, std::uint32_t lanes, int element,
+                          std::uint32_t changed) {
+  if (only_region_ == nullptr ||
+      (operation.is_strong && (kind != AccessKind::atomic_write || operation.compares || ordering_.has_any_fence()))) {
+    for_each_lane(lanes,
+                  [&](int lane) { check_race(group, operation, lane, element, kind, (changed >> lane & 1) != 0); });
+  } else {
+    AccessHistory& history = only_region_->history;
+    const Thread first_thread = thread_of(group.warp, 0);
+    const std::size_t width = operation.width;
+    const std::uint32_t now = ordering_.now();
+    const std::uint32_t counter = group.counter;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      const auto offset = static_cast<std::int64_t>(locations_[lane].offset + element * width);
+      const AccessRecord access{first_thread + lane, now, counter};
+      if (const AccessRecord rival = history.add(offset, width, kind, (changed >> lane & 1) != 0, access, ordering_);
+          rival.time != 0) [[unlikely]]
+        explain_race(rival, access, {.region = only_region_, .offset = offset});
+    }
+  }
+  instructions_ += ordering_.take_work();
 }
 
 std::uint32_t Machine::origin_of(const Group& group, std::uint32_t lanes, const ptx::Lanes& places) {
@@ -171,17 +217,21 @@ void Machine::load(const Group& group, const Operation& operation, std::uint32_t
     Register& output = group[operation.outputs[element]];
     const int skipped = element * operation.width;
     std::uint32_t undefined = 0;
-    if (sound != active) for_each_lane(active, [&](int lane) { output.lanes[lane] = 0; });
+    if (sound != active && (!is_uniform || sound == 0))
+      for_each_lane(active, [&](int lane) { output.lanes[lane] = 0; });
     for_each_lane(sound, [&](int lane) {
       const Location& at = locations_[lane];
       output.lanes[lane] = read_value(at.bytes + skipped, operation.width, operation.is_signed);
       if (at.defined != nullptr && is_undefined(at.defined + skipped, operation.width)) undefined |= 1U << lane;
-      if (!operation.wanted_if || (group[operation.wanted_if->first].lanes[lane] & 1) == operation.wanted_if->second)
-        check_race(group, operation, lane, element, AccessKind::read, false);
-      if (operation.is_strong) polled_ += addresses_[lane];
     });
+    if (operation.is_strong) for_each_lane(sound, [&](int lane) { polled_ += addresses_[lane]; });
+    const std::uint32_t wanted = !operation.wanted_if ? ~0U
+                                                      : lanes_where(group[operation.wanted_if->first].lanes) ^
+                                                            (operation.wanted_if->second ? 0 : ~0U);
+    check_races<AccessKind::read>(group, operation, sound & wanted, element, 0);
     if (is_uniform)
-      for_each_lane(active, [&](int lane) { output.lanes[lane] = output.lanes[std::countr_zero(active)]; });
+      for_each_lane(active,
+                    [&, value = output.lanes[std::countr_zero(active)]](int lane) { output.lanes[lane] = value; });
     output.undefined = (output.undefined & ~active) | undefined;
     if (undefined == 0) continue;
     ptx::Lanes places = addresses_;
@@ -199,6 +249,7 @@ void Machine::store(const Group& group, const Operation& operation, std::uint32_
   for (int element = 0; element < operation.elements; ++element) {
     const Register& value = group[operation.inputs[1 + element]];
     const int skipped = element * operation.width;
+    std::uint32_t changed = 0;
     for_each_lane(sound, [&](int lane) {
       const Location& at = locations_[lane];
       const bool is_global = at.region != nullptr && at.region->space == ptx::StateSpace::global;
@@ -209,8 +260,9 @@ void Machine::store(const Group& group, const Operation& operation, std::uint32_
       const bool changes = write_value(at.bytes + skipped, operation.width, value.lanes[lane]);
       if (at.defined != nullptr) write_value(at.defined + skipped, operation.width, undefined ? 0 : all_defined);
       if (changes && at.region != nullptr) idle_turns_ = idle_loops_ = 0;
-      check_race(group, operation, lane, element, AccessKind::write, changes);
+      changed |= (changes ? 1U : 0U) << lane;
     });
+    check_races<AccessKind::write>(group, operation, sound, element, changed);
   }
 }
 
@@ -233,8 +285,8 @@ void Machine::update_atomically(const Group& group, const Operation& operation, 
     }
     if (at.defined != nullptr) write_value(at.defined, operation.width, all_defined);
     output.lanes[lane] = old;
-    check_race(group, operation, lane, 0, AccessKind::atomic_write, true);
   });
+  check_races<AccessKind::atomic_write>(group, operation, sound, 0, ~0U);
   for_each_lane(active & ~sound, [&](int lane) { output.lanes[lane] = 0; });
   output.undefined &= ~active;
 }

@@ -59,6 +59,13 @@ struct Origin {
   ptx::Lanes places;  ///< addresses, or the lanes that a shuffle read
 };
 
+inline std::uint32_t lanes_where(const ptx::Lanes& predicate) {
+  std::uint32_t lanes = 0;
+#pragma GCC unroll 32
+  for (int lane = 0; lane < 32; ++lane) lanes |= static_cast<std::uint32_t>(predicate[lane] & 1) << lane;
+  return lanes;
+}
+
 class Machine {
  public:
   Machine(const Program& program, const KernelCall& call, const RunOptions& options);
@@ -105,7 +112,11 @@ class Machine {
   Location locate(Address address, std::size_t width, Warp& warp, int lane);
   std::uint32_t resolve(const Group& group, const Operation& operation, std::uint32_t active);
   void count_access(const Group& group, const Operation& operation, std::uint32_t lanes);
-  void check_race(const Group& group, const Operation& operation, int lane, int element, AccessKind kind, bool changes);
+  __attribute__((noinline)) void check_race(const Group& group, const Operation& operation, int lane, int element,
+                                            AccessKind kind, bool changes);
+  template <AccessKind kind>
+  __attribute__((flatten)) void check_races(const Group& group, const Operation& operation, std::uint32_t lanes,
+                                            int element, std::uint32_t changed);
   void load(const Group& group, const Operation& operation, std::uint32_t active);
   void store(const Group& group, const Operation& operation, std::uint32_t active);
   void update_atomically(const Group& group, const Operation& operation, std::uint32_t active);
@@ -141,7 +152,8 @@ class Machine {
   std::string name_of(Thread thread) const;
   std::string element_at(const Location& location, std::size_t width) const;
   void explain_bad_access(const Group& group, const Operation& operation, int lane);
-  void explain_race(const AccessRecord& earlier, const AccessRecord& later, const Location& location);
+  __attribute__((noinline)) void explain_race(const AccessRecord& earlier, const AccessRecord& later,
+                                              const Location& location);
   void check_defined(const Group& group, const Register& value, std::uint32_t lanes, const char* use) {
     if ((value.undefined & lanes) != 0)
       explain_undefined(group, value.origin, __builtin_ctz(value.undefined & lanes), use);
@@ -176,6 +188,7 @@ class Machine {
   // Of the access in hand.
   ptx::Lanes addresses_{};
   std::array<Location, 32> locations_;
+  Region* only_region_ = nullptr;  ///< if every lane is soundly within one array of global or shared memory
 
   std::uint64_t instructions_ = 0, next_check_ = 0;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();

@@ -34,6 +34,8 @@ class Ordering {
   std::uint32_t now() const { return now_; }
   /// Whether any thread of this block has.
   bool has_fenced() const { return has_fenced_; }
+  /// Whether any has in the launch, with any effect.
+  bool has_any_fence() const { return has_fenced_ || !facts_.empty(); }
 
   /// Unless it `follows_fences`, which takes a search, it knows only of barriers and __syncwarp.
   bool comes_before(const AccessRecord& earlier, Thread thread, bool follows_fences) const {
@@ -61,7 +63,7 @@ class Ordering {
   }
 
   /// The searching done since the last call, as a number of instructions.
-  std::uint64_t take_work() { return work_ < 8 ? 0 : std::exchange(work_, 0) / 8; }
+  std::uint64_t take_work() { return std::exchange(work_, 0) / 2; }
   std::size_t bytes() const { return facts_.size() * sizeof(Fact); }
 
  private:
@@ -91,7 +93,7 @@ class Ordering {
     Knowledge acquired = 0, last_read = 0;
   };
 
-  bool is_known(const AccessRecord& earlier, Thread thread) const;
+  __attribute__((noinline)) bool is_known(const AccessRecord& earlier, Thread thread) const;
   void publish_fenced(Thread thread, Address address);
   void acquire_published(Thread thread, Address address);
   Knowledge with(Knowledge knowledge, Fact fact);

@@ -10,13 +10,8 @@
 namespace cellglass::lab::detail {
 namespace {
 
-std::uint32_t lanes_where(const ptx::Lanes& predicate) {
-  std::uint32_t lanes = 0;
-  for (int lane = 0; lane < 32; ++lane) lanes |= static_cast<std::uint32_t>(predicate[lane] & 1) << lane;
-  return lanes;
-}
-
 void send(Warp& warp, std::uint32_t lanes, std::uint32_t counter) {
+  if (lanes == ~0U) return warp.counters.fill(counter);
   for_each_lane(lanes, [&](int lane) { warp.counters[lane] = counter; });
 }
 
@@ -46,11 +41,13 @@ void Machine::run_warp(Warp& warp) {
   // Deeper calls first, and then the earlier place.
   const auto rank = [&](int lane) { return std::uint64_t{0xFFFFU - warp.depths[lane]} << 32 | warp.counters[lane]; };
   while (const std::uint32_t wakeful = warp.ready() & ~warp.yielded) {
-    std::uint64_t first = UINT64_MAX;
+    std::uint32_t apart = wakeful ^ ~0U;
+    for (int lane = 0; lane < 32; ++lane) apart |= (warp.counters[lane] ^ warp.counters[0]) | warp.depths[lane];
+    std::uint64_t first = apart == 0 ? rank(0) : UINT64_MAX;
     std::uint64_t second = UINT64_MAX;
-    std::uint32_t lanes = 0;
-    for_each_lane(wakeful, [&](int lane) { first = std::min(first, rank(lane)); });
-    for_each_lane(wakeful, [&](int lane) {
+    std::uint32_t lanes = apart == 0 ? wakeful : 0;
+    for_each_lane(wakeful & ~lanes, [&](int lane) { first = std::min(first, rank(lane)); });
+    for_each_lane(wakeful & ~lanes, [&](int lane) {
       if (rank(lane) == first) {
         lanes |= 1U << lane;
       } else {

@@ -60,5 +60,5 @@ if(CELLGLASS_APP AND CELLGLASS_CUDA_HEADERS)
 endif()
 
 if(CELLGLASS_TESTS AND CELLGLASS_APP)
-  install_programs(tests engine_tests lab_tests app_tests example_own_array)
+  install_programs(tests engine_tests physics_tests lab_tests app_tests example_own_array)
 endif()

@@ -15,15 +15,22 @@ cellglass_embed(test_support embedded_test_kernels BELOW "${CMAKE_CURRENT_SOURCE
 function(cellglass_tests name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
   list(FILTER sources EXCLUDE REGEX "/tests/lab/kernels/")
+  if(name STREQUAL engine_tests)
+    list(FILTER sources EXCLUDE REGEX "/tests/engine/physics/")
+  endif()
   add_executable(${name})
   cellglass_sources(${name} ${sources})
   target_link_libraries(${name} PRIVATE test_support)
-  target_precompile_headers(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
+  if(name STREQUAL engine_tests)  # the others are a single unit each
+    target_precompile_headers(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
+  endif()
   target_compile_options(${name} PRIVATE ${light_optimisation})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 ${ARGN})
 endfunction()
 
 cellglass_tests(engine_tests engine)
+# Apart from the rest, so that the long validations can be built alone, with optimisation.
+cellglass_tests(physics_tests engine/physics)
 cellglass_tests(lab_tests lab)
 
 if(CELLGLASS_APP)

@@ -1,8 +1,6 @@
 // A desktop of a test's own, on which the real viewer runs: Xvfb, with or without a Wayland compositor inside it.
 #pragma once
 
-
-
 #include <csignal>
 #include <cstring>
 #include <format>
@@ -67,9 +65,10 @@ class Desktop : public testing::Test {
   void start_x11(Size size) {
     size_ = size;
     // Without -noreset, Xvfb restarts whenever its last client leaves, and drops any that is just connecting.
-    server_ = std::make_unique<Background>(Words{
-        "sh", "-c", R"(exec Xvfb -displayfd 3 -noreset -nolisten tcp -nocursor -fbdir "$0" -screen 0 "$1" 3>"$0/display")",
-        scratch.path(), std::format("{}x{}x24", size.width, size.height)});
+    server_ = std::make_unique<Background>(
+        Words{"sh", "-c",
+              R"(exec Xvfb -displayfd 3 -noreset -nolisten tcp -nocursor -fbdir "$0" -screen 0 "$1" 3>"$0/display")",
+              scratch.path(), std::format("{}x{}x24", size.width, size.height)});
     if (!eventually([&] { return exists(scratch / "display") && read_file(scratch / "display", 99).ends_with('\n'); }))
       throw Error("Xvfb did not start");
     environment_ = {"env",

@@ -112,7 +112,7 @@ void check_integers() {
       {"setp.lt.{} d, a, b", [](Wide a, Wide b, Wide) { return Wide{a < b}; }},
       {"setp.ge.xor.{} _|d, a, b, !c", [](Wide a, Wide b, Wide c) { return Wide{(a < b) != ((c & 1) == 0)}; }},
       {"selp.{} d, a, b, c", [](Wide a, Wide b, Wide c) { return (c & 1) != 0 ? a : b; }}};
-  std::mt19937_64 random(bits);
+  auto random = repeatable_bits(bits);
   for (const auto& [pattern, rule] : rules) {
     const std::string text = std::string(pattern).replace(pattern.find("{}"), 2, name_of<T>());
     Snippet snippet(text);
@@ -141,7 +141,7 @@ TEST(PtxArithmetic, CarriesJoinWordsIntoLongerNumbers) {
   Snippet sum = on_words("add.cc.u32 d, a, b; addc.u32 q, c, e");
   Snippet difference = on_words("sub.cc.s32 d, a, b; subc.s32 q, c, e");
   Snippet product = on_words("mad.lo.cc.u32 d, a, b, c; madc.hi.u32 q, a, b, e");
-  std::mt19937_64 random(1);
+  auto random = repeatable_bits(1);
   for (int trial = 0; trial < trials; ++trial) {
     const Bits a = hard_number(random, 64);
     const Bits b = hard_number(random, 64);
@@ -154,7 +154,7 @@ TEST(PtxArithmetic, CarriesJoinWordsIntoLongerNumbers) {
 TEST(PtxArithmetic, BitFieldsAgreeWithMovingOneBitAtATime) {
   Snippet extract("bfe.s32 d, a, b, c");
   Snippet insert("bfi.b32 d, a, b, c, e");
-  std::mt19937_64 random(2);
+  auto random = repeatable_bits(2);
   for (Bits start = 0; start < 70; ++start) {
     for (Bits length = 0; length < 70; ++length) {
       const Bits a = random();
@@ -189,7 +189,7 @@ void check_rounding(const std::string& rounding) {
       {"div" + suffix + " d, a, b", [](Quad a, Quad b, Quad) { return a / b; }},
       {"rcp" + suffix + " d, a", [](Quad a, Quad, Quad) { return 1 / a; }},
       {"fma" + suffix + " d, a, b, c", [](Quad a, Quad b, Quad c) { return a * b + c; }}};
-  std::mt19937_64 random(3);
+  auto random = repeatable_bits(3);
   // Within this range the sums and products are exact in 113 bits.
   const auto number = [&] {
     return static_cast<Float>(std::uniform_real_distribution(1.0, 8.0)(random) * (random() % 2 == 0 ? 1 : -1));
@@ -228,7 +228,7 @@ void check_conversions_to() {
     return static_cast<Bits>(
         static_cast<T>(std::clamp<long double>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max())));
   };
-  std::mt19937_64 random(4);
+  auto random = repeatable_bits(4);
   for (int trial = 0; trial < trials; ++trial) {
     const Bits a = hard_number(random, 64);
     ASSERT_EQ(clamp(a), clamped(static_cast<std::int64_t>(a))) << name_of<T>() << ' ' << a;
@@ -348,7 +348,7 @@ TEST(PtxArithmetic, GivesTheAnswersWorkedOutFromTheManual) {
 }
 
 TEST(PtxArithmetic, ChangesOnlyTheLanesInTheMaskEvenInPlace) {
-  std::mt19937_64 random(5);
+  auto random = repeatable_bits(5);
   for (const char* text : {"add.s32 d, d, a", "fma.rn.f32 d, d, a, d", "mul.rp.f32 d, d, a", "div.u32 d, a, d",
                            "mov.b64 {d, a}, d", "setp.lt.u32 d|a, d, a"}) {
     for (const std::uint32_t mask : {0U, 0x80000001U, 0x7FFFFFFFU, ~0U}) {

@@ -6,6 +6,8 @@
 
 namespace cellglass::lab {
 
+inline std::mt19937_64 repeatable_bits(std::uint64_t seed) { return std::mt19937_64(seed); }
+
 /// `bits` is 16, 32 or 64. The same on every machine.
 inline std::uint64_t hard_number(std::mt19937_64& random, int bits) {
   const std::uint64_t sign = std::uint64_t{1} << (bits - 1);

@@ -111,7 +111,7 @@ class InstructionForms : public testing::Test {
     std::vector<std::string> expanded;
     for (const std::string_view pattern : patterns) expand(std::string(pattern), expanded);
     std::ranges::transform(expanded, std::back_inserter(forms_), with_registers);
-    std::mt19937_64 random(1);
+    auto random = repeatable_bits(1);
     for (std::size_t k = 0; k < 9 * threads; ++k) inputs_.push_back(hard_number(random, widths[k % 3]));
     // The first threads' results lie just below the least normal number, where flushing and rounding meet.
     constexpr std::uint64_t edges[][5] = {{0x400, 0x800000, 0x380FFFFFFFFFFFFF, 0x3BFF, 0x3F7FFFFF},

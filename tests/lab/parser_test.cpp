@@ -138,6 +138,7 @@ TEST(PtxParser, JoinsAFunctionToItsEarlierDeclaration) {
   EXPECT_EQ(module.variables[k.parameters.at(0)].alignment, 8U);
   EXPECT_EQ(module.variables[k.parameters.at(1)].bytes, 12U);
   std::vector<std::uint32_t> owners;
+  owners.reserve(module.variables.size());
   for (const Variable& variable : module.variables) owners.push_back(variable.function.value());
   EXPECT_THAT(owners, ElementsAre(0, 0, 2, 2, 2, 2));
   EXPECT_EQ(k.instructions.at(0).operands.at(1).kind, Kind::function);

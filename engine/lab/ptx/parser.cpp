@@ -72,7 +72,8 @@ void Parser::skip_past(std::string_view token) {
 }
 
 void Parser::count_items(std::size_t items) {
-  if ((items_ += items) > most_items)
+  items_ += items;
+  if (items_ > most_items)
     tokens_.fail(std::format("there are over {} names, instructions, modifiers and operands", most_items));
 }
 
@@ -178,7 +179,8 @@ void Parser::parse_initial_value(std::string_view type_name, Variable& variable)
   } else {
     tokens_.fail(std::format("a value of '{}' is not of its type", variable.name));
   }
-  if ((initial_bytes_ += type.bits / 8) > most_text_bytes)
+  initial_bytes_ += type.bits / 8;
+  if (initial_bytes_ > most_text_bytes)
     tokens_.fail(std::format("the initialisers take over {} bytes", most_text_bytes));
   for (int shift = 0; shift < type.bits; shift += 8)
     variable.initial.push_back(static_cast<std::byte>(shift < 64 ? bits >> shift : 0));

@@ -109,8 +109,8 @@ void Parser::parse_registers() {
     } else {
       declare(name, Operand::Kind::reg, registers);
     }
-    if ((registers += count) > most_registers)
-      tokens_.fail(std::format("a function has over {} registers", most_registers));
+    registers += count;
+    if (registers > most_registers) tokens_.fail(std::format("a function has over {} registers", most_registers));
   } while (tokens_.take_if(","));
   tokens_.expect(";");
 }

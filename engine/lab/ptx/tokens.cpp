@@ -49,10 +49,10 @@ std::size_t Tokens::length_of_word() const {
   std::size_t length = 1;
   for (; length < rest_.size(); ++length) {
     const char c = rest_[length];
+    const bool is_in_decimal = is_decimal && (c == '.' || ((c == '+' || c == '-') && (rest_[length - 1] | ' ') == 'e'));
     if (kind_ == Kind::directive && rest_.substr(length, 2) == "::") {
       ++length;
-    } else if (!is_in_word(c) &&
-               !(is_decimal && (c == '.' || ((c == '+' || c == '-') && (rest_[length - 1] | ' ') == 'e')))) {
+    } else if (!is_in_word(c) && !is_in_decimal) {
       break;
     }
   }

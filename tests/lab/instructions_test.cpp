@@ -1,5 +1,6 @@
 // Every form of every exact arithmetic instruction, on hard inputs, in the interpreter and on a GPU.
 #include <gmock/gmock.h>
+#include <zlib.h>
 
 #include <cstring>
 #include <format>
@@ -180,6 +181,13 @@ class InstructionForms : public testing::Test {
   std::vector<Form> forms_;
   std::vector<std::uint64_t> inputs_;
 };
+
+// For machines with no GPU. Take a new checksum only when the next test passes on one.
+TEST_F(InstructionForms, KeepTheirAnswers) {
+  const std::vector<std::uint64_t> results = interpreted();
+  EXPECT_EQ(crc32_z(0, reinterpret_cast<const Bytef*>(results.data()), 8 * results.size()), 646110427U)
+      << forms_.size() << " forms";
+}
 
 TEST_F(InstructionForms, GiveWhatThisGpuGives) {
   if (native_architecture() < 80) GTEST_SKIP() << "there is no GPU of compute capability 8.0 or later";

@@ -36,7 +36,7 @@ struct Finding {
   std::string message;
   std::string element;            ///< such as "counts[3]"
   std::vector<ThreadId> threads;  ///< that at `line`, and then any at `other_line`
-  std::uint64_t times = 1;        ///< that it happened at these lines; the rest describes the first
+  std::uint64_t times = 1;  ///< that it happened at these lines; the rest describes the first, or the widest of a race
 };
 
 /// As reports spell it, such as "out-of-bounds".

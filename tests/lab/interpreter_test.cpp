@@ -115,6 +115,14 @@ TEST(Interpreter, ALockOrdersItsHoldersOnlyIfTheyFenceBeforeLettingGo) {
   EXPECT_EQ(unfenced.findings[0].element, "out[1]");
 }
 
+TEST(Interpreter, TellsOfTheWidestInstanceOfARace) {
+  const auto message = [](std::uint32_t blocks) {
+    return launch_small("lock", {0, 0, 1}, blocks).report.findings.at(0).message;
+  };
+  EXPECT_THAT(message(1), testing::HasSubstr("within a warp"));
+  EXPECT_THAT(message(2), testing::HasSubstr("between blocks"));
+}
+
 TEST(Interpreter, AnUndefinedValueIsAFindingOnlyOnceItIsUsed) {
   EXPECT_THAT(launch_small("unused_garbage", std::vector(33, 16)).report.findings, testing::IsEmpty());
   const RunReport used = launch_small("unused_garbage", std::vector(33, 17)).report;

@@ -17,8 +17,8 @@ class AccessHistory {
   AccessHistory(std::size_t bytes, bool is_shared, std::size_t& bytes_taken)
       : bytes_(bytes), is_shared_(is_shared), bytes_taken_(&bytes_taken) {}
 
-  /// Notes the access, and returns an earlier one that it races with; that has a time of 0 if there is none.
-  /// A write that leaves the value as it was does not race with other writes.
+  /// Notes the access, and returns an earlier one that it races with, from the furthest thread; that has a time of 0 if
+  /// there is none. A write that leaves the value as it was does not race with other writes.
   AccessRecord add(std::size_t offset, std::size_t width, AccessKind kind, bool changes, const AccessRecord& access,
                    const Ordering& ordering) {
     if (width < std::size_t{1} << granule_bits_) split_words();
@@ -27,7 +27,9 @@ class AccessHistory {
       const auto check = [&](AccessKind earlier) {
         const Entry* entry = find(earlier, granule);
         for (int k = 0; entry != nullptr && k < 2; ++k) {
-          if (rival.time == 0 && !is_past((*entry)[k], access.thread, ordering)) rival = (*entry)[k];
+          const AccessRecord& other = (*entry)[k];
+          const bool is_further = rival.time == 0 || (other.thread ^ access.thread) > (rival.thread ^ access.thread);
+          if (is_further && !is_past(other, access.thread, ordering)) rival = other;
         }
       };
       if (changes || kind != AccessKind::write) check(AccessKind::write);

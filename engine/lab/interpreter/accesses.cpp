@@ -276,7 +276,7 @@ void Machine::update_atomically(const Group& group, const Operation& operation, 
   for_each_lane(sound, [&](int lane) {
     const Location& at = locations_[lane];
     if (!operation.replaces && is_undefined(at.defined, operation.width))
-      explain_undefined(group, origin_of(group, 1U << lane, addresses_), lane, "is what an atomic builds on");
+      explain_undefined(group, origin_of(group, 1U << lane, addresses_), lane, "is changed by an atomic");
     const std::uint64_t old = read_value(at.bytes, operation.width, operation.is_signed);
     if (write_value(at.bytes, operation.width, operation.combine(old, b.lanes[lane], c.lanes[lane]))) {
       idle_turns_ = idle_loops_ = 0;

@@ -55,9 +55,11 @@ const char* remedy_for_race(const Operation& earlier, const Operation& later, bo
 bool Machine::is_new(Finding::Kind kind, int line, int other_line, int variant) {
   const std::tuple key(kind, std::min(line, other_line), std::max(line, other_line), variant);
   if (const auto known = reported_.find(key); known != reported_.end()) {
-    ++report_.findings[known->second].times;
+    latest_ = known->second;
+    ++report_.findings[latest_].times;
     return false;
   }
+  latest_ = report_.findings.size();
   if (report_.findings.size() >= most_findings && kind < Finding::Kind::divergent_barrier) return false;
   reported_[key] = report_.findings.size();
   report_.findings.push_back({.kind = kind, .line = line, .other_line = other_line});
@@ -65,7 +67,8 @@ bool Machine::is_new(Finding::Kind kind, int line, int other_line, int variant) 
 }
 
 void Machine::report(std::string message, std::initializer_list<Thread> threads, std::string element) {
-  Finding& finding = report_.findings.back();
+  Finding& finding = report_.findings[latest_];
+  finding.threads.clear();
   finding.message = std::move(message);
   finding.element = std::move(element);
   for (const Thread thread : threads) finding.threads.push_back(id_of(thread));
@@ -132,9 +135,17 @@ void Machine::explain_bad_access(const Group& group, const Operation& operation,
 void Machine::explain_race(const AccessRecord& earlier, const AccessRecord& later, const Location& location) {
   const Operation& first = program_.operations[earlier.operation];
   const Operation& second = program_.operations[later.operation];
-  if (!is_new(Finding::Kind::race, second.line, first.line)) return;
+
   const bool is_same_block = block_of(earlier.thread) == block_of(later.thread);
   const bool is_same_warp = earlier.thread / 32 == later.thread / 32;
+  // The widest instance of a race is the one to tell of, since the remedy for a narrower one would not cure it.
+  const bool is_first = is_new(Finding::Kind::race, second.line, first.line);
+  if (latest_ == report_.findings.size()) return;
+  const int reach = is_same_warp ? 0 : is_same_block ? 1 : 2;
+  if (!is_first && reach <= reaches_[latest_]) return;
+  reaches_[latest_] = reach;
+  report_.findings[latest_].line = second.line;
+  report_.findings[latest_].other_line = first.line;
   const bool is_shared = location.region->space == ptx::StateSpace::shared;
   const std::string element = element_at(location, second.width);
   report(std::format(

@@ -168,7 +168,9 @@ class Machine {
   const RunOptions& options_;
   RunReport report_;
   std::map<std::tuple<Finding::Kind, int, int, int>, std::size_t> reported_;
-  std::vector<Costs> costs_;  ///< of each operation
+  std::size_t latest_ = 0;              ///< the finding that is_new() was last asked about
+  std::map<std::size_t, int> reaches_;  ///< of each race: 0 within a warp, 1 within a block, or 2
+  std::vector<Costs> costs_;            ///< of each operation
 
   std::deque<Region> regions_;
   std::vector<Region*> windows_, shared_windows_;

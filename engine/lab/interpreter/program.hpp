@@ -135,7 +135,7 @@ enum SharedWindow : std::uint8_t { dynamic_window, reserved_window, first_static
 Program decode(const ptx::Module& module, std::uint32_t kernel);
 
 /// The compiler turns `c ? tile[i] : x` into a load by every lane and a selection. This moves such a load down to its
-/// selection, and notes which lanes want it.
+/// selection, and notes which lanes want it. It does the same for `c && tile[i] > x`.
 void mark_speculative_loads(std::vector<Operation>& function);
 
 /// Whether the machine has such a special register.

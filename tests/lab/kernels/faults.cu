@@ -314,3 +314,13 @@ KERNEL(heap_allocation) {
 KERNEL(false_assertion) {
   assert(ID < 63);  // finds failed-assert
 }
+
+KERNEL(read_by_the_wrong_thread_in_a_condition) {
+  __shared__ unsigned value;
+  if (ID == 0) value = 9;
+  __syncthreads();
+  if (ID == 0) value = in[0];  // other
+  out[64 + ID] = in[ID] / n;
+  asm volatile("" ::: "memory");
+  if (ID == 40 && value > 5) out[0] = 1;  // finds race
+}

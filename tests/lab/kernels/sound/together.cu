@@ -386,3 +386,26 @@ KERNEL(vectors_with_a_member_unset) {
   const uint4 other = staged[255 - threadIdx.x];
   out[ID] = other.x * other.y + other.z;
 }
+
+// No barrier follows the last step, and the compiler makes every thread load the total that only thread 0 wants.
+__device__ const unsigned& total_for_thread_0(const unsigned* in) {
+  __shared__ unsigned sums[256];
+  sums[threadIdx.x] = in[ID];
+  for (int half = 128; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half) sums[threadIdx.x] += sums[threadIdx.x + half];
+  }
+  return sums[0];
+}
+
+KERNEL(total_used_in_arithmetic) {
+  const unsigned& total = total_for_thread_0(in);
+  unsigned result = in[ID];
+  if (threadIdx.x == 0) result += total * 3;
+  out[ID] = result;
+}
+
+KERNEL(total_used_in_a_condition) {
+  const unsigned& total = total_for_thread_0(in);
+  if (threadIdx.x == 0 && total > 5) out[ID] = 1;
+}

@@ -28,6 +28,7 @@ TEST(AccessPatterns, CostWhatNsightComputeCounts) {
       continue;
     }
     std::vector<std::string> ours;
+    ours.reserve(measured_counters);
     for (std::size_t k = 0; k < measured_counters; ++k)
       ours.push_back(std::to_string(report.costs.*cost_counters[k].count));
     if (specimen.settings.contains("ptx")) {

@@ -127,10 +127,10 @@ class Device {
   template <class T>
   class Override {
    public:
-    Override(T& variable, T value) : variable_(variable), old_(std::exchange(variable, value)) {}
+    Override(T& variable, T value) : variable_(variable), old_(std::exchange(variable, std::move(value))) {}
     Override(const Override&) = delete;
     Override& operator=(const Override&) = delete;
-    ~Override() { variable_ = old_; }
+    ~Override() { variable_ = std::move(old_); }
 
    private:
     T& variable_;

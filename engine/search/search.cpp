@@ -130,7 +130,7 @@ void Search::use(Kernels kernels) {
 Stages Search::record_plainly(const std::function<void()>& code) {
   select(Kernels::plain);
   try {
-    Stages stages = particles_->device().record(code);
+    Stages stages = particles_->device().record(std::cref(code));
     select(wanted_);
     return stages;
   } catch (...) {

@@ -10,7 +10,8 @@ namespace {
 TEST_ON_BOTH_BACKENDS(Cases);
 
 Path cases_folder() { return reference_data().parent_path() / "cases"; }
-#define NEEDS_CASES() NEEDS(!reference_data().empty() && exists(cases_folder()), "the folder of cases")
+bool has_cases() { return !reference_data().empty() && exists(cases_folder()); }
+#define NEEDS_CASES() NEEDS(has_cases(), "the folder of cases")
 
 struct ReadingCase {
   std::string file, cutoff, outcome, particles, pairs;

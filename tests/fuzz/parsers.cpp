@@ -71,7 +71,9 @@ void fuzz_checkpoint(std::string_view input) {
   simulation.restore(*scene.state);
 }
 
-void fuzz_lesson(std::string_view bytes) { parse_lesson(bytes, "lesson.toml"); }
+void fuzz_lesson(std::string_view bytes) {
+  parse_lesson(bytes, "lesson.toml", {"scene", "bins", "counts", "timings", "step", "structure"});
+}
 
 auto chosen_target() {
   const std::map<std::string, void (*)(std::string_view)> targets{{"xyz", fuzz_trajectory<open_xyz>},

@@ -178,6 +178,13 @@ class InstructionForms : public testing::Test {
     return bits;
   }
 
+  /// The one known difference: with .ftz, a GPU may flush a result that rounds up to the least normal number.
+  static bool is_flushed_early(const Form& form, std::uint64_t ours, std::uint64_t native) {
+    const std::uint64_t least_normal = form.result.bits == 16 ? 0x400 : 0x800000;
+    const std::uint64_t sign = std::uint64_t{1} << (form.result.bits - 1);
+    return form.text.find(".ftz") != std::string::npos && (ours & ~sign) == least_normal && native == (ours & sign);
+  }
+
   std::vector<Form> forms_;
   std::vector<std::uint64_t> inputs_;
 };
@@ -199,7 +206,7 @@ TEST_F(InstructionForms, GiveWhatThisGpuGives) {
     std::string examples;
     int differences = 0;
     for (std::size_t thread = 0, k = form * threads; thread < threads; ++thread, ++k) {
-      if (ours[k] == native[k] || ++differences > 3) continue;
+      if (ours[k] == native[k] || is_flushed_early(forms_[form], ours[k], native[k]) || ++differences > 3) continue;
       examples += std::format("\n  {:x}, but the GPU gives {:x}, for", ours[k], native[k]);
       for (int input = 0; input < 9; ++input) {
         const std::string name = std::format(" {}{}", "abc"[input / 3], widths[input % 3]);

@@ -1,6 +1,7 @@
 // Strongly connected components in topological order, by Kosaraju's two searches, and then the same within each.
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "engine/lab/interpreter/program.hpp"
 
@@ -32,8 +33,8 @@ class Orderer {
 
     std::vector<Nodes> components{{nodes.front()}};
     marks_[nodes.front()] = 0;
-    for (auto root = finished.rbegin(); root != finished.rend(); ++root) {
-      if (marks_[*root] == seen) components.push_back(all_that_reach(*root, seen));
+    for (const std::uint32_t root : std::views::reverse(finished)) {
+      if (marks_[root] == seen) components.push_back(all_that_reach(root, seen));
     }
     for (const Nodes& component : components) add(component, nesting + 1);
   }

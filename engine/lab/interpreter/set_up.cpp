@@ -116,7 +116,8 @@ void Machine::add_variables() {
       shared_windows_[dynamic_window]->name = source_name_of(variable.name);
       continue;
     }
-    if (variable.space == shared && (static_bytes += std::min(variable.bytes, most_memory)) > most_static_shared_bytes)
+    if (variable.space == shared) static_bytes += std::min(variable.bytes, most_memory);
+    if (static_bytes > most_static_shared_bytes)
       stop(Finding::Kind::compile_error, 0,
            "The kernel's __shared__ arrays take more than the 48 KiB that a block may declare.");
     Region& region = add_region(source_name_of(variable.name), variable.space, 0, allocate(variable.bytes));

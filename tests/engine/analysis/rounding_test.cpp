@@ -60,8 +60,8 @@ TEST_P(Roundings, ThatChangeNoPairAreNoFault) {
 }
 
 TEST_P(Roundings, LeaveLatticePointsExactlyACutoffApartUnpaired) {
-  std::vector<Vec3d> points;
-  for (int k = 0; k < 300; ++k) points.push_back({1.0 * k, 0, 0});
+  std::vector<Vec3d> points(300);
+  for (int k = 0; k < 300; ++k) points[k] = {1.0 * k, 0, 0};
   points.push_back({9001.5, 0, 0});
   Particles particles(device(), Box::open(3).enclosing(points, 0.25), points);
   Search search(particles, {.cutoff = 1});

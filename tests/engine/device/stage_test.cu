@@ -33,6 +33,7 @@ TEST_P(StageDescriptions, GiveIdsRolesShapesAndArrays) {
   using Access = StageArgument::Access;
   using Meaning = ArrayInfo::Meaning;
   std::vector<std::tuple<std::string, Access, Meaning, std::size_t>> arguments;
+  arguments.reserve(fill.arguments.size());
   for (const StageArgument& argument : fill.arguments)
     arguments.emplace_back(argument.array.name, argument.access, argument.array.place, argument.array.size);
   EXPECT_THAT(arguments, testing::ElementsAre(std::tuple("position", Access::read, Meaning::next_particle, 864),

@@ -6,6 +6,13 @@ struct Sphere {
 };
 const uint bystander = 0u, rejected = 1u, neighbour = 2u, selected = 3u;
 
+struct Solid {
+  vec3 low;
+  float opacity;
+  vec3 high;
+  uint is_lit;
+};
+
 struct Segment {
   vec3 from;
   float value;
@@ -21,7 +28,9 @@ layout(std430, binding = 2) readonly buffer Marks {
   uvec4 draw_command;
   vec4 selected_centre;  // w is 1 if there is a selection
   vec4 anchor_centre;
-  uvec4 offered;
+  uint offered, solid_count, image_count, unused;
+  Solid solids[1024];
+  Sphere images[1024];
   Segment segments[];
 };
 

@@ -12,7 +12,7 @@ void main() {
   }
 
   // The more lines there are, the fainter each must be for the particles to show through.
-  float faintness = 0.34 * clamp(sqrt(400.0 / max(offered.x, 1u)), 0.1, 1.0);
+  float faintness = 0.34 * clamp(sqrt(400.0 / max(offered, 1u)), 0.1, 1.0);
   vec4 tints[4] = vec4[](ink * faintness, accent, vec4(particle_colour(segment.value), 1), reject);
   float widths[4] = float[](1.3, 2.4, 3.4, 2.6);
   vec2 corner = square_corner(gl_VertexID % 6);

@@ -17,7 +17,8 @@ struct LessonStep {
   std::vector<Change> ramps;  ///< reached smoothly while the step is held
   std::string caption;
   std::string exercise;
-  std::string panel;  ///< to highlight; a tab is opened
+  std::string panel;      ///< to highlight; a tab is opened
+  std::string workspace;  ///< empty for the one that suits the panel
   bool play = true;
   std::string kernel;  ///< run kernels, one at a time, until one of this name has run; "next" for any
   double hold = 8;     ///< seconds, in a recording or while playing automatically

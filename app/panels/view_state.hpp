@@ -5,15 +5,13 @@
 
 #include <map>
 
+#include "app/panels/browse/browse_state.hpp"
+#include "app/panels/explore/chart_state.hpp"
+#include "app/panels/links/link_state.hpp"
+#include "app/panels/step/step_state.hpp"
 #include "app/viewer/commands.hpp"
 
 namespace cellglass {
-
-/// The particle and the cell under the mouse, which every view of a small scene lights up.
-struct Hover {
-  std::optional<ParticleId> particle;
-  std::optional<Index> cell;
-};
 
 /// How a particle file is to be read.
 struct OpenAsForm {
@@ -21,18 +19,7 @@ struct OpenAsForm {
   std::string columns, atom_style;
 };
 
-struct RaceForm {
-  float queries_per_build = 1;
-  int sweep_over = 0;
-};
-
-/// Mean times, in microseconds, that later ones are compared with.
-struct PinnedTimes {
-  double step = 0;
-  std::map<std::string, double> kernels;
-};
-
-struct ViewState {
+struct ViewState : LinkState, ChartState {
   struct Place {
     ImVec2 corner, size;
   };
@@ -52,11 +39,10 @@ struct ViewState {
   bool replace_saved = false;
   bool asks_how_to_open = false;  ///< the browser lists every file, and a click leads to the form
   OpenAsForm open_as;
-  RaceForm race;
+  BrowseState browse;
+  StepState stepping;
   CaptureForm capture;
-  std::optional<PinnedTimes> baseline;
 
-  Hover hover, next_hover;
   /// A slider that restarts the scene holds its value here until it is let go.
   std::optional<std::pair<std::string, double>> held_slider;
   std::string dragged_slider;  ///< one that has set its parameter and is still held

@@ -20,7 +20,8 @@ struct Appearance {
   Overlay overlay = Overlay::none;
   Rasteriser rasteriser = Rasteriser::automatic;
   bool cut_away = false;
-  bool has_selection = false;
+  bool has_selection = false;  ///< of one particle, with its candidates and neighbours
+  bool isolates_lit = false;   ///< what is lit has been selected, and all else is to shrink and fade
   float radius_scale = 1;
   Range particle_range{0, 1}, occupancy_range{0, 1}, field_range{0, 1};  ///< the values at the ends of the colour maps
   float cutoff = 1, skin = 0;

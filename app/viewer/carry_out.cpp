@@ -225,6 +225,7 @@ void Viewer::note_lesson_step() {
 
 void Viewer::move_time_on(double seconds) {
   constexpr double degrees_per_second = 30;
+  state_.seconds += seconds;
   if (state_.turntable) orbit(state_.display, {-degrees_per_second * seconds / 240, 0});
   if (!lesson_) return;
   const std::size_t before = lesson_->index();

@@ -135,6 +135,7 @@ void Viewer::show_lesson() {
                    .index = lesson_->index(),
                    .steps = lesson_->lesson().steps.size(),
                    .panel = step.panel,
+                   .workspace = step.workspace,
                    .automatic = lesson_->automatic,
                    .words = words(false),
                    .widest = words(true)};

@@ -43,7 +43,8 @@ struct LessonStatus {
 
   std::string title;
   std::size_t index = 0, steps = 0;
-  std::string panel;  ///< that the step points at; empty for none
+  std::string panel;      ///< that the step points at; empty for none
+  std::string workspace;  ///< that the step asks for; empty for the one that suits its panel
   bool automatic = false;
   Words words;
   Words widest;  ///< with a long stand-in for each figure, to size the band by
@@ -76,6 +77,7 @@ struct ViewerState {
   Focus focus;
   Appearance appearance;  ///< of what is in the draw buffers
   bool turntable = false;
+  double seconds = 0;  ///< that frames have stood for so far, by which animations run alike in a window and a recording
   std::array<ChannelState, most_channels> channels;  ///< for quantity_1 to quantity_4
   Index strip_start = no_index;                      ///< no_index follows the selection
 

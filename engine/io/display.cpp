@@ -48,6 +48,7 @@ void declare_picture(Settings& display) {
            .help = "What draws the spheres. The picture is the same; auto times both and keeps the quicker.",
            .kind = choice,
            .choices = {"auto", "opengl", "kernels"}});
+  declare({.name = "isolate", .help = "Shrink and fade all but the selection.", .kind = flag, .value = 1});
   declare({.name = "follow", .help = "Fly to the selected particle, and stay with it.", .kind = flag, .value = 1});
 }
 

@@ -65,6 +65,7 @@ struct EmptyMarks {
 
   CELLGLASS_HD void operator()(Index /*i*/) const {
     marks->vertices = marks->first_vertex = marks->first_instance = marks->offered = 0;
+    marks->solid_count = marks->image_count = 0;
     marks->instances = 1;
     marks->selected = marks->anchor = {};
   }

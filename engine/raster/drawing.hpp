@@ -9,8 +9,8 @@ namespace cellglass {
 enum class Role : std::uint8_t { bystander, rejected, neighbour, selected };
 
 struct Sphere {
-  Vec3 centre;  ///< from the box's origin
-  float radius;
+  Vec3 centre;        ///< from the box's origin
+  float radius;       ///< negative if it is lit: drawn in the accent colour, and in front of all that are not
   float value;        ///< what its colour shows
   std::uint32_t tag;  ///< the id times four, plus the Role
 };
@@ -29,14 +29,25 @@ struct Segment {
   std::uint32_t stroke;
 };
 
+/// A translucent block, such as a cell that the selection visits.
+struct Solid {
+  Vec3 low;  ///< in shares of the box's edges. A periodic image lies outside 0 to 1
+  float opacity;
+  Vec3 high;
+  std::uint32_t is_lit;  ///< in the accent colour, and seen through whatever hides it
+};
+
 /// Line segments, after a header that GL takes as a draw command, so that the host never needs their number.
 struct Marks {
   static constexpr Index capacity = 1 << 18;
+  static constexpr Index most_solids = 1024, most_images = 1024;
 
   std::uint32_t vertices, instances, first_vertex, first_instance;
   Packed selected;  ///< its centre, and 1 if there is one
   Packed anchor;    ///< where a Verlet list last saw it
-  Index offered, unused[3];
+  Index offered, solid_count, image_count, unused;
+  Solid solids[most_solids];
+  Sphere images[most_images];  ///< periodic images of particles, drawn as ghosts
   Segment segments[capacity];
 
   CELLGLASS_HD void add(Vec3 from, Vec3 to, Stroke stroke, float value = 0) {
@@ -44,6 +55,14 @@ struct Marks {
     if (place >= capacity) return;
     segments[place] = {from, value, to, static_cast<std::uint32_t>(stroke)};
     atomic_max(vertices, 6 * (place + 1));
+  }
+
+  /// For one thread at a time, so that the order, and with it the picture, is repeatable.
+  CELLGLASS_HD void add(const Solid& solid) {
+    if (solid_count < most_solids) solids[solid_count++] = solid;
+  }
+  CELLGLASS_HD void add(const Sphere& image) {
+    if (image_count < most_images) images[image_count++] = image;
   }
 
   /// The edges of the cells from `low` up to, but not including, `high`.

@@ -1,0 +1,8 @@
+// What the gallery and the list of commands remember between frames.
+#pragma once
+
+namespace cellglass {
+
+struct BrowseState {};
+
+}  // namespace cellglass

@@ -3,6 +3,8 @@
 
 namespace cellglass {
 
-struct BrowseState {};
+struct BrowseState {
+  bool is_animating = false;
+};
 
 }  // namespace cellglass

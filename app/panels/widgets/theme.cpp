@@ -14,9 +14,10 @@ void colour_imgui(const Palette& p) {
   set({ImGuiCol_WindowBg}, p.window);
   set({ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_TableHeaderBg, ImGuiCol_BorderShadow}, p.panel, 0);
   set({ImGuiCol_PopupBg, ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header}, p.field);
-  set({ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered,
-       ImGuiCol_ScrollbarGrab},
+  set({ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered},
       p.field_hovered);
+  set({ImGuiCol_ScrollbarGrab}, p.muted, 0.35F);
+  set({ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive}, p.muted, 0.7F);
   set({ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong}, p.border);
   set({ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavCursor}, p.accent);
   set({ImGuiCol_SliderGrab, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg}, p.accent, 0.45F);
@@ -56,6 +57,7 @@ void apply_theme(const Palette& colours, float scale) {
   style.ScrollbarSize = 9;
   style.ScaleAllSizes(scale);
   style.FontSizeBase = std::round(17 * scale);
+  ImGui::GetIO().ConfigInputTextCursorBlink = false;  // a paused window would have to keep drawing
   colour_imgui(colours);
   style_implot(colours, scale);
 }

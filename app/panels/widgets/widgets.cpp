@@ -16,6 +16,24 @@ ImVec2 size_of(std::string_view words) {
   return ImGui::CalcTextSize(std::to_address(words.begin()), std::to_address(words.end()));
 }
 
+/// The bar of the slider that is about to be drawn. Its one solid line lies in the padding, below any digit.
+void draw_slider_bar(double value, const SliderScale& scale) {
+  const auto [low, high] = scale.range;
+  const double along = scale.logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+  const float share = along > 0 ? static_cast<float>(std::min(along, 1.0)) : 0;
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 end = corner + ImVec2(ImGui::CalcItemWidth(), ImGui::GetFrameHeight());
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(corner, end, ImGui::GetColorU32(ImGuiCol_FrameBg), style.FrameRounding);
+  const float filled = std::round(std::lerp(corner.x + em(0.25F), end.x, share));
+  for (const auto& [top, opacity] : {std::pair{corner.y, 0.2F}, {end.y - std::round(em(0.11F)), 1.0F}}) {
+    list.PushClipRect({corner.x, top}, {filled, end.y}, true);
+    list.AddRectFilled(corner, end, ImGui::GetColorU32(ImGuiCol_CheckMark, opacity), style.FrameRounding);
+    list.PopClipRect();
+  }
+}
+
 std::optional<double> edit_number(Context& context, const Parameter& parameter) {
   auto& held = context.view.held_slider;
   double value = held && held->first == parameter.name ? held->second : parameter.value;
@@ -24,8 +42,7 @@ std::optional<double> edit_number(Context& context, const Parameter& parameter) 
   const bool whole = parameter.kind == Parameter::Kind::integer;
   const std::string format = std::string(whole ? "%.0f " : "%.4g ") + parameter.unit;
   const bool spans_decades = range.low > 0 && range.high / range.low > 80;
-  const bool moved = ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &range.low, &range.high,
-                                         format.c_str(), spans_decades ? ImGuiSliderFlags_Logarithmic : 0);
+  const bool moved = slider("##value", value, {range, format, spans_decades, false}, parameter.help);
   if (whole) value = std::round(value);
   if (!context.interactive) return std::nullopt;
 
@@ -80,9 +97,31 @@ bool button(const char* label, std::string_view help, bool lit) {
 }
 
 bool checkbox(const char* label, bool& value, std::string_view help) {
+  ImGui::PushStyleVar(ImGuiStyleVar_FrameBorderSize, std::max(std::round(em(0.06F)), 1.0F));
+  ImGui::PushStyleColor(ImGuiCol_Border, ImGui::GetColorU32(value ? ImGuiCol_CheckMark : ImGuiCol_TextDisabled, 0.7F));
   const bool changed = ImGui::Checkbox(label, &value);
+  ImGui::PopStyleColor();
+  ImGui::PopStyleVar();
   tooltip(help);
   return changed;
+}
+
+bool slider(const char* id, double& value, const SliderScale& scale, std::string_view help) {
+  if (ImGui::GetCurrentWindowRead()->SkipItems) return false;
+  const bool can_be_typed = scale.format.find('%') != std::string::npos;
+  const ImGuiSliderFlags flags = (scale.logarithmic ? ImGuiSliderFlags_Logarithmic : 0) |
+                                 (scale.clamps ? ImGuiSliderFlags_AlwaysClamp : 0) |
+                                 (can_be_typed ? 0 : ImGuiSliderFlags_NoInput);
+  if (!ImGui::TempInputIsActive(ImGui::GetID(id))) draw_slider_bar(value, scale);
+  const ImU32 touched = ImGui::GetColorU32(ImGuiCol_Text, 0.07F);
+  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+    ImGui::PushStyleColor(part, ImU32{});
+  for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) ImGui::PushStyleColor(part, touched);
+  const bool moved = ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &scale.range.low, &scale.range.high,
+                                         scale.format.c_str(), flags);
+  ImGui::PopStyleColor(5);
+  tooltip(can_be_typed ? std::format("{} Ctrl-click to type a value.", help) : help);
+  return moved;
 }
 
 bool text_field(const char* id, std::string& value, const char* hint, std::string_view help) {
@@ -146,7 +185,6 @@ std::optional<double> edit_parameter(Context& context, const Parameter& paramete
     if (choose("##choice", index, parameter.choices, parameter.help)) value = index;
   } else {
     value = edit_number(context, parameter);
-    tooltip(parameter.help + " Ctrl-click to type a value.");
   }
   remember_place(context, parameter.name);
   ImGui::PopID();

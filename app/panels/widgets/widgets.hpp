@@ -58,6 +58,28 @@ bool button(const char* label, std::string_view help, bool lit = false);
 bool checkbox(const char* label, bool& value, std::string_view help);
 bool text_field(const char* id, std::string& value, const char* hint, std::string_view help);
 bool choose(const char* id, int& index, const std::vector<std::string>& choices, std::string_view help);
+
+/// How a slider lays its values out, and how it words them.
+struct SliderScale {
+  Range range;
+  std::string format = "%.4g";  ///< as for printf, of a double. Words with no % in them cannot be typed over
+  bool logarithmic = false;
+  bool clamps = true;  ///< whether a typed value must lie in the range too
+};
+/// A bar that fills up to the value, behind its digits. It is as wide as ImGui::SetNextItemWidth() says.
+bool slider(const char* id, double& value, const SliderScale& scale, std::string_view help);
+/// The same for a float or for whole numbers.
+template <class Number>
+bool slider(const char* id, Number& value, const SliderScale& scale, std::string_view help) {
+  auto real = static_cast<double>(value);
+  if (!slider(id, real, scale, help)) return false;
+  const auto moved = static_cast<Number>(std::is_integral_v<Number> ? std::round(real) : real);
+  return std::exchange(value, moved) != moved;
+}
+
+/// A paused window draws only when something happens. A panel calls this in every frame of an animation but the last.
+inline void keep_drawing(Context& context) { context.view.browse.is_animating = true; }
+
 /// Stays on this line if something this wide still fits.
 void flow(float width);
 

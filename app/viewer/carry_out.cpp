@@ -66,6 +66,8 @@ struct Viewer::Handlers {
   }
   void operator()(const command::Zoom& closer) const { zoom(state.display, closer.factor); }
   void operator()(const command::Turntable& turntable) const { state.turntable = turntable.on; }
+  void operator()(const command::Hover& hover) const { state.hovered = hover.at; }
+  void operator()(const command::Pin& pin) const { viewer.pin(pin.at); }
   void operator()(const command::BrowseArrays& browse) const { state.strip_start = browse.start; }
   void operator()(const command::SetHistogramRange& range) const {
     set_range(state.channels.at(range.channel), range.low, range.high);
@@ -171,6 +173,7 @@ void Viewer::open(std::function<command::Open()> make, std::function<void()> con
 void Viewer::adopt_scene() {
   state_.display = snapshot().scene.display;
   state_.channels = {};
+  state_.hovered = state_.pinned = {};
   state_.strip_start = no_index;
   channels_.clear();
   undo_ = {};
@@ -202,8 +205,19 @@ void Viewer::set(const std::string& name, double value, std::function<void()> co
     return send(command::Set{name, value}, std::move(continuation));
   }
   state_.display.set(name, value);
+  if (name == "selected") state_.pinned = {};
   state_.appearance.restyle(state_.display);
   if (continuation) continuation();
+}
+
+void Viewer::pin(const Pointer& at) {
+  std::optional<ParticleId> particle;
+  if (const auto* by_id = std::get_if<pointer::ById>(&at)) particle = by_id->id;
+  const Lit& lit = snapshot().seen.summary.lit;
+  if (lit.index != no_index && at == Pointer(pointer::ByIndex{lit.index})) particle = lit.id;
+  const bool lets_go = particle || at == state_.pinned;
+  set("selected", particle ? *particle : -1.0);
+  if (!lets_go) state_.pinned = at;
 }
 
 void Viewer::follow_with(const std::vector<SessionCommand>& commands) {

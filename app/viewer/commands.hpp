@@ -6,6 +6,7 @@
 
 #include "app/session/commands.hpp"
 #include "engine/benchmark/race.hpp"
+#include "engine/observe/pointer.hpp"
 
 namespace cellglass {
 
@@ -42,6 +43,15 @@ struct Turntable {
 /// The last change of a parameter. The camera and the selection are left alone.
 struct Undo {};
 struct Redo {};
+
+/// Lights something up for as long as the mouse is over it.
+struct Hover {
+  Pointer at;
+};
+/// Keeps it lit, in place of whatever was pinned or selected. A particle becomes the selection, and nothing lets go.
+struct Pin {
+  Pointer at;
+};
 
 /// The window on the structure's arrays starts at this row or, given no_index, follows the selection.
 struct BrowseArrays {
@@ -149,8 +159,8 @@ struct Capture {
 }  // namespace command
 
 using Command = SessionCommandOr<
-    command::Orbit, command::Pan, command::Zoom, command::Turntable, command::Undo, command::Redo,
-    command::BrowseArrays, command::SetHistogramRange, command::MoveHistogramEdge, command::SetPreference,
+    command::Orbit, command::Pan, command::Zoom, command::Turntable, command::Undo, command::Redo, command::Hover,
+    command::Pin, command::BrowseArrays, command::SetHistogramRange, command::MoveHistogramEdge, command::SetPreference,
     command::DismissNotice, command::OpenPath, command::OpenFileAs, command::OpenLoaded, command::StartModel,
     command::AskHowToOpen, command::PreviewFileAs, command::CloseFileQuestion, command::Seek, command::Save,
     command::FinishTrajectory, command::SaveCsv, command::CancelFileTask, command::StartLesson, command::GoToLessonStep,

@@ -60,7 +60,6 @@ void Viewer::fit_histograms(const DataRequest& wanted) {
 }
 
 void Viewer::look_at_frame(bool wait) {
-  constexpr int frames_to_show_news = 400;
   if (session_.has_jumped()) catch_up();
   session_.publish();
   const DataRequest wanted = data_request();
@@ -72,7 +71,7 @@ void Viewer::look_at_frame(bool wait) {
   session_.end_frame(wait, drawing);
   follow_selection(0.18);
   std::optional<Notice>& notice = state_.notice;
-  if (notice && !notice->is_error && ++notice->frames_shown > frames_to_show_news) notice.reset();
+  if (notice && !notice->is_error && ++notice->frames_shown > Notice::frames_to_show) notice.reset();
 }
 
 /// A histogram's range follows the look before it, and a colour map's follows that histogram.

@@ -43,6 +43,10 @@ class Viewer {
   bool update(Pace pace, std::optional<double> seconds = {});
   /// Looks again without stepping, until ranges and the camera have caught up with a change.
   void refresh();
+  /// Whether more frames would change nothing but the camera, until a command comes.
+  bool is_at_rest() const;
+  /// Lets time go by in place of frames, and says whether anything has changed that calls for one.
+  bool rest(double seconds);
 
   const SessionSnapshot& snapshot() const { return session_.snapshot(); }
   const ViewerState& state() const { return state_; }
@@ -115,6 +119,7 @@ class Viewer {
   void set_undoably(const command::Set& change);
   void set(const std::string& name, double value, std::function<void()> continuation = {});
   const Parameter& parameter(std::string_view name) const;
+  void pin(const Pointer& at);
   void follow_with(const std::vector<SessionCommand>& commands);
   void go_to_lesson_step(std::size_t index);
   void note_lesson_step();

@@ -10,6 +10,8 @@
 namespace cellglass {
 
 struct Notice {
+  static constexpr int frames_to_show = 400;  ///< unless it is an error
+
   std::string text;
   bool is_error = false;
   int frames_shown = 0;
@@ -81,6 +83,8 @@ struct ViewerState {
   std::array<ChannelState, most_channels> channels;  ///< for quantity_1 to quantity_4
   Index strip_start = no_index;                      ///< no_index follows the selection
 
+  Pointer hovered;
+  Pointer pinned;  ///< a cell or a range; a particle is selected instead
   Preferences preferences;
   std::optional<Notice> notice;
   bool is_busy = false;  ///< with a slow step or command, which the snapshot does not show yet

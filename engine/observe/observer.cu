@@ -17,6 +17,7 @@ struct ClearSummary {
     summary->fullest = 0;
     summary->fullest_cell = {};
     summary->selection = {};
+    summary->lit = {};
     summary->warps = {};
     summary->colour_range = {};
     for (ValueRange& range : summary->channel_ranges) range = {};
@@ -89,6 +90,15 @@ void Observer::observe(const Subject& subject, const Request& request, const Dra
   look_at_structure(search, request, buffers, newer_);
   read_back_summary(subject, newer_);
   receive(older_);
+}
+
+void Observer::observe_mid_step(const Subject& subject, const Request& request, const DrawBuffers& buffers, bool next) {
+  const Search& search = subject.search;
+  if (buffers.spheres != nullptr) {
+    draw_spheres(search, request, subject.radii, buffers, next);
+    shade_cells(search, Slice(search.grid(), search.particles().box().dimensions, request.slice_axis, request.slice),
+                buffers, next);
+  }
 }
 
 void Observer::catch_up() { receive(newer_); }

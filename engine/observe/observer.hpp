@@ -14,6 +14,9 @@ class Observer {
 
   /// Queues this frame's kernels and copies, then takes in the last frame's, waiting only if they are still not done.
   void observe(const Subject& subject, const Request& request, const DrawBuffers& buffers = {});
+  /// For the middle of a step, when nothing is counted: draws the spheres and the slice, and lights a particle or a
+  /// cell. It waits only if something is pointed at. With `next`, the next positions are the newest.
+  void observe_mid_step(const Subject& subject, const Request& request, const DrawBuffers& buffers, bool next);
   /// Waits, and takes in the frame just observed.
   void catch_up();
 

@@ -31,6 +31,8 @@ struct Request {
   bool pair_distribution = false;
 
   std::string colour_quantity;  ///< for ColourBy::quantity
+  Pointer pointer;              ///< what to light up
+
   /// Sets both, from a choice of the parameter `colour_by`.
   void colour_by(std::string_view name);
 };

@@ -3,6 +3,7 @@
 
 #include "engine/analysis/quantities.hpp"
 #include "engine/containers/histogram.hpp"
+#include "engine/observe/pointer.hpp"
 #include "engine/physics/model.hpp"
 #include "engine/raster/drawing.hpp"
 
@@ -74,6 +75,7 @@ struct Summary {
   BlockSample block;
   ValueRange colour_range;  ///< only for ColourBy::quantity
   ValueRange channel_ranges[most_channels];
+  Lit lit;
 };
 
 // Each of these queues its kernels. Addresses are in device memory.

@@ -13,6 +13,7 @@ struct Hover {
 
 struct LinkState {
   Hover hover, next_hover;
+  Pointer under_mouse;  ///< in the frame that is being drawn
 };
 
 }  // namespace cellglass

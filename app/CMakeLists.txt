@@ -41,7 +41,9 @@ foreach(weight Regular SemiBold)
   find_file(font_${weight} IBMPlexSans-${weight}.ttf PATHS ${CMAKE_PREFIX_PATH} $ENV{CONDA_PREFIX} /usr/share
             PATH_SUFFIXES fonts fonts/truetype/ibm-plex REQUIRED)
 endforeach()
-cellglass_embed(cellglass_app embedded_fonts "${font_Regular}" "${font_SemiBold}")
+find_file(font_mono SourceCodePro-Medium.ttf PATHS ${CMAKE_PREFIX_PATH} $ENV{CONDA_PREFIX} /usr/share
+          PATH_SUFFIXES fonts REQUIRED)
+cellglass_embed(cellglass_app embedded_fonts "${font_Regular}" "${font_SemiBold}" "${font_mono}")
 
 add_executable(cellglass)
 cellglass_sources(cellglass main.cpp)

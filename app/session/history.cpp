@@ -62,6 +62,11 @@ void KernelHistory::add(std::span<const KernelTime> times, const Stages& step, s
   }
 }
 
+void KernelHistory::add_launches(std::span<const LaunchTime> launches, const Stages& step) {
+  const auto occasional = std::ranges::find(launches, true, &LaunchTime::conditional);
+  sampler_.add(launches, step, occasional == launches.end() ? 0 : share_run_of(occasional->name));
+}
+
 void KernelHistory::summarise(Kernel& kernel) const {
   kernel.recent = {};
   kernel.median = kernel.p95 = 0;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/session/timeline.hpp"
 #include "engine/device/device.hpp"
 #include "engine/physics/model.hpp"
 
@@ -44,10 +45,16 @@ class KernelHistory {
 
   void add(std::span<const KernelTime> times, const Stages& step, std::uint64_t steps, bool marked,
            std::span<const KernelTime> drawing = {});
+  /// The launches of the frame that was just added.
+  void add_launches(std::span<const LaunchTime> launches, const Stages& step);
   /// The step has changed, so the figures start afresh. The plot keeps the past, to show the change.
-  void restart() { fresh_frames_ = 0; }
+  void restart() {
+    fresh_frames_ = 0;
+    sampler_.restart();
+  }
 
   const std::vector<Kernel>& kernels() const { return kernels_; }
+  const Timeline& timeline() const { return sampler_.timeline(); }
   /// For each frame, whether a Verlet list was rebuilt or a buffer grew in it.
   const std::deque<bool>& marks() const { return marks_; }
   double median_of(std::string_view name) const;
@@ -62,6 +69,7 @@ class KernelHistory {
   void summarise(Kernel& kernel) const;
 
   std::vector<Kernel> kernels_;
+  TimelineSampler sampler_;
   std::deque<bool> marks_;
   std::size_t fresh_frames_ = 0;
   double step_time_ = 0;

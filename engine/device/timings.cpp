@@ -10,15 +10,18 @@ namespace cellglass {
 void Timings::begin(Label label, bool follows) {
   if (!enabled_) return;
   follows = follows && !open_.intervals.empty();
-  const std::uint32_t* flag = nullptr;
-  if (label.condition != nullptr && follows && open_.intervals.back().label.condition == label.condition) {
-    flag = open_.intervals.back().flag;
-  } else if (label.condition != nullptr) {
-    flag = copy_flag(label.condition);
-    follows = false;  // so that the copy is in no launch's time
+  if (!follows) {
+    is_sampling_ = runs_before_sample_ == 0U;
+    if (is_sampling_) runs_before_sample_.reset();
+    if (runs_before_sample_) --*runs_before_sample_;
   }
-  if (!follows) place_marker();
-  open_.intervals.push_back({label, open_.markers_used - 1, flag});
+  const bool shares_flag = follows && open_.intervals.back().label.condition == label.condition;
+  const bool copies_flag = label.condition != nullptr && !shares_flag;
+  const std::uint32_t* flag = shares_flag ? open_.intervals.back().flag : nullptr;
+  if (copies_flag) flag = copy_flag(label.condition);
+  // The marker after a copy keeps that out of the launch's time.
+  if (!follows || copies_flag || is_sampling_) place_marker();
+  open_.intervals.push_back({label, open_.markers_used - 1, flag, follows, copies_flag});
 }
 
 const std::uint32_t* Timings::copy_flag(const std::uint32_t* condition) {
@@ -44,25 +47,53 @@ void Timings::place_marker() {
   open_.markers[open_.markers_used++]->place();
 }
 
+void Timings::read_launches(const Frame& frame) {
+  launches_.clear();
+  double now = 0;
+  std::size_t marker = 0;  // the one that was passed `now`
+  const auto move_to = [&](std::size_t later) {
+    const double span = later == marker ? 0 : frame.markers[later]->microseconds_since(*frame.markers[marker]);
+    marker = later;
+    now += span;
+    return span;
+  };
+  for (const auto& [label, start, flag, follows, copied_flag] : frame.intervals) {
+    if (start + 1 == frame.markers_used) break;  // its launch threw
+    const bool has_own_marker = launches_.empty() || start != marker;
+    const bool idled = flag != nullptr && *flag == 0;
+    move_to(start);
+    const double started = now;
+    launches_.push_back({.name = label.name,
+                         .start = started,
+                         .microseconds = move_to(start + 1),
+                         .bytes = idled ? 0 : static_cast<double>(label.bytes),
+                         .follows = follows,
+                         .has_own_marker = has_own_marker,
+                         .conditional = flag != nullptr,
+                         .idled = idled,
+                         .copied_condition = copied_flag});
+  }
+}
+
 std::span<const KernelTime> Timings::end_frame() {
+  runs_before_sample_.reset();
   std::swap(open_, closed_);
   Frame& older = open_;
   if (older.markers_used > 0) older.markers[older.markers_used - 1]->wait();
+  read_launches(older);
 
   times_.clear();
-  for (const auto& [label, start, flag] : older.intervals) {
-    if (start + 1 == older.markers_used) break;  // its launch threw
-    auto time = std::ranges::find(times_, std::string_view(label.name), &KernelTime::name);
-    if (time == times_.end()) time = times_.insert(time, {label.name, 0, 0, 0});
-    const double microseconds = older.markers[start + 1]->microseconds_since(*older.markers[start]);
-    time->microseconds += microseconds;
+  for (const LaunchTime& launch : launches_) {
+    auto time = std::ranges::find(times_, std::string_view(launch.name), &KernelTime::name);
+    if (time == times_.end()) time = times_.insert(time, {launch.name, 0, 0, 0});
+    time->microseconds += launch.microseconds;
+    time->bytes += launch.bytes;
     ++time->launches;
-    if (flag == nullptr || *flag != 0) time->bytes += static_cast<double>(label.bytes);
-    if (flag == nullptr) continue;
+    if (!launch.conditional) continue;
     ++time->conditional;
-    if (*flag == 0) continue;
+    if (launch.idled) continue;
     ++time->worked;
-    time->worked_microseconds += microseconds;
+    time->worked_microseconds += launch.microseconds;
   }
   older.intervals.clear();
   older.flags_used = 0;

@@ -18,6 +18,7 @@ dependencies:
   - libgl-devel=1.7
   - libegl-devel=1.7
   - font-ttf-ibm-plex-sans=1.1
+  - font-ttf-source-code-pro=2.038
   - fontconfig=2
   - freetype=2
   - fribidi=1

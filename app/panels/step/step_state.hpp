@@ -3,6 +3,8 @@
 
 namespace cellglass {
 
-struct StepState {};
+struct StepState {
+  bool shows_whole_file = false;
+};
 
 }  // namespace cellglass

@@ -109,51 +109,10 @@ void draw_arrays(Context& context) {
   }
 }
 
-void draw_source(Context& context, const Stage& stage) {
-  const KernelSource source = kernel_source(stage);
-  if (source.text.empty()) return note("This kernel's source is not part of the program.");
-  const Type small(small_type);
-  // The kernel's body matters most, so the declarations above it are left out.
-  std::size_t comment_end = 0;
-  while (source.text.substr(comment_end).starts_with("///")) comment_end = source.text.find('\n', comment_end) + 1;
-  const std::size_t call = source.text.find("operator()");
-  const std::size_t body = call != std::string_view::npos ? source.text.rfind('\n', call) + 1 : comment_end;
-  std::string comment(source.text.substr(0, comment_end));
-  std::erase(comment, '\n');
-  for (std::size_t at = comment.find("///"); at != std::string::npos; at = comment.find("///")) comment.erase(at, 3);
-  ImGui::PushTextWrapPos(0);
-  ImGui::PushStyleColor(ImGuiCol_Text, vec(context.colours.accent));
-  text(std::format("{}: {}", source.file, trimmed(comment)));
-  if (context.session.inspection.idled) text("This launch did nothing, since its condition did not hold.");
-  ImGui::PopStyleColor();
-  text(source.text.substr(body));
-  ImGui::PopTextWrapPos();
-}
-
-float height_of_note(const std::string& words) {
-  const Type small(small_type);
-  return ImGui::CalcTextSize(words.c_str(), nullptr, false, room().x).y + ImGui::GetStyle().ItemSpacing.y;
-}
-
 void draw_stepper(Context& context) {
-  const SessionSnapshot& session = context.session;
   draw_stages(context);
-  const std::size_t shown = session.last_stage.value_or(0);
-  if (shown >= session.plain_stages.size()) return;
-  const Stage& stage = session.plain_stages[shown];
-  const std::string facts = stage_facts(stage, session.machine.is_gpu());
-  const float height = std::max(room().y - height_of_note(facts), em(4));
-  {
-    const Region arrays("arrays", {std::min(room().x * 0.66F, em(34.5F)), height},
-                        ImGuiWindowFlags_HorizontalScrollbar);
-    draw_arrays(context);
-  }
-  ImGui::SameLine();
-  {
-    const Region source("source", {0, height});
-    draw_source(context, stage);
-  }
-  note(facts);
+  const Region arrays("arrays", {0, 0}, ImGuiWindowFlags_HorizontalScrollbar);
+  draw_arrays(context);
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ bool load_system_glyph(ImFontAtlas* atlas, ImFontConfig* source, ImFontBaked* ba
   const float density = baked->RasterizerDensity;
   const std::optional<Glyph> glyph =
       static_cast<Fonts*>(atlas->UserData)
-          ->draw(character, baked->Size * density / line_in_ems, baked->ContainerFont != atlas->Fonts.front());
+          ->draw(character, baked->Size * density / line_in_ems, baked->ContainerFont == atlas->Fonts[1]);
   if (!glyph) return false;
   *(advance != nullptr ? advance : &loaded->AdvanceX) = glyph->advance / density;
   if (advance != nullptr) return true;
@@ -75,6 +75,8 @@ void Fonts::install() {
 }
 
 Fonts& Fonts::current() { return *static_cast<Fonts*>(ImGui::GetIO().Fonts->UserData); }
+
+ImFont* Fonts::monospaced() { return ImGui::GetIO().Fonts->Fonts.back(); }
 
 char32_t Fonts::stand_in_for(char32_t character) {
   if (character <= IM_UNICODE_CODEPOINT_MAX && character - first_stand_in >= stand_ins) return character;

@@ -1,11 +1,13 @@
-// The type of an ImGui context: IBM Plex Sans, and behind it the system's fonts, which are read only when it lacks a
-// glyph.
+// The type of an ImGui context: IBM Plex Sans and Source Code Pro, and behind them the system's fonts, which are read
+// only when they lack a glyph.
 #pragma once
 
 #include <set>
 #include <string>
 
 #include "app/render/system_fonts.hpp"
+
+struct ImFont;
 
 namespace cellglass {
 
@@ -15,10 +17,11 @@ class Fonts {
   Fonts(const Fonts&) = delete;
   Fonts& operator=(const Fonts&) = delete;
 
-  /// Gives the current context a regular and then a semibold font. This must outlive that context.
+  /// Gives the current context a regular, a semibold and a monospaced font. This must outlive that context.
   void install();
   /// Those of the current context.
   static Fonts& current();
+  static ImFont* monospaced();
 
   /// What to give ImGui for a character. Its own have 16 bits, so a larger one borrows a number from the private range.
   char32_t stand_in_for(char32_t character);

@@ -28,7 +28,8 @@ layout(std430, binding = 2) readonly buffer Marks {
   uvec4 draw_command;
   vec4 selected_centre;  // w is 1 if there is a selection
   vec4 anchor_centre;
-  uint offered, solid_count, image_count, unused;
+  uint offered, reserved, unused[2];
+  uvec4 solids_command, images_command;
   Solid solids[1024];
   Sphere images[1024];
   Segment segments[];

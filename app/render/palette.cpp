@@ -32,6 +32,12 @@ const ColourMap& particle_map() {
   return map;
 }
 
+const ColourMap& water_map() {
+  static const ColourMap map =
+      map_of({0x0B4F96, 0x0E62A8, 0x1276B8, 0x1F89C6, 0x389CD1, 0x59AEDA, 0x7DC0E2, 0xA3D2EA, 0xC9E4F2, 0xEFF7FB}, 0);
+  return map;
+}
+
 const ColourMap& cell_map() {
   static const ColourMap map =
       map_of({0x00224E, 0x123570, 0x3B496C, 0x575D6D, 0x707173, 0x8A8678, 0xA59C74, 0xC3B369, 0xE1CC55, 0xFEE838}, 0);

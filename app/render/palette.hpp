@@ -21,6 +21,8 @@ const Palette& palette(bool dark);
 
 /// Viridis (van der Walt and Smith) without its darkest sixth, which shading would turn black.
 const ColourMap& particle_map();
+/// From deep blue to the white of foam, with lightness rising evenly.
+const ColourMap& water_map();
 /// Cividis (Nuñez, Anderton and Renslow).
 const ColourMap& cell_map();
 glm::vec4 sample(const ColourMap& map, double share);

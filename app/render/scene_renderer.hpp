@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include "app/render/palette.hpp"
 
 #include "app/render/sphere_pass.hpp"
 #include "app/viewer/camera.hpp"
@@ -15,6 +16,11 @@ struct RenderOptions {
   bool dark = true;
   bool transparent = false;  ///< then the colours are premultiplied
 };
+
+/// The one that the particles are drawn with.
+inline const ColourMap& particle_map(const Appearance& look) {
+  return look.body == Body::water ? water_map() : particle_map();
+}
 
 class SceneRenderer {
  public:

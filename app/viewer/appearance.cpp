@@ -1,5 +1,7 @@
 #include "app/viewer/appearance.hpp"
 
+#include "engine/raster/bird.hpp"
+
 #include <algorithm>
 
 namespace cellglass {
@@ -52,7 +54,31 @@ void choose_colours(Appearance& look, const std::string& name, const SessionSnap
   if (column != session.quantities.end()) look.colour_unit = column->unit;
 }
 
+Body body_for(const Appearance& look, const Settings& display, const SessionSnapshot& session) {
+  const int chosen = display.get<int>("draw_as");
+  const Body body = chosen == 0 ? session.scene.recipe.type().body : static_cast<Body>(chosen - 1);
+  if (look.has_selection && display.get<bool>("isolate")) return Body::spheres;
+  if (body == Body::birds) return session.particles <= most_birds ? body : Body::spheres;
+  // A surface would blend categories, and hide what lies between the particles.
+  const bool must_see_between = look.overlay == Overlay::curve || (look.shows_slice() && look.box.dimensions == 2) ||
+                                display.get<bool>("trails") || display.get<bool>("arrows") || session.next_stage != 0;
+  return look.is_categorical() || (chosen == 0 && must_see_between) ? Body::spheres : body;
+}
+
+/// So long that a fast particle's arrow reaches about to the next arrow, rounded down to 1, 2 or 5 times a power of
+/// ten.
+float arrow_time_for(const SessionSnapshot& session, const ColourRanges& ranges) {
+  const double arrows = std::clamp<double>(session.particles, 1, MotionRequest::most_arrows);
+  const double spacing = std::pow(session.home.volume() / arrows, 1.0 / session.home.dimensions);
+  return static_cast<float>(round_down(std::max(spacing, 3.0 * session.radii.common) * 1.5 / ranges.speed.high));
+}
+
 }  // namespace
+
+double round_down(double value) {
+  const double decade = std::pow(10, std::floor(std::log10(value)));
+  return decade * (value >= 5 * decade ? 5 : value >= 2 * decade ? 2 : 1);
+}
 
 void ColourRanges::follow(const Snapshot& seen, ColourBy colour) {
   follow_bulk(occupancy, seen.occupancy, 1);
@@ -70,6 +96,7 @@ std::optional<ParticleId> selected_in(const Settings& display, const SessionSnap
 Appearance appearance_of(const Settings& display, const SessionSnapshot& session, const ColourRanges& ranges) {
   Appearance look{
       .box = session.box,
+      .home = session.home,
       .obstacles = session.obstacles,
       .grid = session.grid,
       .slice = Slice(session.grid, session.box.dimensions, display.get<int>("slice_axis"), display.get("slice")),
@@ -83,6 +110,12 @@ Appearance appearance_of(const Settings& display, const SessionSnapshot& session
     look.field_range.high = std::max(session.seen.summary.block.largest[field], 1e-30F);
   }
   choose_colours(look, display.at("colour_by").text(), session, ranges);
+  look.radius = session.radii.common;
+  look.body = body_for(look, display, session);
+  look.motion = {
+      .headings = look.body == Body::birds,
+      .trails = display.get<bool>("trails"),
+      .arrow_time = display.get<bool>("arrows") && !session.scene.is_still() ? arrow_time_for(session, ranges) : 0};
   look.restyle(display);
   return look;
 }
@@ -90,7 +123,16 @@ Appearance appearance_of(const Settings& display, const SessionSnapshot& session
 void Appearance::restyle(const Settings& display) {
   rasteriser = display.get<Rasteriser>("rasteriser");
   cut_away = display.get<bool>("cut_away");
-  radius_scale = display.get<float>("particle_size") * (overlay == Overlay::curve && !has_selection ? 0.3F : 1);
+  effects = display.get<Effects>("effects");
+  clip = display.get<Clip>("clip");
+  clip_at = display.get<float>("clip_at");
+  has_floor = display.get<bool>("floor");
+  isolate = display.get<bool>("isolate");
+
+  // Water's spheres overlap to make a surface, a bird fills little of its sphere, and lines need room between spheres.
+  const bool has_streaks = (motion.trails || motion.arrow_time > 0) && !isolates_selection();
+  const float for_body = body == Body::water ? 1.4F : body == Body::birds ? 2.4F : has_streaks ? 0.5F : 1;
+  radius_scale = display.get<float>("particle_size") * (overlay == Overlay::curve && !has_selection ? 0.3F : for_body);
 }
 
 }  // namespace cellglass

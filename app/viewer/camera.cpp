@@ -8,8 +8,10 @@ namespace {
 void turn(Camera& camera, double yaw, double pitch) {
   yaw = glm::radians(yaw);
   pitch = glm::radians(pitch);
-  camera.back = {std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
-  camera.right = {std::cos(yaw), 0, -std::sin(yaw)};
+  const Vec3d front = cross({1, 0, 0}, camera.sky);
+  const Vec3d level = Vec3d{std::sin(yaw), 0, 0} + front * std::cos(yaw);
+  camera.back = level * std::cos(pitch) + camera.sky * std::sin(pitch);
+  camera.right = cross(camera.sky, level);
   camera.up = cross(camera.back, camera.right);
 }
 
@@ -23,7 +25,7 @@ double distance_to_frame(const Camera& camera, const Box& box) {
     const Vec3d corner = box.along_edges(Vector3<int>{k & 1, k >> 1 & 1, k >> 2}.as<double>() - middle_shares(box));
     const double across = std::max(std::abs(dot(corner, camera.right)) * camera.focal.x,
                                    std::abs(dot(corner, camera.up)) * camera.focal.y);
-    distance = std::max(distance, dot(corner, camera.back) + margin * across);
+    distance = std::max(distance, (camera.orthographic ? 0 : dot(corner, camera.back)) + margin * across);
   }
   return distance;
 }
@@ -37,7 +39,9 @@ void set_clamped(Settings& display, std::string_view name, double value) {
 
 Camera::Camera(const Settings& display, const Box& home, const Focus& focus, double aspect) {
   const bool flat = home.dimensions == 2;
-  const double lens = flat ? 60 : 4.2;
+  orthographic = flat || display.get<bool>("orthographic");
+  if (!flat && display.at("up").text() == "z") sky = {0, 0, 1};
+  const double lens = 4.2;
   focal = {lens / aspect, lens};
   // It is framed from one fixed angle, so that orbiting does not zoom.
   turn(*this, flat ? 0 : 32, flat ? 0 : 24);
@@ -50,9 +54,16 @@ Camera::Camera(const Settings& display, const Box& home, const Focus& focus, dou
   const double close = std::min(whole, focus.radius * std::max(focal.x, focal.y));
   distance = std::lerp(whole, close, focus.blend) / display.get("zoom");
 
-  const double reach = (flat ? 0.1 : 2) * diagonal(home) + (flat ? 0 : length(target - middle));
-  near_plane = std::max(distance - reach, distance / 20);
-  far_plane = distance + reach;
+  near_plane = distance / 20;
+  far_plane = 1e4 * std::max(distance, whole);  // which costs a perspective's depths no precision
+  if (!orthographic) return;
+
+  // The eye stands back until all is in front of it, and the lens grows to match.
+  const double reach = flat ? std::min(distance, diagonal(home)) : 8 * diagonal(home) + length(target - middle);
+  focal *= 2 * reach / distance;
+  distance = 2 * reach;
+  near_plane = reach;
+  far_plane = 3 * reach;
 }
 
 glm::mat4 Camera::view_from(Vec3d origin) const {
@@ -63,7 +74,8 @@ glm::mat4 Camera::view_from(Vec3d origin) const {
 
 glm::vec2 Camera::place_of(Vec3d point) const {
   const Vec3d offset = point - eye();
-  return 0.5F + 0.5F * focal * glm::vec2(dot(offset, right), -dot(offset, up)) / static_cast<float>(-dot(offset, back));
+  return 0.5F + 0.5F * focal * glm::vec2(dot(offset, right), -dot(offset, up)) /
+                    static_cast<float>(orthographic ? distance : -dot(offset, back));
 }
 
 Vec3d Camera::point_at(glm::vec2 place) const {

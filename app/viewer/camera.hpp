@@ -23,12 +23,16 @@ struct Camera {
   double distance = 1;
   glm::vec2 focal{1};  ///< 1 / tan(half the field of view), across and up
   double near_plane = 0.1, far_plane = 10;
+  bool orthographic = false;  ///< then everything has the size that it would have at `distance`
+  Vec3d sky{0, 1, 0};         ///< the axis that points up
 
   Camera() = default;
-  /// At a zoom of 1 it frames `home`. A 2D scene is seen head on, from so far that there is no perspective.
+  /// At a zoom of 1 it frames `home`. A 2D scene is seen head on, with no perspective.
   Camera(const Settings& display, const Box& home, const Focus& focus, double aspect);
 
   Vec3d eye() const { return target + back * distance; }
+  /// The unit vector along which a point is seen.
+  Vec3d sight_to(Vec3d point) const { return orthographic ? -back : (point - eye()) / length(point - eye()); }
   /// From coordinates that are measured from `origin`.
   glm::mat4 view_from(Vec3d origin) const;
 

@@ -9,7 +9,7 @@ namespace {
 using enum Parameter::Kind;
 using Group = Parameter::Group;
 
-void declare_picture(Settings& display) {
+void declare_subject(Settings& display) {
   const auto declare = [&](Parameter parameter) {
     parameter.group = Group::display;
     display.declare(std::move(parameter));
@@ -39,17 +39,47 @@ void declare_picture(Settings& display) {
   declare({.name = "slice", .help = "How far along its axis the slice lies.", .value = 0.7, .allowed = {0, 1}});
   declare(
       {.name = "cut_away", .help = "Hide the particles between the camera and the slice.", .kind = flag, .value = 1});
+  declare({.name = "isolate", .help = "Shrink and fade all but the selection.", .kind = flag, .value = 1});
+  declare({.name = "follow", .help = "Fly to the selected particle, and stay with it.", .kind = flag, .value = 1});
+}
+
+void declare_look(Settings& display) {
+  const auto declare = [&](Parameter parameter) {
+    parameter.group = Group::display;
+    display.declare(std::move(parameter));
+  };
+  declare(
+      {.name = "draw_as",
+       .help = "With auto, water has a surface and birds have wings, unless that would hide a selection or the cells.",
+       .kind = choice,
+       .choices = {"auto", "spheres", "water", "birds"}});
   declare({.name = "particle_size",
            .help = "Draws the particles smaller or larger than they are.",
            .value = 1,
            .allowed = {0.1, 3},
            .slider = {0.2, 1.6}});
+  declare({.name = "trails", .help = "The paths of up to 500 particles over the last 24 frames.", .kind = flag});
+  declare({.name = "arrows", .help = "The velocities of up to 1,500 particles.", .kind = flag});
+  declare({.name = "orthographic", .help = "No perspective, so the scale bar holds at every depth.", .kind = flag});
+  declare({.name = "clip",
+           .help = "Hide what lies on the camera's side of a plane across this axis, or across the line of sight.",
+           .kind = choice,
+           .choices = {"none", "x", "y", "z", "view"}});
+  declare(
+      {.name = "clip_at", .help = "How far along its axis the clipping plane lies.", .value = 0.5, .allowed = {0, 1}});
+  declare(
+      {.name = "up", .help = "The axis that points up. Scans and maps use z.", .kind = choice, .choices = {"y", "z"}});
+  declare({.name = "floor", .help = "A floor under a 3D scene, for its shadow to fall on.", .kind = flag, .value = 1});
+  declare({.name = "axes", .help = "The axes and a scale bar, in a corner.", .kind = flag, .value = 1});
+  declare({.name = "effects",
+           .help = "How finely ambient occlusion, shadows, water and edges are drawn. With auto, a window keeps to "
+                   "what this machine draws quickly, and a recording never depends on timing.",
+           .kind = choice,
+           .choices = {"auto", "none", "low", "medium", "high"}});
   declare({.name = "rasteriser",
            .help = "What draws the spheres. The picture is the same; auto times both and keeps the quicker.",
            .kind = choice,
            .choices = {"auto", "opengl", "kernels"}});
-  declare({.name = "isolate", .help = "Shrink and fade all but the selection.", .kind = flag, .value = 1});
-  declare({.name = "follow", .help = "Fly to the selected particle, and stay with it.", .kind = flag, .value = 1});
 }
 
 void declare_camera(Settings& display) {
@@ -59,7 +89,7 @@ void declare_camera(Settings& display) {
   };
   declare({.name = "yaw",
            .unit = "°",
-           .help = "The camera's turn about the y axis.",
+           .help = "The camera's turn about the axis that points up.",
            .value = 32,
            .allowed = {-3600, 3600}});
   declare({.name = "pitch",
@@ -114,7 +144,8 @@ void declare_histograms(Settings& display) {
 
 Settings default_display() {
   Settings display;
-  declare_picture(display);
+  declare_subject(display);
+  declare_look(display);
   declare_camera(display);
   declare_histograms(display);
   display.declare({.name = "reference",

@@ -148,6 +148,6 @@ Layout lay_out(const Recipe& recipe) {
 
 }  // namespace
 
-ModelType flock_model() { return {"flock", "w", "τ", 0, false, declare, lay_out, make_model<Flock>}; }
+ModelType flock_model() { return {"flock", "w", "τ", 0, false, declare, lay_out, make_model<Flock>, Body::birds}; }
 
 }  // namespace cellglass

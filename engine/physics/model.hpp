@@ -74,6 +74,9 @@ class Model {
   World world_;
 };
 
+/// What a model's particles look like.
+enum class Body : std::uint8_t { spheres, water, birds };
+
 struct ModelType {
   const char* name;
   const char* length_unit;
@@ -83,6 +86,7 @@ struct ModelType {
   void (*declare)(Settings&);
   Layout (*lay_out)(const Recipe&);
   std::unique_ptr<Model> (*make)(const World&);
+  Body body = Body::spheres;
 };
 
 template <class Concrete>

@@ -272,6 +272,6 @@ Layout lay_out(const Recipe& recipe) { return fill_regions(recipe, recipe.settin
 
 }  // namespace
 
-ModelType sph_model() { return {"sph", "Δ", "τ", 0, true, declare, lay_out, make_model<Sph>}; }
+ModelType sph_model() { return {"sph", "Δ", "τ", 0, true, declare, lay_out, make_model<Sph>, Body::water}; }
 
 }  // namespace cellglass

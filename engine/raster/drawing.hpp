@@ -18,8 +18,11 @@ struct Sphere {
 enum class Stroke : std::uint8_t {
   faint,
   bold,
-  graded,   ///< coloured by its value, from 0 to 1
-  on_slice  ///< laid flat on the slice
+  graded,    ///< coloured by its value, from 0 to 1
+  on_slice,  ///< laid flat on the slice
+  trail,     ///< its value runs from 0, the oldest, to 1
+  arrow,
+  none
 };
 
 struct Segment {
@@ -45,7 +48,11 @@ struct Marks {
   std::uint32_t vertices, instances, first_vertex, first_instance;
   Packed selected;  ///< its centre, and 1 if there is one
   Packed anchor;    ///< where a Verlet list last saw it
-  Index offered, solid_count, image_count, unused;
+  Index offered;
+  Index reserved;  ///< the first segments, which are trails and arrows
+  Index unused[2];
+  Index solid_vertices, solid_count, solid_firsts[2];  ///< a draw command, as the next line is
+  Index image_vertices, image_count, image_firsts[2];
   Solid solids[most_solids];
   Sphere images[most_images];  ///< periodic images of particles, drawn as ghosts
   Segment segments[capacity];
@@ -59,9 +66,11 @@ struct Marks {
 
   /// For one thread at a time, so that the order, and with it the picture, is repeatable.
   CELLGLASS_HD void add(const Solid& solid) {
+    solid_vertices = 36;
     if (solid_count < most_solids) solids[solid_count++] = solid;
   }
   CELLGLASS_HD void add(const Sphere& image) {
+    image_vertices = 6;
     if (image_count < most_images) images[image_count++] = image;
   }
 
@@ -116,6 +125,7 @@ struct DrawBuffers {
   float* occupancy = nullptr;  ///< Slice::plane_size texels
   float* field = nullptr;      ///< the same
   Marks* marks = nullptr;
+  std::uint32_t* headings = nullptr;  ///< one for each sphere, up to most_birds; see bird.hpp
 };
 
 /// In the order of the choices of the display's parameters. Every later choice of colour is a `quantity`.

@@ -66,7 +66,10 @@ struct Viewer::Handlers {
   }
   void operator()(const command::Zoom& closer) const { zoom(state.display, closer.factor); }
   void operator()(const command::Turntable& turntable) const { state.turntable = turntable.on; }
-  void operator()(const command::Hover& hover) const { state.hovered = hover.at; }
+  void operator()(const command::Hover& hover) const {
+    state.hovered = hover.at;
+    state.hover_holds_arrays = hover.holds_arrays;
+  }
   void operator()(const command::Pin& pin) const { viewer.pin(pin.at); }
   void operator()(const command::BrowseArrays& browse) const { state.strip_start = browse.start; }
   void operator()(const command::SetHistogramRange& range) const {
@@ -218,6 +221,7 @@ void Viewer::pin(const Pointer& at) {
   const bool lets_go = particle || at == state_.pinned;
   set("selected", particle ? *particle : -1.0);
   if (!lets_go) state_.pinned = at;
+  if (!state_.hover_holds_arrays) state_.strip_start = no_index;
 }
 
 void Viewer::follow_with(const std::vector<SessionCommand>& commands) {

@@ -47,6 +47,7 @@ struct Redo {};
 /// Lights something up for as long as the mouse is over it.
 struct Hover {
   Pointer at;
+  bool holds_arrays = false;  ///< it is in the window on the arrays, which must then not move to follow it
 };
 /// Keeps it lit, in place of whatever was pinned or selected. A particle becomes the selection, and nothing lets go.
 struct Pin {

@@ -14,6 +14,16 @@ WorkStatus status_of(const Job<Result>& job) {
   return {status.next, status.share};
 }
 
+/// The window on the arrays turns to what is lit, unless the mouse is in it or someone has browsed away from a pin.
+void aim(Request& request, const ViewerState& viewer, const SessionSnapshot& session) {
+  request.pointer = pointer_of(viewer, session);
+  const bool is_browsed = viewer.strip_start != no_index;
+  const bool is_hovered = !is_nothing(viewer.hovered);
+  const bool is_held = is_hovered && viewer.hover_holds_arrays;
+  request.strip_follows_pointer = !is_held && (is_hovered || !is_browsed);
+  if (is_held && !is_browsed) request.strip_start = session.seen.summary.strip.first_key;
+}
+
 }  // namespace
 
 DataRequest Viewer::data_request() const {
@@ -42,11 +52,14 @@ void Viewer::look(const DataRequest& wanted, bool wait, bool timed) {
                  .warps = wanted.warps,
                  .pair_distribution = wanted.pair_distribution};
   counts.colour_by(shown.colour_name);
+  aim(counts, state_, snapshot());
   if (wanted.inspection) session_.inspect();
   const auto observe = [&](const DrawBuffers& buffers) { session_.observe(counts, buffers, wait, timed); };
   target_ != nullptr ? target_->write(snapshot().particles, shown.slice.size(), timed, observe) : observe({});
   ranges_.follow(snapshot().seen, shown.colour);
   state_.appearance = appearance_of(display, snapshot(), ranges_);
+  const bool lights_pin = !is_nothing(state_.pinned) && (snapshot().next_stage == 0 || !is_range(state_.pinned));
+  state_.appearance.isolates_lit = lights_pin && display.get<bool>("isolate");
 }
 
 void Viewer::fit_histograms(const DataRequest& wanted) {

@@ -84,6 +84,7 @@ struct ViewerState {
   Index strip_start = no_index;                      ///< no_index follows the selection
 
   Pointer hovered;
+  bool hover_holds_arrays = false;
   Pointer pinned;  ///< a cell or a range; a particle is selected instead
   Preferences preferences;
   std::optional<Notice> notice;
@@ -107,6 +108,13 @@ struct ViewerState {
 inline const Parameter& parameter_named(std::string_view name, const ViewerState& viewer,
                                         const SessionSnapshot& session) {
   return viewer.display.has(name) ? viewer.display.at(name) : session.scene.recipe.settings.at(name);
+}
+
+/// What is to be lit: the thing under the mouse, or else the pinned one, or else the selected particle.
+inline Pointer pointer_of(const ViewerState& viewer, const SessionSnapshot& session) {
+  if (!is_nothing(viewer.hovered)) return viewer.hovered;
+  const std::optional<ParticleId> selected = selected_in(viewer.display, session);
+  return selected ? pointer::ById{*selected} : viewer.pinned;
 }
 
 inline Camera camera_of(const ViewerState& viewer, const SessionSnapshot& session, double aspect) {

@@ -79,8 +79,10 @@ struct CopyBlock {
   Summary* summary;
 
   CELLGLASS_HD void operator()(Index k) const {
-    const Index place =
-        fields.table.locate(summary->selection.index != no_index ? summary->selection.cell : summary->fullest_cell);
+    Index place = summary->lit.has_cell ? fields.table.locate(summary->lit.cell) : no_index;
+    if (place == no_index)
+      place =
+          fields.table.locate(summary->selection.index != no_index ? summary->selection.cell : summary->fullest_cell);
     if (place == no_index) return;
     const Index block = place / cells_per_block;
     const Index cell = k % cells_per_block;

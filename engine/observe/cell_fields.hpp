@@ -13,8 +13,8 @@ class CellFields {
   /// Queues the fields of the present particles. The search's structure must be `sparse`.
   const Map& update(const Search& search);
 
-  /// Queues a copy of the block that holds the selection, or else the fullest cell, and draws the overlay if it is a
-  /// field.
+  /// Queues a copy of the block that holds the lit cell, the selection or else the fullest cell, and draws the overlay
+  /// if it is a field.
   void show(const Search& search, Overlay overlay, const Slice& slice, Summary* summary, const DrawBuffers& buffers);
 
  private:

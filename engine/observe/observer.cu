@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/device/launch.hpp"
+#include "engine/observe/lighting.hpp"
 
 namespace cellglass {
 namespace {
@@ -53,6 +54,14 @@ Edges<std::int32_t> first_edges(std::int32_t low) {
   return Edges<std::int32_t>::even(low, low + bins_shown, bins_shown);
 }
 
+std::vector<std::string_view> channel_names(const Request& request) {
+  std::vector<std::string_view> names;
+  names.reserve(request.channels.size());
+  for (const Channel& channel : request.channels)
+    names.push_back(channel.name.empty() ? detail::name_of(channel.quantity) : channel.name);
+  return names;
+}
+
 }  // namespace
 
 std::uint64_t Distribution::inside() const { return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}); }
@@ -80,6 +89,7 @@ void Observer::observe(const Subject& subject, const Request& request, const Dra
   follow_ranges();
   newer_.box = search.particles().box();
   newer_.grid = search.grid();
+  newer_.pointer = request.pointer;
   newer_.slice = Slice(newer_.grid, newer_.box.dimensions, request.slice_axis, request.slice);
 
   launch(device_, {"summary"}, 1, ClearSummary{summary_.data()});
@@ -94,11 +104,17 @@ void Observer::observe(const Subject& subject, const Request& request, const Dra
 
 void Observer::observe_mid_step(const Subject& subject, const Request& request, const DrawBuffers& buffers, bool next) {
   const Search& search = subject.search;
+  const Slice slice(search.grid(), search.particles().box().dimensions, request.slice_axis, request.slice);
   if (buffers.spheres != nullptr) {
     draw_spheres(search, request, subject.radii, buffers, next);
-    shade_cells(search, Slice(search.grid(), search.particles().box().dimensions, request.slice_axis, request.slice),
-                buffers, next);
+    shade_cells(search, slice, buffers, next);
   }
+  snapshot_.summary.lit = {};
+  if (is_nothing(request.pointer)) return;
+  const auto is_lit = device_.workspace().borrow<std::uint8_t>("selection", search.particles().size());
+  launch(device_, {"summary"}, 1, ClearSummary{summary_.data()});
+  light_up_mid_step(search, request.pointer, {is_lit.data(), summary_.data(), slice, buffers}, next);
+  snapshot_.summary.lit = read(device_, &summary_.data()->lit);
 }
 
 void Observer::catch_up() { receive(newer_); }
@@ -117,14 +133,11 @@ void Observer::count_particles(const Search& search, const Request& request, con
   tallies_.count("histograms", {reinterpret_cast<const std::int32_t*>(search.tallies()), count}, request.method);
   read_back(tallies_, frame.tallies);
 
-  std::vector<std::string_view> chosen;
-  chosen.reserve(request.channels.size());
+  const std::vector<std::string_view> chosen = channel_names(request);
   std::vector<Edges<float>> edges;
   edges.reserve(request.channels.size());
   for (const Channel& channel : request.channels) edges.push_back(channel.edges);
   if (!edges.empty()) use_edges(channels_, std::move(edges));
-  for (const Channel& channel : request.channels)
-    chosen.push_back(channel.name.empty() ? detail::name_of(channel.quantity) : channel.name);
 
   const auto samples =
       device_.workspace().borrow<float>("samples", std::size_t{count} * max<std::size_t>(chosen.size(), 1));
@@ -164,13 +177,42 @@ void Observer::look_at_structure(const Search& search, const Request& request, c
     occupancy_.count("histograms", {occupancies.data(), static_cast<Index>(occupancies.size())}, request.method);
     read_back(occupancy_, frame.occupancy);
   }
-  copy_strip(search, request.strip_start, summary);
+  is_nothing(request.pointer) ? copy_strip(search, request.strip_start, summary)
+                              : light(search, request, buffers, frame);
   if (request.warps) count_warps(search, &summary->warps);
   if (buffers.marks != nullptr && request.overlay == Overlay::curve) draw_curve(search, summary, buffers.marks);
   if (buffers.marks != nullptr && request.overlay == Overlay::blocks) draw_blocks(search, buffers.marks);
   if (search.describe().blocks && (request.fields || request.overlay >= Overlay::density)) {
     fields_.show(search, request.overlay, frame.slice, summary, buffers);
   }
+}
+
+/// The strip is copied here, while it is known which of its entries are lit.
+void Observer::light(const Search& search, const Request& request, const DrawBuffers& buffers, PendingFrame& frame) {
+  const std::vector<std::string_view> names = channel_names(request);
+  LitHistograms lit{occupancy_.view(), tallies_.view(), speed_.view(),
+                    names.empty() ? HistogramView<float>() : channels_.view(), names};
+  const auto for_each_histogram = [&](auto use) {
+    use(lit.occupancy, frame.occupancy);
+    use(lit.tallies, frame.tallies);
+    use(lit.speed, frame.speed);
+    if (!names.empty()) use(lit.channels, frame.channels);
+  };
+  std::size_t total = 0;
+  for_each_histogram([&](const auto& view, const HistogramReadback& /*to*/) { total += view.counter_count(); });
+  const auto counters = device_.workspace().borrow<std::uint32_t>("selection", total);
+  const auto is_lit = device_.workspace().borrow<std::uint8_t>("selection", search.particles().size());
+  fill(device_, "selection", counters.data(), total, 0);
+  std::uint32_t* next = counters.data();
+  for_each_histogram([&](auto& view, const HistogramReadback& /*to*/) {
+    view.counters = std::exchange(next, next + view.counter_count());
+  });
+
+  light_up(search, request.pointer, {is_lit.data(), summary_.data(), frame.slice, buffers}, lit);
+  copy_strip(search, request.strip_start, summary_.data(), is_lit.data(), request.strip_follows_pointer);
+  for_each_histogram([&](const auto& view, HistogramReadback& to) {
+    device_.backend().copy(to.lit.data(), view.counters, view.counter_count() * sizeof(std::uint32_t));
+  });
 }
 
 void Observer::read_back_summary(const Subject& subject, PendingFrame& frame) {
@@ -197,8 +239,9 @@ void Observer::read_back_summary(const Subject& subject, PendingFrame& frame) {
 template <class Sample>
 void Observer::read_back(const Histogram<Sample>& histogram, HistogramReadback& histogram_readback) {
   const Index count = histogram.view().counter_count();
-  if (histogram_readback.counters.size() < count)
-    histogram_readback.counters = {device_, "readback", max<Index>(count, 1024), Memory::pinned};
+  for (Buffer<std::uint32_t>* buffer : {&histogram_readback.counters, &histogram_readback.lit}) {
+    if (buffer->size() < count) *buffer = {device_, "readback", max<Index>(count, 1024), Memory::pinned};
+  }
   device_.backend().copy(histogram_readback.counters.data(), histogram.view().counters, count * sizeof(std::uint32_t));
   histogram_readback.edges.resize(histogram.edges().size());
   for (std::size_t c = 0; c < histogram_readback.edges.size(); ++c) {
@@ -206,12 +249,15 @@ void Observer::read_back(const Histogram<Sample>& histogram, HistogramReadback& 
   }
 }
 
-void Observer::unpack(const HistogramReadback& histogram_readback, std::span<Distribution* const> distributions) {
+void Observer::unpack(const HistogramReadback& histogram_readback, bool has_lit,
+                      std::span<Distribution* const> distributions) {
   const std::uint32_t* counter = histogram_readback.counters.data();
   for (std::size_t c = 0; c < histogram_readback.edges.size(); ++c) {
     Distribution& distribution = *distributions[c];
     distribution.edges = histogram_readback.edges[c];
     distribution.counts.assign(counter, counter + distribution.edges.size() - 1);
+    const std::uint32_t* lit = histogram_readback.lit.data() + (counter - histogram_readback.counters.data());
+    distribution.lit.assign(lit, lit + (has_lit ? distribution.counts.size() : 0));
     counter += distribution.counts.size();
     for (std::uint32_t* outliers : {&distribution.below, &distribution.above, &distribution.nan})
       *outliers = *counter++;
@@ -233,13 +279,15 @@ void Observer::receive(PendingFrame& frame) {
   s.box = frame.box;
   s.grid = frame.grid;
   s.slice = frame.slice;
-  unpack(frame.occupancy, std::array{&s.occupancy});
-  unpack(frame.tallies, std::array{&s.neighbours, &s.candidates});
-  unpack(frame.speed, std::array{&s.speed});
+  s.pointer = frame.pointer;
+  const bool has_lit = !is_nothing(frame.pointer);
+  unpack(frame.occupancy, has_lit, std::array{&s.occupancy});
+  unpack(frame.tallies, has_lit, std::array{&s.neighbours, &s.candidates});
+  unpack(frame.speed, has_lit, std::array{&s.speed});
   s.channels.resize(frame.channels.edges.size());
   std::array<Distribution*, most_channels> channels{};
   for (std::size_t c = 0; c < s.channels.size(); ++c) channels[c] = &s.channels[c];
-  unpack(frame.channels, channels);
+  unpack(frame.channels, has_lit, channels);
 
   s.r.clear();
   s.g.clear();

@@ -37,7 +37,7 @@ class Observer {
 
   /// Where one histogram's counters land.
   struct HistogramReadback {
-    Buffer<std::uint32_t> counters;
+    Buffer<std::uint32_t> counters, lit;
     std::vector<std::vector<double>> edges;  ///< empty if it was not counted
   };
 
@@ -48,6 +48,7 @@ class Observer {
     Box box;
     Grid grid;
     Slice slice;
+    Pointer pointer;
     int ranks = 0;
     std::unique_ptr<Marker> arrived;
     bool pending = false;
@@ -56,11 +57,13 @@ class Observer {
   void follow_ranges();
   void count_particles(const Search& search, const Request& request, const DrawBuffers& buffers, PendingFrame& frame);
   void look_at_structure(const Search& search, const Request& request, const DrawBuffers& buffers, PendingFrame& frame);
+  void light(const Search& search, const Request& request, const DrawBuffers& buffers, PendingFrame& frame);
   void read_back_summary(const Subject& subject, PendingFrame& frame);
   template <class Sample>
   void read_back(const Histogram<Sample>& histogram, HistogramReadback& histogram_readback);
   void receive(PendingFrame& frame);
-  static void unpack(const HistogramReadback& histogram_readback, std::span<Distribution* const> distributions);
+  static void unpack(const HistogramReadback& histogram_readback, bool has_lit,
+                     std::span<Distribution* const> distributions);
 
   Device& device_;
   Buffer<Summary> summary_;

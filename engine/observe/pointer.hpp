@@ -54,6 +54,7 @@ struct Lit {
   static constexpr Index most_flagged = 1024;
 
   Index particles = 0;
+  Index cells = 0;  ///< that hold them; only between steps
 
   // Of one particle.
   Index index = no_index;  ///< in the newest positions; no_index unless one particle is pointed at, and exists
@@ -66,6 +67,7 @@ struct Lit {
   Cell cell;
   Index occupancy = 0;
   Index key = no_index;  ///< its row in the structure's cells; no_index if it has none, or in the middle of a step
+  std::uint64_t curve_key = 0;  ///< in `sorted`, between steps, unless the cell is empty
 
   std::uint32_t flags[most_flagged / 32] = {};  ///< a bit for each of the first indices
 

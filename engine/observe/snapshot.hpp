@@ -30,8 +30,9 @@ struct Request {
   bool warps = false;
   bool pair_distribution = false;
 
-  std::string colour_quantity;  ///< for ColourBy::quantity
-  Pointer pointer;              ///< what to light up
+  std::string colour_quantity;         ///< for ColourBy::quantity
+  Pointer pointer;                     ///< what to light up
+  bool strip_follows_pointer = false;  ///< if that is at one row, whatever `strip_start` is
 
   /// Sets both, from a choice of the parameter `colour_by`.
   void colour_by(std::string_view name);
@@ -42,6 +43,7 @@ struct Distribution {
   std::vector<double> edges;
   std::vector<std::uint32_t> counts;
   std::uint32_t below = 0, above = 0, nan = 0;
+  std::vector<std::uint32_t> lit;  ///< how many of each count are lit; empty if nothing is pointed at
 
   std::uint64_t inside() const;
   double top() const { return edges.empty() ? 1 : edges.back(); }
@@ -68,6 +70,8 @@ struct Snapshot {
   std::vector<Index> moved, halo;  ///< ranks x ranks, with a row for each sender
 
   Index g_centres = 0;  ///< the particles that g(r) counts from in each frame; a sample, if that is not all of them
+
+  Pointer pointer;  ///< that the summary and the histograms say what is lit for
 
   Index fullest() const { return static_cast<Index>(summary.fullest >> 32); }
   double share_empty() const;

@@ -39,9 +39,18 @@ struct Strip {
     std::uint64_t first;  ///< its offset in the content
     Index count;
     Index entries[entries_per_row];
+    std::uint64_t lit;  ///< a bit for each entry
+    Cell cell;
+    bool has_cell;  ///< if not, it is a particle's list, or a place that no block has taken
   };
   Index first_key, keys;
   Row row[rows];
+  bool is_reordered;  ///< the particles have since moved to match the content, so its entries are their old indices
+
+  /// Where in memory the particle of an entry is now.
+  CELLGLASS_HD Index index_of(const Row& one, Index entry) const {
+    return is_reordered ? static_cast<Index>(one.first) + entry : one.entries[entry];
+  }
 };
 
 /// From a replay of the plain loop on evenly spaced warps. A load is one trip of a warp round the innermost loop.
@@ -99,7 +108,10 @@ void shade_cells(const Search& search, const Slice& slice, const DrawBuffers& bu
 void trace_selection(const Search& search, ParticleId id, const float* samples, int channels, Summary* summary,
                      const DrawBuffers& buffers);
 /// From `first_key` or, given no_index, from just before the selection's row, or else from the first particle's.
-void copy_strip(const Search& search, Index first_key, Summary* summary);
+/// Given `is_lit`, it flags the lit entries and, if it `follows_lit`, starts just before a lit cell's or particle's
+/// row.
+void copy_strip(const Search& search, Index first_key, Summary* summary, const std::uint8_t* is_lit = nullptr,
+                bool follows_lit = false);
 void count_warps(const Search& search, WarpCounts* counts);
 
 /// The curve through the cells of `sorted`, or the blocks of `sparse`.

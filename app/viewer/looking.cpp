@@ -52,6 +52,7 @@ void Viewer::look(const DataRequest& wanted, bool wait, bool timed) {
                  .warps = wanted.warps,
                  .pair_distribution = wanted.pair_distribution};
   counts.colour_by(shown.colour_name);
+  counts.motion = shown.motion;
   aim(counts, state_, snapshot());
   if (wanted.inspection) session_.inspect();
   const auto observe = [&](const DrawBuffers& buffers) { session_.observe(counts, buffers, wait, timed); };

@@ -94,8 +94,10 @@ void Observer::observe(const Subject& subject, const Request& request, const Dra
 
   launch(device_, {"summary"}, 1, ClearSummary{summary_.data()});
   device_.labelled("summary", [&] { sum_totals(search.particles(), &summary_.data()->totals); });
-  if (buffers.spheres != nullptr)
+  if (buffers.spheres != nullptr) {
     draw_spheres(search, request, subject.radii, buffers, false, &summary_.data()->colour_range);
+    motion_.draw(subject, request.motion, buffers);
+  }
   count_particles(search, request, buffers, newer_);
   look_at_structure(search, request, buffers, newer_);
   read_back_summary(subject, newer_);

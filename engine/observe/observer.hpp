@@ -70,6 +70,7 @@ class Observer {
   Histogram<std::int32_t> occupancy_, tallies_;
   Histogram<float> speed_, channels_;
   CellFields fields_;
+  MotionMarks motion_;
   std::optional<PairDistribution> pair_distribution_;
   Box distribution_box_;
   PendingFrame newer_, older_;

@@ -64,7 +64,7 @@ struct EmptyMarks {
   Marks* marks;
 
   CELLGLASS_HD void operator()(Index /*i*/) const {
-    marks->vertices = marks->first_vertex = marks->first_instance = marks->offered = 0;
+    marks->vertices = marks->first_vertex = marks->first_instance = marks->offered = marks->reserved = 0;
     marks->solid_count = marks->image_count = 0;
     marks->instances = 1;
     marks->selected = marks->anchor = {};
@@ -102,6 +102,7 @@ void draw_spheres(const Search& search, const Request& request, Radii radii, con
                       search.grid(), request.colour, quantity_named(particles, name), radii, buffers.spheres,
                       is_named ? range : nullptr});
   launch(particles.device(), {"draw buffers"}, 1, EmptyMarks{buffers.marks});
+  if (request.motion.headings) draw_headings(particles, buffers);
 }
 
 }  // namespace cellglass

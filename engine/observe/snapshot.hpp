@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/compat/quantity.hpp"
+#include "engine/observe/motion.hpp"
 #include "engine/observe/summary.hpp"
 #include "engine/space/partition.hpp"
 
@@ -33,6 +34,7 @@ struct Request {
   std::string colour_quantity;         ///< for ColourBy::quantity
   Pointer pointer;                     ///< what to light up
   bool strip_follows_pointer = false;  ///< if that is at one row, whatever `strip_start` is
+  MotionRequest motion;
 
   /// Sets both, from a choice of the parameter `colour_by`.
   void colour_by(std::string_view name);

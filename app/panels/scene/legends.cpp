@@ -58,7 +58,7 @@ void draw_legends(Context& context, const Appearance& appearance, ImVec2 corner,
     const std::string label = appearance.colour == ColourBy::speed   ? with_unit(colour, speed)
                               : appearance.colour == ColourBy::index ? "index in memory"
                                                                      : with_unit(colour, appearance.colour_unit);
-    legend(corner.x + em(0.6F), particle_map(), label, appearance.particle_range);
+    legend(corner.x + em(0.6F), particle_map(appearance), label, appearance.particle_range);
   }
   if (!appearance.shows_slice()) return;
   const std::array<std::string, 3> fields{"number density", with_unit("mean speed", speed), "velocity variance"};

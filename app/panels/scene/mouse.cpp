@@ -16,10 +16,9 @@ void use_hand(Context& context, Hand::Action action, const Camera& camera, glm::
                                         em(0.1F));
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || !ImGui::IsItemActive()) return;
   const Vec3d point = camera.point_at(place);
-  const Vec3d sight = context.session.home.dimensions == 2 ? -camera.back : point - camera.eye();
   const Hand hand{.action = action,
                   .point = point,
-                  .direction = (sight / length(sight)).as<float>(),
+                  .direction = camera.sight_to(point).as<float>(),
                   .radius = static_cast<float>(2 * reach * camera.distance / camera.focal.y),
                   .pull = ((camera.right * drag.x - camera.up * drag.y) * 120).as<float>()};
   context.send(command::Touch{hand});

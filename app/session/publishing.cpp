@@ -70,7 +70,7 @@ void Session::publish_set_up() {
 
   s.particles = running.particles().size();
   s.box = running.particles().box();
-  s.home = s.box.is_open(0) || s.box.is_open(1) ? running.layout().box : s.box;
+  s.home = framing_.home(s.scene, s.box.is_open(0) || s.box.is_open(1) ? running.layout().box : s.box);
   s.obstacles = running.layout().obstacles;
   s.radii = running.model().radii();
   s.quantities = quantities_of(running.particles());
@@ -93,10 +93,8 @@ void Session::observe(const Request& request, const DrawBuffers& buffers, bool w
   if (buffers.spheres != nullptr) particles_drawn_ = simulation().particles().size();
   if (simulation().next_stage() != 0) {
     publish();
-    if (buffers.spheres == nullptr) return;
-    const Slice slice(snapshot_.grid, snapshot_.box.dimensions, request.slice_axis, request.slice);
-    draw_spheres(subject.search, request, subject.radii, buffers, snapshot_.is_before_reorder);
-    shade_cells(subject.search, slice, buffers, snapshot_.is_before_reorder);
+    live_->observer.observe_mid_step(subject, request, buffers, snapshot_.is_before_reorder);
+    snapshot_.seen.summary.lit = live_->observer.snapshot().summary.lit;
     return;
   }
 
@@ -123,6 +121,7 @@ void Session::end_frame(bool wait, std::span<const KernelTime> drawing) {
   const auto& recoveries = simulation().recoveries();
   const std::uint64_t events = snapshot_.seen.verlet.rebuilds + (recoveries.empty() ? 0 : recoveries.back().step);
   snapshot_.timings.add(times, simulation().stages(), steps, std::exchange(events_seen_, events) != events, drawing);
+  snapshot_.timings.add_launches(timings.launches(), simulation().stages());
   knows_step_time_ = !last_stage_;
 }
 

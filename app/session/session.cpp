@@ -107,6 +107,7 @@ void Session::run(const command::Open& open) {
   const auto before = identity();
   restart(*open.scene);
   log_ = {open};
+  framing_ = {};
   unpublished_.new_timings |= identity() != before;
 
   const Search& search = simulation().search();
@@ -198,6 +199,9 @@ void Session::take_steps(std::uint64_t steps, bool wait) {
   {
     const TimedScope timed(running.device(), times_kernels_);
     steps_in_frame_ += steps;
+    // Measuring gaps doubles the markers, so only the last step of a frame now and then has them.
+    if (steps > 0 && (frames_since_remembered_ % 6 == 0 || !playing_ || !knows_step_time_))
+      running.device().timings().sample_run(steps - 1);
     running.queue(steps);
     if (wait) running.finish();
   }

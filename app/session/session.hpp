@@ -5,6 +5,7 @@
 #pragma once
 
 #include "app/session/commands.hpp"
+#include "app/session/framing.hpp"
 #include "app/session/live_scene.hpp"
 #include "app/session/snapshot.hpp"
 #include "engine/benchmark/race.hpp"
@@ -138,6 +139,7 @@ class Session {
   std::uint64_t steps_in_frame_ = 0, steps_in_last_frame_ = 0;
   std::uint64_t events_seen_ = 0;
 
+  Framing framing_;
   Unpublished unpublished_;
   SessionSnapshot snapshot_;
 };

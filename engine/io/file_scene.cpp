@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <format>
 
+#include "engine/analysis/bulk.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/random.hpp"
 #include "engine/core/text.hpp"
@@ -16,6 +17,7 @@ namespace {
 struct Spacing {
   double nearest = 1;
   double shell = 1;  ///< a distance that holds about twenty others
+  double evenness = 1;  ///< that distance where the points are dense, as a share of the typical one
 };
 
 /// Medians over a few particles, each compared with all the others.
@@ -40,7 +42,7 @@ Spacing typical_spacing(const std::vector<Vec3d>& points, const Progress& progre
   if (nearest.empty()) return {};
   std::ranges::sort(nearest);
   std::ranges::sort(shell);
-  return {nearest[nearest.size() / 2], shell[shell.size() / 2]};
+  return {nearest[nearest.size() / 2], shell[shell.size() / 2], shell[shell.size() / 10] / shell[shell.size() / 2]};
 }
 
 double rounded_down_to_two_digits(double value) {
@@ -48,26 +50,23 @@ double rounded_down_to_two_digits(double value) {
   return parse_number(std::format("{:.2g}", std::floor(value / place) * place)).value_or(value);
 }
 
-/// A molecule often has a large box to itself, so the camera and the slice go to where the points are.
-void look_at_points(const Frame& frame, double margin, Settings& display) {
-  const Box box = frame.box.enclosing(frame.points, margin);
-  Vec3d low{1, 1, 1};
-  Vec3d high;
-  for (const Vec3d& point : frame.points) {
-    const Vec3d f = box.fractions(point);
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], f[axis] - std::floor(f[axis]));
-      high[axis] = std::max(high[axis], f[axis] - std::floor(f[axis]));
-    }
+/// Evenly spread particles about touch. They are smaller if the density varies, so that the dense parts show through
+/// the rest, or if they are few, so that each shows. Together they always cover enough of the frame to be seen.
+double radius_to_draw(const Spacing& spacing, std::size_t count, double frame) {
+  const double touching = std::max(0.5 * spacing.nearest, 0.2 * std::min(spacing.shell, 5 * spacing.nearest));
+  const double through = spacing.evenness > 0.8 ? 1 : std::max(std::pow(spacing.evenness / 0.8, 2), 0.25);
+  const double visible = frame * std::min(1.0 / 250, 0.15 / std::sqrt(static_cast<double>(count) + 1));
+  return std::max(count < 100 ? 0.3 * spacing.nearest : touching * through, visible);
+}
+
+/// A scan or a map, which is open and shallow in z, is laid flat. The slice goes through the middle of the bulk.
+void aim_at(const Box& bulk, const Box& whole, Settings& display) {
+  const Vec3d widths = bulk.widths();
+  if (whole.is_open(0) && whole.is_open(2) && widths.z < 0.5 * std::min(widths.x, widths.y)) {
+    for (const char* axis : {"up", "slice_axis"}) display.set(axis, "z");
   }
-  const double extent = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
-  display.set("slice", 0.5);
-  if (extent > 0.8 || extent < 1e-3 || box.dimensions == 2) return;
-  const Vec3d middle = (low + high) / 2;
-  const Vec3d pan = box.along_edges(middle - Vec3d{0.5, 0.5, 0.5}) / length(box.along_edges({1, 1, 1}));
-  for (int axis = 0; axis < 3; ++axis) display.set(std::string("pan_") + "xyz"[axis], std::clamp(pan[axis], -1.0, 1.0));
-  display.set("zoom", 1.15 / extent);
-  display.set("slice", middle.y);
+  const Vec3d middle = whole.fractions(bulk.point_at({0.5, 0.5, 0.5}));
+  display.set("slice", std::clamp(middle[display.get<int>("slice_axis")], 0.0, 1.0));
 }
 
 /// Lennard-Jones atoms that are about a σ apart are in its units already. The other models lay out from a spacing of 1.
@@ -98,9 +97,12 @@ Scene scene_of_file(const FileSource& source, const Progress& progress) {
     parameter.unit = frame.length_unit;
   };
   propose("cutoff", spacing.shell * 1.05, frame.box.largest_cutoff());
-  propose("radius", std::max(0.5 * spacing.nearest, 0.2 * std::min(spacing.shell, 5 * spacing.nearest)), HUGE_VAL);
+  const double margin = scene.recipe.settings.get("cutoff") / 4;
+  const Box whole = frame.box.enclosing(frame.points, margin);
+  const Box bulk = bulk_of(frame.points, whole, margin);
+  propose("radius", radius_to_draw(spacing, frame.points.size(), diagonal_of(bulk)), HUGE_VAL);
 
-  look_at_points(frame, scene.recipe.settings.get("cutoff") / 4, scene.display);
+  aim_at(bulk, whole, scene.display);
   scene.recipe.box = frame.box;
   scene.recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(frame.points));
   offer_quantities(scene.display, scene.recipe);
@@ -118,6 +120,7 @@ Scene set_in_motion(const Scene& still, std::string_view model, std::optional<do
   scene.file->scale = scale.value_or(natural_scale(model, *still.recipe.points));
   scene.length_unit = model_type(model).length_unit;
   scene.display.set("colour_by", "speed");
+  if (settings.has("gravity")) scene.display.set("up", "y");
   scene.display.set("steps_per_frame", default_display().get("steps_per_frame"));
 
   Layout layout{.box = still.recipe.box.enclosing(*still.recipe.points, scene.file->scale),

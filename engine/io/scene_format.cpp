@@ -90,6 +90,14 @@ Scene read_started_scene(const TomlTable& document, FileSource source, Layout st
   return scene;
 }
 
+/// A scene that pans but has no `framing` was saved with a camera that was measured against the whole box.
+bool frames_bulk(const TomlTable& document) {
+  if (document.has("framing")) return document.choice("framing", {"bulk", "box"}) == 0;
+  bool pans = false;
+  document.for_each_setting("display", [&](std::string_view name, auto /*value*/) { pans |= name.starts_with("pan_"); });
+  return !pans;
+}
+
 Scene read_model_scene(const TomlTable& document, const std::optional<TomlTable>& box, const Path& origin) {
   Scene scene{.title = origin.stem().string(), .display = default_display()};
   const std::string model = document.text("model");
@@ -107,8 +115,8 @@ Scene read_scene(std::string_view toml, const Path& origin, const auto& make_sce
   const toml::table parsed = parse_versioned_toml(toml, origin, scene_version);
   const TomlTable document(parsed, origin,
                            {"version", "title", "description", "model", "file", "frame", "scale", "parameters", "box",
-                            "region", "obstacle", "display", "format", "columns", "atom_style"});
-  for (const char* key : {"format", "columns", "atom_style"}) {
+                            "region", "obstacle", "display", "format", "columns", "atom_style", "framing"});
+  for (const char* key : {"format", "columns", "atom_style", "framing"}) {
     if (document.has(key) && !document.has("file"))
       document.fail(key, std::format("{} needs a 'file' to apply to", key));
   }
@@ -118,6 +126,8 @@ Scene read_scene(std::string_view toml, const Path& origin, const auto& make_sce
   offer_quantities(scene.display, scene.recipe);
   scene.title = document.text("title", scene.title);
   scene.description = document.text("description", scene.description);
+  scene.frames_bulk = frames_bulk(document);
+  if (!scene.frames_bulk) scene.display.set("up", "y");  // as its camera expects, unless it says otherwise
   for (const char* section : {"parameters", "display"}) {
     document.for_each_setting(section, [&](auto name, auto value) { scene.settings_with(name).set(name, value); });
   }
@@ -187,7 +197,7 @@ std::string format_scene(const Scene& scene) {
                                  toml_string(scene.title), toml_string(scene.description));
   if (scene.file) {
     text += std::format("file = {}\nframe = {}\n", toml_string(absolute(scene.file->path).string()), scene.file->frame);
-    text += format_reading(scene.file->reading);
+    text += format_reading(scene.file->reading) + std::format("framing = \"{}\"\n", scene.frames_bulk ? "bulk" : "box");
     if (!scene.is_still())
       text += std::format("model = {}\nscale = {}\n", toml_string(recipe.model), scene.file->scale);
     if (scene.file->box) text += format_box(*scene.file->box);

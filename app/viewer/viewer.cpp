@@ -44,7 +44,8 @@ bool Viewer::takes_effect_now(const Command& command) const {
     return true;
   const auto* change = std::get_if<Set>(&command);
   const bool is_of_display =
-      is_any_of<Orbit, Pan, Zoom, Turntable, BrowseArrays, SetHistogramRange, MoveHistogramEdge>(command) ||
+      is_any_of<Orbit, Pan, Zoom, Turntable, BrowseArrays, SetHistogramRange, MoveHistogramEdge, command::Hover, Pin>(
+          command) ||
       (change != nullptr && state_.display.has(change->name));
   // A scene brings a display of its own, which would undo a change that jumped the queue.
   const auto opens = [](const std::deque<Command>& commands) {
@@ -118,6 +119,27 @@ bool Viewer::update(Pace pace, std::optional<double> seconds) {
   }
   show_status();
   return completed;
+}
+
+bool Viewer::is_at_rest() const {
+  const bool has_work =
+      work_ || phase_ != Phase::between_frames || !queued_.empty() || !follow_ups_.empty() || capture_;
+  const bool has_job = race_ || sweep_ || file_task_ || previewer_.share_read() || state_.playback.share_counted < 1 ||
+                       state_.playback.frame != frame_shown();
+  const bool moves = snapshot().playing || state_.turntable || lesson_;
+  // Quantile edges close in on their places over their first twenty frames.
+  const bool is_fitting = !channels_.empty() && std::ranges::any_of(state_.channels, [](const ChannelState& channel) {
+    return channel.spacing == Spacing::quantile && channel.frames < 20;
+  });
+  return !has_work && !has_job && !moves && !is_fitting;
+}
+
+bool Viewer::rest(double seconds) {
+  constexpr double frames_per_second = 60;
+  std::optional<Notice>& notice = state_.notice;
+  if (!notice || notice->is_error) return false;
+  notice->frames_shown += static_cast<int>(std::lround(seconds * frames_per_second));
+  return notice->frames_shown > Notice::frames_to_show;
 }
 
 void Viewer::begin_next_phase(Pace pace) {

@@ -6,6 +6,7 @@
 
 #include "app/text/wording.hpp"
 #include "app/window/interrupt.hpp"
+#include "app/window/wakefulness.hpp"
 
 namespace cellglass {
 namespace {
@@ -45,20 +46,41 @@ GuiOptions options_for(const Window& window, const Application& app) {
           .density = window.pixels_per_unit()};
 }
 
+double seconds_since(std::chrono::steady_clock::time_point& last) {
+  const auto now = std::chrono::steady_clock::now();
+  return std::chrono::duration<double>(now - std::exchange(last, now)).count();
+}
+
+/// Waits up to this long for events, and says whether any of them calls for a frame.
+bool take_events(Window& window, Viewer& viewer, double seconds) {
+  const std::vector<std::string> dropped = window.poll(seconds);
+  for (const std::string& path : dropped) viewer.submit(command::OpenPath{path});
+  return window.take_damage() || !dropped.empty() || has_input();
+}
+
+/// Input ends it at once. GLFW goes on waiting through a signal, so that is looked for ten times a second.
+void sleep_until_needed(Window& window, Viewer& viewer) {
+  auto last = std::chrono::steady_clock::now();
+  while (!take_events(window, viewer, 0.1) && !window.is_closing() && !interrupted()) {
+    if (viewer.rest(seconds_since(last))) return;
+  }
+}
+
 void loop(Window& window, Gui& gui, Application& app, Recorder& recorder) {
   const ViewerState& state = app.viewer.state();
   ViewState& view = app.view;
   auto last = std::chrono::steady_clock::now();
+  double frame_seconds = 1.0 / 30;  // a running mean
+  Wakefulness wakefulness;
   while (!window.is_closing() && !interrupted()) {
     gui.make_current();
     const bool idle = state.race.running || window.framebuffer_size().height == 0;
-    for (const std::string& path : window.poll(idle ? 0.25 : state.is_busy ? 0.005 : 0))
-      app.viewer.submit(command::OpenPath{path});
-    const auto now = std::chrono::steady_clock::now();
-    const double seconds = std::chrono::duration<double>(now - std::exchange(last, now)).count();
-    view.frames_per_second =
-        1 / std::lerp(1 / std::max(view.frames_per_second, 1.0), seconds, view.frames_per_second > 0 ? 0.08 : 1);
-
+    if (take_events(window, app.viewer, idle ? 0.25 : state.is_busy ? 0.005 : 0) || recorder.frame_seconds())
+      wakefulness.wake();
+    const double seconds = seconds_since(last);
+    frame_seconds = std::lerp(frame_seconds, seconds, 0.08);
+    const bool is_last = wakefulness.may_sleep();
+    view.frames_per_second = is_last ? 0 : 1 / frame_seconds;
     const bool completed = update_viewer(app.viewer, recorder, std::min(seconds, 0.25));
     if (interrupted()) return;  // perhaps with a frame of a file left unread
     window.set_title("Cellglass: " + app.viewer.snapshot().scene.title);
@@ -66,6 +88,12 @@ void loop(Window& window, Gui& gui, Application& app, Recorder& recorder) {
     if (window.framebuffer_size().height > 0)
       window.show(gui.draw(app, options_for(window, app), ImGui_ImplGlfw_NewFrame));
     if (completed) recorder.serve(app);
+    wakefulness.follow(app, seconds);
+    gui.make_current();
+    if (!is_last || !wakefulness.may_sleep()) continue;
+    sleep_until_needed(window, app.viewer);
+    wakefulness.wake();
+    seconds_since(last);  // animations and lessons stood still meanwhile
   }
 }
 

@@ -57,6 +57,12 @@ Window::Window(Size size, bool visible) {
   const Size least = on_desktop({640, 400});
   glfwSetWindowSizeLimits(handle_, least.width, least.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowUserPointer(handle_, this);
+  const auto note_damage = [](GLFWwindow* window, auto... /*size or scale*/) {
+    static_cast<Window*>(glfwGetWindowUserPointer(window))->is_damaged_ = true;
+  };
+  glfwSetWindowRefreshCallback(handle_, note_damage);
+  glfwSetFramebufferSizeCallback(handle_, note_damage);
+  glfwSetWindowContentScaleCallback(handle_, note_damage);
   glfwSetDropCallback(handle_, [](GLFWwindow* window, int count, const char** paths) {
     static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
   });

@@ -26,6 +26,8 @@ class Window {
   bool is_closing() const;
   /// Waits up to this long for input, and returns the files that were dropped.
   std::vector<std::string> poll(double seconds);
+  /// Whether the desktop has uncovered, resized or rescaled it since the last call.
+  bool take_damage() { return std::exchange(is_damaged_, false); }
   void show(const Target& picture);
   void set_title(const std::string& title);
   void set_full_screen(bool on);
@@ -39,6 +41,7 @@ class Window {
  private:
   GLFWwindow* handle_ = nullptr;
   std::vector<std::string> dropped_;
+  bool is_damaged_ = false;
   std::string title_;
   Size windowed_size_;  ///< in GLFW's units
   int windowed_x_ = 0, windowed_y_ = 0;

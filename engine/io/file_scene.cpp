@@ -16,7 +16,7 @@ namespace {
 
 struct Spacing {
   double nearest = 1;
-  double shell = 1;  ///< a distance that holds about twenty others
+  double shell = 1;     ///< a distance that holds about twenty others
   double evenness = 1;  ///< that distance where the points are dense, as a share of the typical one
 };
 

@@ -33,7 +33,7 @@ struct Scene {
   std::vector<std::pair<std::string, double>> later_changes;  ///< to make once that state is restored
   std::vector<std::string> warnings;
   std::vector<Path> sources;  ///< the scene file, checkpoint, PNG or lesson that it was read from
-  bool frames_bulk = true;  ///< whether a zoom of 1 frames most of a file's points, or else its whole box
+  bool frames_bulk = true;    ///< whether a zoom of 1 frames most of a file's points, or else its whole box
 
   /// Every file that it came from, none of which may be overwritten.
   std::vector<Path> inputs() const;

@@ -94,7 +94,8 @@ Scene read_started_scene(const TomlTable& document, FileSource source, Layout st
 bool frames_bulk(const TomlTable& document) {
   if (document.has("framing")) return document.choice("framing", {"bulk", "box"}) == 0;
   bool pans = false;
-  document.for_each_setting("display", [&](std::string_view name, auto /*value*/) { pans |= name.starts_with("pan_"); });
+  document.for_each_setting("display",
+                            [&](std::string_view name, auto /*value*/) { pans |= name.starts_with("pan_"); });
   return !pans;
 }
 

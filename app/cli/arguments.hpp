@@ -44,7 +44,7 @@ struct Arguments {
   std::string size = "1920x1080";
   bool no_panels = false, transparent = false, turntable = false, light = false;
   bool no_interop = false, nondeterministic = false;
-  std::string panel, tab, caption;
+  std::string panel, tab, caption, workspace;
   std::vector<std::string> ramps;
 
   // bench

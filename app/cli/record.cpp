@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "app/cli/output.hpp"
+#include "app/panels/layout/workspaces.hpp"
 #include "app/window/headless.hpp"
 #include "app/window/interrupt.hpp"
 #include "app/window/recorder.hpp"
@@ -41,9 +42,8 @@ struct Ramp {
 
 void set_up_view(const Arguments& arguments, ViewState& view) {
   view.caption = arguments.caption;
-  if (arguments.tab.empty()) return;
-  view.tab = panel_named(arguments.tab).name;
-  if (!is_tab(view.tab)) throw InputError("'" + view.tab + "' is not a tab; it is always on show");
+  if (!arguments.workspace.empty()) switch_workspace(view, arguments.workspace);
+  if (!arguments.tab.empty()) show_panel(view, arguments.tab);
 }
 
 /// In frames: the whole of a lesson, the rest of a trajectory, or else a few seconds.
@@ -127,7 +127,6 @@ void record(const Arguments& arguments) {
   viewer.apply(command::SetPreference{"theme", arguments.light ? 1.0 : 0.0});
   if (const auto& notice = viewer.state().notice) std::cerr << notice->text << '\n';
   if (lesson) {
-    app.view.show_controls = false;
     viewer.apply(command::StartLesson{std::make_shared<const Lesson>(std::move(*lesson))});
     viewer.apply(command::AdvanceLessonByItself{});
   }

@@ -28,14 +28,17 @@ struct Context {
   const Parameter& parameter(std::string_view name) const { return parameter_named(name, viewer, session); }
 };
 
-/// To add one, write a function that returns it, and name that function in the list in panels.cpp.
+/// To add one, write a function that returns it, and name that function in the list in panels.cpp. The Panels menu
+/// then opens it maximised, unless a group in app/workspaces/plans.cpp gives it a place.
 struct Panel {
   const char* name;  ///< in lessons, and for --panel
   const char* title;
-  const char* help;  ///< the tooltip of its tab
+  const char* help;  ///< the tooltip of its title
   void (*draw)(Context&);
   /// What it needs beyond what every frame gathers.
   DataRequest (*request)(const SessionSnapshot&) = [](const SessionSnapshot&) { return DataRequest(); };
+  /// Draws one line of remarks or buttons in what its title row has to spare, which is `room().x`.
+  void (*draw_title)(Context&) = nullptr;
 };
 
 }  // namespace cellglass

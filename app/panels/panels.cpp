@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/panels/layout/workspaces.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/registered.hpp"
 #include "engine/core/text.hpp"
@@ -10,19 +11,13 @@ namespace cellglass {
 
 // One line for each panel.
 // clang-format off
-std::span<const Panel> fixed_panels() {
+std::span<const Panel> all_panels() {
   static const Panel panels[] = {
       CELLGLASS_REGISTERED(Panel, scene_panel),
       CELLGLASS_REGISTERED(Panel, controls_panel),
       CELLGLASS_REGISTERED(Panel, bins_panel),
       CELLGLASS_REGISTERED(Panel, counts_panel),
       CELLGLASS_REGISTERED(Panel, timings_panel),
-  };
-  return panels;
-}
-
-std::span<const Panel> tab_panels() {
-  static const Panel panels[] = {
       CELLGLASS_REGISTERED(Panel, structure_panel),
       CELLGLASS_REGISTERED(Panel, step_panel),
       CELLGLASS_REGISTERED(Panel, histograms_panel),
@@ -40,39 +35,39 @@ std::span<const Panel> tab_panels() {
 }
 // clang-format on
 
-bool is_tab(std::string_view name) { return std::ranges::count(tab_panels(), name, &Panel::name) > 0; }
+bool is_registered(std::string_view name) { return std::ranges::count(all_panels(), name, &Panel::name) > 0; }
 
 std::vector<std::string> panel_names() {
   std::vector<std::string> names;
-  for (const auto panels : {fixed_panels(), tab_panels()}) {
-    for (const Panel& panel : panels) names.emplace_back(panel.name);
-  }
+  for (const Panel& panel : all_panels()) names.emplace_back(panel.name);
   return names;
 }
 
 const Panel& panel_named(std::string_view name) {
-  for (const auto panels : {fixed_panels(), tab_panels()}) {
-    if (const auto found = std::ranges::find(panels, name, &Panel::name); found != panels.end()) return *found;
-  }
-  throw InputError(unknown_name("panel", name, panel_names()));
+  const auto found = std::ranges::find(all_panels(), name, &Panel::name);
+  if (found == all_panels().end()) throw InputError(unknown_name("panel", name, panel_names()));
+  return *found;
 }
 
 void follow_viewer(ViewState& view, const ViewerState& viewer) {
-  view.highlight = viewer.lesson ? viewer.lesson->panel : "";
-  if (std::exchange(view.lesson_steps_seen, viewer.lesson_steps_entered) != viewer.lesson_steps_entered &&
-      viewer.lesson)
-    view.tab = is_tab(view.highlight) ? view.highlight : "";
+  const std::optional<LessonStatus>& lesson = viewer.lesson;
+  view.highlight = lesson ? lesson->panel : "";
+  const bool is_new_step =
+      std::exchange(view.lesson_steps_seen, viewer.lesson_steps_entered) != viewer.lesson_steps_entered;
+  if (!lesson) leave_lesson_layout(view);
+  if (lesson && is_new_step) show_lesson_step(view, lesson->workspace, lesson->panel);
+  if (!view.tab.empty()) show_panel(view, std::exchange(view.tab, ""));
   if (std::exchange(view.file_questions_seen, viewer.file_questions_asked) != viewer.file_questions_asked) {
     view.open_as = {};
-    view.tab = "files";
+    show_panel(view, "files");
   }
 }
 
 DataRequest request_of(const ViewState& view, const SessionSnapshot& session, const ViewerState& /*viewer*/,
                        const Panel* alone) {
   if (alone != nullptr) return alone->request(session);
-  DataRequest request = view.tab.empty() ? DataRequest() : panel_named(view.tab).request(session);
-  for (const Panel& panel : fixed_panels()) request |= panel.request(session);
+  DataRequest request;
+  for (const std::string& name : panels_on_show(view)) request |= panel_named(name).request(session);
   return request;
 }
 

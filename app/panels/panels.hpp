@@ -7,16 +7,14 @@
 
 namespace cellglass {
 
-/// Those that are always on show: scene, controls, bins, counts and timings.
-std::span<const Panel> fixed_panels();
-/// Those that share the tabbed area.
-std::span<const Panel> tab_panels();
-bool is_tab(std::string_view name);
+std::span<const Panel> all_panels();
+inline std::span<const Panel> tab_panels() { return all_panels(); }
+bool is_registered(std::string_view name);
 std::vector<std::string> panel_names();
 /// Throws InputError for an unknown name.
 const Panel& panel_named(std::string_view name);
 
-/// Turns to the tab that a new step of a lesson, or a question about a file, calls for.
+/// Turns to the workspace and the panel that a new step of a lesson, or a question about a file, calls for.
 void follow_viewer(ViewState& view, const ViewerState& viewer);
 /// All that must be gathered to draw one panel alone or, given null, the whole layout.
 DataRequest request_of(const ViewState& view, const SessionSnapshot& session, const ViewerState& viewer,

@@ -1,4 +1,4 @@
-// What the panels remember between frames: the open tab, forms, and what is under the mouse.
+// What the panels remember between frames: the layout, forms, and what is under the mouse.
 #pragma once
 
 #include <imgui.h>
@@ -10,6 +10,7 @@
 #include "app/panels/links/link_state.hpp"
 #include "app/panels/step/step_state.hpp"
 #include "app/viewer/commands.hpp"
+#include "app/workspaces/plans.hpp"
 
 namespace cellglass {
 
@@ -24,10 +25,20 @@ struct ViewState : LinkState, ChartState {
     ImVec2 corner, size;
   };
 
-  std::string tab;        ///< the open one; empty for none
-  std::string highlight;  ///< a panel that a lesson points at
-  bool presenting = false;
-  bool show_controls = true;
+  struct Arrangement {
+    Settings layout;
+    bool show_controls = false;
+  };
+
+  Settings layout = default_layout();
+  bool show_controls = false;
+  bool shows_tools = false;                  ///< in place of the workspace
+  std::string maximised;                     ///< empty for none
+  std::string under_mouse, last_shown;       ///< panels
+  std::optional<Arrangement> before_lesson;  ///< while a lesson chooses the workspace
+  std::string tab;                           ///< a panel to show in the next frame
+  std::string highlight;                     ///< a panel that a lesson points at
+  bool presenting = false;                   ///< full screen
   std::optional<Hand::Action> tool;
   double frames_per_second = 0;
   int lesson_steps_seen = 0, file_questions_seen = 0;  ///< of those that the viewer has counted

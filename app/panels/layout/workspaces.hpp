@@ -1,0 +1,35 @@
+// Moving between workspaces and panels. None of it draws, so keys, lessons and the command line can all use it.
+#pragma once
+
+#include "app/panels/view_state.hpp"
+
+namespace cellglass {
+
+const WorkspacePlan& current_workspace(const ViewState& view);
+/// Also closes any tool, and restores a maximised panel. Throws InputError for an unknown name.
+void switch_workspace(ViewState& view, std::string_view name);
+
+/// Brings any panel into view: in this workspace if it has it, as a tool, or else in the first workspace that has it.
+/// Throws InputError for an unknown name.
+void show_panel(ViewState& view, std::string_view name);
+/// Closes a tool or the controls, or restores a maximised panel. Any other panel stays.
+void hide_panel(ViewState& view, std::string_view name);
+void toggle_panel(ViewState& view, std::string_view name);
+bool is_on_show(const ViewState& view, std::string_view name);
+std::vector<std::string> panels_on_show(const ViewState& view);
+
+/// With no name, it restores the maximised panel, or else maximises the one under the mouse, or else the first.
+void toggle_maximised(ViewState& view, std::string_view name = {});
+/// Closes a tool or restores a maximised panel. False if there was neither.
+bool return_to_workspace(ViewState& view);
+
+/// The workspace's tree, or the tools'.
+const Pane& pane_on_show(const ViewState& view);
+/// The panel that a group shows, which is empty while the group is folded away.
+std::string panel_in(const ViewState& view, const Pane& group);
+/// Takes the workspace and the panel of a lesson's step. Either may be empty.
+void show_lesson_step(ViewState& view, const std::string& workspace, const std::string& panel);
+/// Goes back to the workspace and the panels from before the lesson, but keeps the splitters where they now are.
+void leave_lesson_layout(ViewState& view);
+
+}  // namespace cellglass

@@ -33,6 +33,8 @@ file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
 cellglass_embed(cellglass_app embedded_shaders ${shaders})
 file(GLOB lessons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml")
 cellglass_embed(cellglass_app embedded_lessons ${lessons})
+file(GLOB thumbnails CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/thumbnails/*.png")
+cellglass_embed(cellglass_app embedded_thumbnails ${thumbnails})
 set(engine "${PROJECT_SOURCE_DIR}/engine")
 file(GLOB kernels CONFIGURE_DEPENDS "${engine}/physics/*.cu" "${engine}/physics/*.hpp" "${engine}/search/*.cu"
      "${engine}/search/*.hpp" "${engine}/space/*.cu" "${engine}/containers/*.cu" "${engine}/containers/*.hpp")

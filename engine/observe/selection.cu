@@ -58,6 +58,7 @@ struct TraceSelected {
     });
     if (anchors == nullptr) cells.grid.for_each_cell(position, [&](Cell /*cell*/) { ++found.cells_visited; });
     if (anchors == nullptr && has_cells && buffers.marks != nullptr) draw_cells(position, found);
+    if (buffers.marks != nullptr) found.images = buffers.marks->image_count;
     *selection = found;
     if (buffers.marks == nullptr) return;
     buffers.marks->selected = {found.offset, 1};

@@ -28,6 +28,7 @@ struct Selection {
   std::uint64_t curve_key = 0;  ///< in `sorted`
   float strayed = 0;            ///< in `verlet`: how far it has moved since the list was built
   float samples[most_channels] = {};
+  Index images = 0;  ///< the periodic images of candidates that are drawn for it
 };
 
 /// A window on the structure's arrays.

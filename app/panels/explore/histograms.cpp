@@ -1,7 +1,7 @@
 // The Histograms tab: up to four quantities, each with its own edges, and the search for one sample's bin.
 #include <algorithm>
 
-#include "app/panels/widgets/plot.hpp"
+#include "app/panels/links/bars.hpp"
 
 namespace cellglass {
 namespace {
@@ -74,8 +74,7 @@ void draw_channel(Context& context, int channel, std::size_t place, const std::s
   if (const Plot plot("##counts", room() - ImVec2(0, em(1.1F) + story_height), {label, width_for(counted)},
                       counting_axis("particles", height_for(counted)));
       plot) {
-    plot_bars(counted, [&](double /*low*/) { return context.colours.accent; });
-    if (sample) plot_marker(*sample, {1, 0.85, 0.3, 1});
+    plot_bars(context, {counted, name, false, [&](double /*low*/) { return context.colours.accent; }});
     if (context.viewer.channels[channel].spacing == Spacing::by_hand) drag_edges(context, channel);
   }
   note(tell_outliers(counted, {summary.channel_ranges[place].low, summary.channel_ranges[place].high}));

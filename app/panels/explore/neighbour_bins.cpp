@@ -1,30 +1,114 @@
 // How full the cells are: the headline figures, the occupancy histogram, and the slice as a heat map.
-#include "app/panels/widgets/plot.hpp"
+#include "app/panels/links/bars.hpp"
+#include "app/panels/links/pointing.hpp"
 #include "app/render/scene_renderer.hpp"
 
 namespace cellglass {
 namespace {
 
-void draw_heat_map(Context& context, const Appearance& appearance, ImVec2 size) {
-  const Slice& slice = appearance.slice;
-  const auto axis = [&](int which) {
-    return counting_axis(std::format("{} (cells)", "xyz"[which]), {0, 1.0 * slice.texels[which] * slice.pooled[which]});
-  };
-  // The scene's camera looks down on a level slice, with z towards the viewer.
-  const bool from_above = slice.axis == 1;
-  Plot::Axis upright = axis(slice.v);
-  if (from_above) std::swap(upright.range.low, upright.range.high);
-  const Plot plot("##heat map", size, axis(slice.u), upright);
-  if (!plot) return;
+/// Where the cells of the slice fall on the screen.
+struct HeatMap {
+  const Slice& slice;
+  ImVec2 corner, size;
 
-  const ImVec2 shown = ImPlot::GetPlotSize();
-  const ImVec2 pixels = shown * ImGui::GetIO().DisplayFramebufferScale * 2;
-  const RenderOptions options{
-      {static_cast<int>(pixels.x), static_cast<int>(pixels.y)}, pixels.x / shown.x, &context.colours == &palette(true)};
-  const Target& map = context.renderer.draw_heat_map(context.buffers, appearance, options);
-  const ImVec2 corner = ImPlot::GetPlotPos();
-  add_premultiplied_image(map, corner + ImVec2(0, from_above ? shown.y : 0),
-                          corner + ImVec2(shown.x, from_above ? 0 : shown.y));
+  /// The scene's camera looks down on a level slice, with z towards the viewer.
+  static bool runs_down(const Slice& slice) { return slice.axis == 1; }
+  static ImVec2 cells_of(const Slice& slice) {
+    return {static_cast<float>(slice.texels[slice.u] * slice.pooled[slice.u]),
+            static_cast<float>(slice.texels[slice.v] * slice.pooled[slice.v])};
+  }
+
+  ImVec2 flipped(ImVec2 shares) const { return {shares.x, runs_down(slice) ? shares.y : 1 - shares.y}; }
+  ImVec2 middle_of(Cell cell) const {
+    const ImVec2 middle(static_cast<float>(cell[slice.u]) + 0.5F, static_cast<float>(cell[slice.v]) + 0.5F);
+    return corner + flipped(middle / cells_of(slice)) * size;
+  }
+  Cell cell_at(ImVec2 point, Cell shape) const {
+    const ImVec2 place = flipped((point - corner) / size) * cells_of(slice);
+    Cell cell;
+    cell[slice.u] = std::clamp(static_cast<int>(place.x), 0, shape[slice.u] - 1);
+    cell[slice.v] = std::clamp(static_cast<int>(place.y), 0, shape[slice.v] - 1);
+    cell[slice.axis] = slice.layer * slice.pooled[slice.axis];
+    return cell;
+  }
+};
+
+/// A frame that can be seen however small the cell. One in another layer is marked faintly, where it would project.
+void mark_lit_cell(const Context& context, const HeatMap& map) {
+  const Lit& lit = lit_in(context);
+  if (!lit.has_cell) return;
+  const ImVec2 middle = map.middle_of(lit.cell);
+  const ImVec2 cell = map.size / HeatMap::cells_of(map.slice);
+  const ImVec2 half(std::max(cell.x / 2, em(0.25F)), std::max(cell.y / 2, em(0.25F)));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const bool in_layer = map.slice.texel_of(lit.cell) != no_index;
+  for (const auto& [colour, width] :
+       {std::pair{packed(context.colours.panel), 0.24F}, {packed(context.colours.accent), 0.12F}}) {
+    if (in_layer) {
+      list.AddRect(middle - half, middle + half, colour, 0, 0, em(width));
+    } else {
+      list.AddCircle(middle, std::min({half.x, half.y, em(0.5F)}), colour, 0, em(width));
+    }
+  }
+}
+
+void fill_heat_map(Context& context, const HeatMap& map) {
+  const Appearance& appearance = context.viewer.appearance;
+  const ImVec2 pixels = map.size * ImGui::GetIO().DisplayFramebufferScale * (map.size.x < 400 ? 2 : 1);
+  const RenderOptions options{{static_cast<int>(pixels.x), static_cast<int>(pixels.y)},
+                              pixels.x / map.size.x,
+                              &context.colours == &palette(true)};
+  const Target& picture = context.renderer.draw_heat_map(context.buffers, appearance, options);
+  add_premultiplied_image(picture, map.corner + map.flipped({0, 1}) * map.size,
+                          map.corner + map.flipped({1, 0}) * map.size);
+  mark_lit_cell(context, map);
+  if (context.interactive) context.view.places["heat map"] = {map.corner, map.size};
+  if (!ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) ||
+      !ImGui::IsMouseHoveringRect(map.corner, map.corner + map.size))
+    return;
+  const Cell cell = map.cell_at(ImGui::GetMousePos(), appearance.grid.shape());
+  const Lit& lit = lit_in(context);
+  point_at(context, pointer::AtCell{cell});
+  hint(name_cell(cell, appearance.box.dimensions) +
+       (lit.has_cell && lit.cell == cell ? ": " + number_of(lit.occupancy, "particle") : ""));
+}
+
+/// The largest part of `space` in which the cells are square, or as near as leaves it a shape that can be read.
+ImVec2 fitted_to_cells(const Slice& slice, ImVec2 space) {
+  const ImVec2 cells = HeatMap::cells_of(slice);
+  const float aspect = std::clamp(cells.x / cells.y, 0.4F, 2.5F);
+  return space.x > space.y * aspect ? ImVec2(space.y * aspect, space.y) : ImVec2(space.x, space.x / aspect);
+}
+
+/// With axes if it is large enough to spare their room, and otherwise with a line that says which way it lies.
+void draw_heat_map(Context& context, ImVec2 space) {
+  const Appearance& appearance = context.viewer.appearance;
+  const Slice& slice = appearance.slice;
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const std::string layer = appearance.box.dimensions == 2
+                                ? ""
+                                : std::format(" at {} = {}", "xyz"[slice.axis], slice.layer * slice.pooled[slice.axis]);
+  if (std::min(space.x, space.y) < em(3)) return ImGui::Dummy({1, 1});
+  if (std::min(space.x, space.y) < em(12)) {
+    const Type small(small_type);
+    const ImVec2 caption(0, ImGui::GetTextLineHeight() + em(0.3F));
+    const ImVec2 size = fitted_to_cells(slice, space - caption - ImVec2(0, em(0.2F)));
+    const ImVec2 corner = start + (space - caption - size) / 2;
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, packed(context.colours.field, 0.4F));
+    fill_heat_map(context, {slice, corner, size});
+    number_box(start + ImVec2(0, space.y - caption.y), {space.x, caption.y},
+               std::format("cells, {} by {}{}", "xyz"[slice.u], "xyz"[slice.v], layer), 0,
+               packed(context.colours.muted));
+    return ImGui::Dummy(space);
+  }
+  const ImVec2 cells = HeatMap::cells_of(slice);
+  const ImVec2 axes(em(2.4F), em(2.2F));
+  const ImVec2 size = fitted_to_cells(slice, space - axes) + axes;
+  ImGui::SetCursorScreenPos(start + (space - size) / 2);
+  const Plot plot("##heat map", size, counting_axis(std::format("{} (cells){}", "xyz"[slice.u], layer), {0, cells.x}),
+                  counting_axis(std::format("{} (cells)", "xyz"[slice.v]),
+                                HeatMap::runs_down(slice) ? Range{cells.y, 0} : Range{0, cells.y}));
+  if (plot) fill_heat_map(context, {slice, ImPlot::GetPlotPos(), ImPlot::GetPlotSize()});
 }
 
 void draw_bins(Context& context) {
@@ -44,7 +128,7 @@ void draw_bins(Context& context) {
                                  : std::format("{} × {}", shape.x, shape.y));
   if (session.next_stage != 0) {
     note("The cells are being rebuilt, so they are shaded by where the particles are now.");
-    return draw_heat_map(context, appearance, room());
+    return draw_heat_map(context, room());
   }
   if (!session.structure.loop_visits_cells) {
     ImGui::SameLine();
@@ -59,7 +143,7 @@ void draw_bins(Context& context) {
            {measure(session, "empty"), "empty", "The share of cells with no particle in them."}});
 
   const ImVec2 size = room();
-  const float map_width = std::min(size.x / 2, size.y * 1.05F);
+  const float map_width = std::min(size.x * (size.x < em(24) ? 0.45F : 0.5F), size.y * 1.2F);
   const Distribution bars = centred(seen.occupancy);
   if (const Plot plot("##occupancy", {size.x - map_width - em(0.4F), size.y},
                       counting_axis("particles in a cell", {0, bars.top()}), counting_axis("cells", height_for(bars)));
@@ -67,13 +151,12 @@ void draw_bins(Context& context) {
     const Range& shades = appearance.occupancy_range;
     const auto colour_of = [&](double low) {
       // The darkest of the map's colours would be lost against the plot.
-      return glm::mix(sample(cell_map(), (low + 0.5 - shades.low) / (shades.high - shades.low)), context.colours.muted,
-                      0.2F);
+      return glm::mix(sample(cell_map(), (low - shades.low) / (shades.high - shades.low)), context.colours.muted, 0.2F);
     };
-    plot_bars(bars, colour_of, true);
+    plot_bars(context, {seen.occupancy, "", true, colour_of});
   }
-  ImGui::SameLine();
-  draw_heat_map(context, appearance, {map_width, size.y});
+  ImGui::SameLine(0, em(0.4F));
+  draw_heat_map(context, {map_width, size.y});
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "app/panels/explore/published.hpp"
-#include "app/panels/widgets/plot.hpp"
+#include "app/panels/links/bars.hpp"
 #include "engine/io/display.hpp"
 
 namespace cellglass {
@@ -39,7 +39,7 @@ void draw_speeds(Context& context, ImVec2 size, std::string& csv) {
   const Plot plot("##speeds", size, {with_unit("speed", speed_unit(context.session)), width},
                   {"particles", {0, 1.2 * height_for(seen.speed).high}}, true);
   if (!plot) return;
-  plot_bars(seen.speed, [&](double /*low*/) { return context.colours.accent; });
+  plot_bars(context, {seen.speed, "speed", false, [&](double /*low*/) { return context.colours.accent; }});
   if (!expected.empty()) plot_line("Maxwell-Boltzmann", middles, expected, context.colours.reject);
 }
 

@@ -13,7 +13,17 @@ struct Hover {
 
 struct LinkState {
   Hover hover, next_hover;
-  Pointer under_mouse;  ///< in the frame that is being drawn
+  // In the frame that is being drawn.
+  Pointer under_mouse;
+  bool mouse_is_in_strip = false;
+
+  /// What the mouse last found in the picture. To look waits for OpenGL, so it looks again only when it has moved.
+  struct Found {
+    glm::vec2 point;
+    bool prefers_cell;
+    Pointer thing;
+  };
+  std::optional<Found> found_in_picture;
 };
 
 }  // namespace cellglass

@@ -1,6 +1,7 @@
 // How every view points at a particle, a cell or a bar, and learns what to light up.
 #pragma once
 
+#include "app/panels/links/wording.hpp"
 #include "app/panels/panel.hpp"
 
 namespace cellglass {
@@ -21,9 +22,11 @@ bool is_lit(const Context& context, Cell cell);
 /// The outline that marks a lit box in any panel.
 void outline_lit(const Context& context, ImVec2 top_left, ImVec2 bottom_right);
 
-/// "id 7, at index 12".
-std::string name_particle(ParticleId id, Index index);
-/// "cell (2, 0, 5)", or "cell (2, 0)" in 2D.
-std::string name_cell(Cell cell, int dimensions);
+/// The selected particle's, in the picture and the panels.
+inline constexpr glm::vec4 selected_colour{1, 0.85, 0.3, 1};
+/// For a mark on the one particle or cell that is lit: the selection's colour if it is that, and otherwise the ink.
+ImU32 needle_colour(const Context& context);
+/// A tooltip at once, for something that is no ImGui item.
+void hint(std::string_view words);
 
 }  // namespace cellglass

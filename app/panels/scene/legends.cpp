@@ -1,5 +1,6 @@
 #include "app/panels/scene/legends.hpp"
 
+#include "app/panels/links/pointing.hpp"
 #include "app/panels/scene/scene_labels.hpp"
 #include "app/panels/widgets/widgets.hpp"
 #include "app/render/scene_renderer.hpp"
@@ -7,65 +8,136 @@
 namespace cellglass {
 namespace {
 
-void draw_selection_legend(Context& context, ImVec2 corner) {
+struct CardLine {
+  std::string words;
+  std::optional<glm::vec4> dot;
+};
+
+void draw_isolate_toggle(Context& context, ImVec2 corner, ImVec2 size) {
+  ImGui::SetCursorScreenPos(corner);
+  const Region over_the_picture("isolate", size, no_scrolling);
+  const Type small(small_type);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.3F), 0});
+  const bool on = context.viewer.display.get<bool>("isolate");
+  if (button("isolate", "Fade all but what is selected or pinned. Esc lets go of it.", on))
+    context.send(command::Set{"isolate", on ? 0.0 : 1.0});
+  remember_place(context, "isolate toggle");
+  ImGui::PopStyleVar();
+}
+
+/// Its first line is a heading. Returns its height.
+float draw_card(Context& context, ImVec2 corner, const std::vector<CardLine>& lines, bool has_toggle) {
+  if (lines.empty()) return 0;
+  const ImVec2 padding(em(0.45F), em(0.25F));
+  const ImVec2 toggle(has_toggle && context.interactive ? em(3.1F) : 0, em());
+  const float indent = em(0.85F);
+  const auto type_of = [&](const CardLine& line) { return Type(0.94F, &line == lines.data()); };
+  float width = 0;
+  for (const CardLine& line : lines) {
+    const Type type = type_of(line);
+    const float beside = &line == lines.data() && toggle.x > 0 ? toggle.x + em(0.5F) : 0;
+    width = std::max(width, indent + ImGui::CalcTextSize(line.words.c_str()).x + beside);
+  }
+  const ImVec2 size = ImVec2(width, em() * static_cast<float>(lines.size())) + padding * 2;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(corner, corner + size, packed(context.colours.panel, 0.88F), em(0.3F));
+  ImVec2 at = corner + padding;
+  for (const CardLine& line : lines) {
+    const Type type = type_of(line);
+    if (line.dot) list.AddCircleFilled(at + ImVec2(em(0.28F), em(0.5F)), em(0.26F), packed(*line.dot));
+    list.AddText(at + ImVec2(indent, 0), packed(context.colours.ink), line.words.c_str());
+    at.y += em();
+  }
+  if (toggle.x > 0) draw_isolate_toggle(context, corner + padding + ImVec2(width - toggle.x, em(0.05F)), toggle);
+  return size.y;
+}
+
+std::vector<CardLine> selection_lines(const Context& context) {
   const Selection& selection = context.session.seen.summary.selection;
-  if (selection.index == no_index) return;
+  if (!context.viewer.appearance.has_selection || selection.index == no_index) return {};
   const Tally tally = selection.tally;
   const StructureInfo& structure = context.session.structure;
-  const std::string visited = structure.loop_visits_cells ? std::format("cells visited: {}", selection.cells_visited)
-                              : structure.has_cells       ? "no cells visited: it reads its list"
-                                                          : "this structure has no cells";
-  const std::array<std::pair<glm::vec4, std::string>, 4> lines{
-      {{{1, 0.85, 0.3, 1}, std::format("id {}, at index {} in memory", selection.id, selection.index)},
-       {context.colours.accent, std::format("neighbours: {}", with_commas(tally.neighbours))},
-       {context.colours.reject,
-        std::format("rejected: {} of {} candidates", with_commas(tally.candidates - tally.neighbours),
-                    with_commas(tally.candidates))},
-       {context.colours.muted, visited}}};
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  float width = 0;
-  for (const auto& line : lines) width = std::max(width, ImGui::CalcTextSize(line.second.c_str()).x);
-  list.AddRectFilled(corner - ImVec2(em(0.3F), em(0.2F)), corner + ImVec2(width + em(1.3F), em(4.3F)),
-                     packed(context.colours.panel, 0.8F), em(0.3F));
-  for (const auto& [colour, words] : lines) {
-    list.AddCircleFilled(corner + ImVec2(em(0.35F), em(0.52F)), em(0.26F), packed(colour));
-    list.AddText(corner + ImVec2(em(0.9F), 0), packed(context.colours.ink), words.c_str());
-    corner.y += em();
+  const Palette& colours = context.colours;
+  std::vector<CardLine> lines{
+      {name_particle(selection.id, selection.index), selected_colour},
+      {std::format("neighbours: {}", with_commas(tally.neighbours)), colours.accent},
+      {std::format("rejected: {} of {} candidates", with_commas(tally.candidates - tally.neighbours),
+                   with_commas(tally.candidates)),
+       colours.reject},
+      {structure.loop_visits_cells ? std::format("cells visited: {}", selection.cells_visited)
+       : structure.has_cells       ? "no cells visited: it reads its list"
+                                   : "this structure has no cells",
+       colours.muted}};
+  if (selection.images > 0)
+    lines.push_back({std::format("periodic images drawn: {}", with_commas(selection.images)), colours.muted * 0.6F});
+  return lines;
+}
+
+/// A labelled scene fills the picture, so there it is one line.
+std::vector<CardLine> lit_lines(const Context& context) {
+  const SessionSnapshot& session = context.session;
+  const Pointer at = session.next_stage != 0 ? pointer_of(context.viewer, session) : session.seen.pointer;
+  const Index index = lit_in(context).index;
+  const bool is_selection = context.viewer.appearance.has_selection && index == session.seen.summary.selection.index;
+  if (is_nothing(at) || (is_selection && index != no_index)) return {};
+  std::vector<CardLine> lines;
+  for (std::string& words : describe_lit(at, session)) {
+    if (!lines.empty() && has_room_for_labels(session)) {
+      lines[0].words += "; " + words;
+    } else {
+      lines.push_back({std::move(words), lines.empty() ? std::optional(context.colours.accent) : std::nullopt});
+    }
   }
+  return lines;
+}
+
+/// From the bottom right corner, leftwards if there is room and otherwise upwards.
+void draw_colour_legends(const Context& context, const Appearance& appearance, ImVec2 corner, ImVec2 size) {
+  const ImU32 ink = packed(context.colours.muted);
+  const ImVec2 card(em(8.1F), em(1.95F));
+  const ImVec2 margin(em(0.3F), em(0.1F));
+  const ImVec2 pitch = size.x > 4 * card.x ? ImVec2(card.x + em(0.3F), 0) : ImVec2(0, card.y + em(0.2F));
+  ImVec2 at = corner + size - card - ImVec2(em(0.3F), em(0.3F));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const auto legend = [&](const ColourMap& map, const std::string& label, Range range) {
+    list.AddRectFilled(at, at + card, packed(context.colours.panel, 0.85F), em(0.3F));
+    colour_bar(at + margin, card.x - 2 * margin.x, map, label, range, ink);
+    at -= pitch;
+  };
+
+  const std::string speed = speed_unit(context.session);
+  const std::array<std::string, 3> fields{"number density", with_unit("mean speed", speed), "velocity variance"};
+  if (appearance.shows_field()) {
+    legend(cell_map(), fields[static_cast<int>(appearance.overlay) - static_cast<int>(Overlay::density)],
+           appearance.field_range);
+  } else if (appearance.shows_slice()) {
+    legend(cell_map(), "particles in the cell", appearance.occupancy_range);
+  }
+
+  const std::string& colour = appearance.colour_name;
+  if (!appearance.is_categorical()) {
+    return legend(particle_map(appearance),
+                  appearance.colour == ColourBy::speed   ? with_unit(colour, speed)
+                  : appearance.colour == ColourBy::index ? "index in memory"
+                                                         : with_unit(colour, appearance.colour_unit),
+                  appearance.particle_range);
+  }
+  const Type small(small_type);
+  const std::string words = "coloured by " + colour;
+  const ImVec2 extent = ImGui::CalcTextSize(words.c_str()) + margin * 2;
+  list.AddRectFilled(at + card - extent, at + card, packed(context.colours.panel, 0.85F), em(0.3F));
+  list.AddText(at + card - extent + margin, ink, words.c_str());
 }
 
 }  // namespace
 
 void draw_legends(Context& context, const Appearance& appearance, ImVec2 corner, ImVec2 size) {
-  if (appearance.has_selection) return draw_selection_legend(context, corner + ImVec2(em(0.7F), em(0.5F)));
-  const ImU32 ink = packed(context.colours.muted);
-  const float width = std::min(em(7.5F), size.x / 3);
-  const float y = corner.y + size.y - em(2.1F);
-  const std::string speed = speed_unit(context.session);
-
-  const auto legend = [&](float x, const ColourMap& map, const std::string& label, Range range) {
-    const ImVec2 margin(em(0.3F), em(0.1F));
-    ImGui::GetWindowDrawList()->AddRectFilled(ImVec2(x, y) - margin, ImVec2(x + width, y + em(1.75F)) + margin,
-                                              packed(context.colours.panel, 0.85F), em(0.3F));
-    colour_bar({x, y}, width, map, label, range, ink);
-  };
-
-  const std::string& colour = appearance.colour_name;
-  if (appearance.is_categorical()) {
-    const Type small(small_type);
-    ImGui::GetWindowDrawList()->AddText({corner.x + em(0.6F), y + em(0.7F)}, ink, ("coloured by " + colour).c_str());
-  } else {
-    const std::string label = appearance.colour == ColourBy::speed   ? with_unit(colour, speed)
-                              : appearance.colour == ColourBy::index ? "index in memory"
-                                                                     : with_unit(colour, appearance.colour_unit);
-    legend(corner.x + em(0.6F), particle_map(appearance), label, appearance.particle_range);
-  }
-  if (!appearance.shows_slice()) return;
-  const std::array<std::string, 3> fields{"number density", with_unit("mean speed", speed), "velocity variance"};
-  legend(corner.x + size.x - width - em(0.6F), cell_map(),
-         appearance.shows_field() ? fields[static_cast<int>(appearance.overlay) - static_cast<int>(Overlay::density)]
-                                  : "particles in the cell",
-         appearance.shows_field() ? appearance.field_range : appearance.occupancy_range);
+  if (!appearance.isolates_selection() && !has_room_for_labels(context.session))
+    draw_colour_legends(context, appearance, corner, size);
+  ImVec2 at = corner + ImVec2(em(0.3F), em(0.3F));
+  const float height = draw_card(context, at, selection_lines(context), true);
+  if (height > 0) at.y += height + em(0.3F);
+  draw_card(context, at, lit_lines(context), !is_nothing(context.viewer.pinned));
 }
 
 }  // namespace cellglass

@@ -1,4 +1,4 @@
-// What the picture's colours mean.
+// What the picture's colours mean, and a card on whatever is selected or lit.
 #pragma once
 
 #include "app/panels/panel.hpp"

@@ -1,8 +1,8 @@
 #include "app/panels/scene/mouse.hpp"
 
-#include "app/panels/scene/scene_labels.hpp"
+#include "app/panels/links/pointing.hpp"
+#include "app/panels/scene/under_mouse.hpp"
 #include "app/panels/widgets/widgets.hpp"
-#include "app/render/scene_renderer.hpp"
 
 namespace cellglass {
 namespace {
@@ -22,6 +22,18 @@ void use_hand(Context& context, Hand::Action action, const Camera& camera, glm::
                   .radius = static_cast<float>(2 * reach * camera.distance / camera.focal.y),
                   .pull = ((camera.right * drag.x - camera.up * drag.y) * 120).as<float>()};
   context.send(command::Touch{hand});
+}
+
+/// A pin stays lit while the mouse crosses the picture, since that is where it is looked at.
+void point_in_picture(Context& context, const Camera& camera, glm::vec2 point, glm::vec2 size) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && io.MouseDragMaxDistanceSqr[0] < 9)
+    context.send(command::Pin{thing_under(context, camera, point, size, io.KeyCtrl)});
+  if (!is_nothing(context.viewer.pinned)) return;
+  std::optional<LinkState::Found>& found = context.view.found_in_picture;
+  if (!found || found->point != point || found->prefers_cell != io.KeyCtrl || io.MouseWheel != 0)
+    found = {point, io.KeyCtrl, thing_under(context, camera, point, size, io.KeyCtrl)};
+  context.view.under_mouse = found->thing;
 }
 
 }  // namespace
@@ -46,12 +58,7 @@ void handle_mouse(Context& context, const Camera& camera, ImVec2 corner, ImVec2 
 
   if (!ImGui::IsItemHovered()) return;
   if (tool) return use_hand(context, *tool, camera, point / to_glm(size), drag, size.y);
-  if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-      io.MouseDragMaxDistanceSqr[0] < 9) {
-    const std::optional<ParticleId> picked = context.renderer.pick(context.buffers, point, to_glm(size));
-    context.send(command::Set{"selected", picked ? *picked : -1.0});
-    context.send(command::BrowseArrays());
-  }
+  if (!turning && !dragging(ImGuiMouseButton_Middle)) point_in_picture(context, camera, point, to_glm(size));
 }
 
 }  // namespace cellglass

@@ -1,6 +1,7 @@
 #include "app/panels/scene/scene_labels.hpp"
 
 #include <algorithm>
+#include "app/panels/links/pointing.hpp"
 
 namespace cellglass {
 namespace {
@@ -47,10 +48,6 @@ void label_cells(Context& context, const Projection& project) {
     const Cell cell = grid.cell_at(key);
     const ImVec2 top_left = corner_of(cell.x, cell.y + 1);
     const ImVec2 bottom_right = corner_of(cell.x + 1, cell.y);
-    if (context.view.hover.cell == key)
-      list.AddRect(top_left, bottom_right, packed(context.colours.accent), 0, 0, em(0.16F));
-    if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(top_left, bottom_right))
-      context.view.next_hover = {.cell = key};
     const std::string number = std::to_string(key);
     const ImVec2 at = clear_corner(top_left, bottom_right, ImGui::CalcTextSize(number.c_str()), centres);
     list.AddText(at, packed(context.colours.ink, 0.8F), number.c_str());
@@ -60,7 +57,7 @@ void label_cells(Context& context, const Projection& project) {
 void label_particles(Context& context, const Projection& project) {
   const SessionSnapshot& session = context.session;
   const Box& box = session.box;
-  const Hover& hover = context.view.hover;
+  const bool has_selection = context.viewer.appearance.has_selection;
   const Type bold(1, true);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const std::vector<Position>& positions = newest_positions(session);
@@ -70,14 +67,11 @@ void label_particles(Context& context, const Projection& project) {
     const ImVec2 centre = project(point);
     const float radius =
         project(point + Vec3d{session.radii.common * context.parameter("particle_size").value, 0, 0}).x - centre.x;
-    const Hover own = hover_over(session, position);
-    if (own.cell != hover_over(session, session.inspection.current[i]).cell)
+    if (session.structure.has_cells &&
+        session.grid.cell_of(position) != session.grid.cell_of(session.inspection.current[i]))
       list.AddCircle(centre, radius + em(0.2F), packed(context.colours.reject), 0, em(0.14F));  // it has changed cell
-    if (hover.particle ? hover.particle == own.particle : hover.cell && hover.cell == own.cell)
+    if (is_lit(context, position) && !(has_selection && position.id == session.seen.summary.selection.id))
       list.AddCircle(centre, radius + 2, packed(context.colours.accent), 0, em(0.18F));
-    const ImVec2 miss = ImGui::GetMousePos() - centre;
-    if (ImGui::IsItemHovered() && std::hypot(miss.x, miss.y) < radius) context.view.next_hover = own;
-
     const std::string id = std::to_string(position.id);
     const ImVec2 at = centre - ImGui::CalcTextSize(id.c_str()) / 2;
     for (const ImVec2 shadow : {ImVec2(1, 1), ImVec2(-1, 1), ImVec2(1, -1), ImVec2(-1, -1)})
@@ -102,10 +96,14 @@ bool has_room_for_labels(const SessionSnapshot& session) {
   return session.box.dimensions == 2 && session.particles <= most_labels;
 }
 
+bool has_labelled_cells(const SessionSnapshot& session) {
+  return has_room_for_labels(session) && session.structure.has_cells && session.grid.cell_count() <= most_labels;
+}
+
 void draw_scene_labels(Context& context, const Camera& camera, ImVec2 corner, ImVec2 size) {
   const SessionSnapshot& session = context.session;
   const Projection project{camera, corner, size};
-  if (session.structure.has_cells && session.grid.cell_count() <= most_labels) label_cells(context, project);
+  if (has_labelled_cells(session)) label_cells(context, project);
   label_particles(context, project);
 }
 

@@ -1,4 +1,4 @@
-// Numbers on the particles and cells of a small 2D scene, and the links between them and the arrays.
+// Numbers on the particles and cells of a small 2D scene.
 #pragma once
 
 #include "app/panels/widgets/widgets.hpp"
@@ -8,6 +8,7 @@ namespace cellglass {
 
 /// Whether the scene is flat and has few enough particles. Labels need the inspection.
 bool has_room_for_labels(const SessionSnapshot& session);
+bool has_labelled_cells(const SessionSnapshot& session);
 void draw_scene_labels(Context& context, const Camera& camera, ImVec2 corner, ImVec2 size);
 
 /// The newest position of each particle that the inspection holds.

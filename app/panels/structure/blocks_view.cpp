@@ -1,17 +1,26 @@
 // The view of `sparse`: the blocks that exist, their memory against a dense grid's, and one block by component.
 #include <algorithm>
 
+#include "app/panels/links/pointing.hpp"
 #include "app/panels/structure/views.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
 namespace {
 
+/// A block is 4 x 4 x 4 cells, or 8 x 8, and x runs fastest.
+Cell cell_in(const BlockSample& block, Index column, int dimensions) {
+  const int edge = dimensions == 3 ? 4 : 8;
+  const auto place = static_cast<int>(column);
+  return block.corner + Cell{place % edge, place / edge % edge, place / edge / edge};
+}
+
 void draw_block(Context& context, const BlockSample& block) {
   constexpr std::array<const char*, BlockSample::components> names{"density", "vx",  "vy",  "vz",  "cxx", "cxy", "cxz",
                                                                    "cyx",     "cyy", "cyz", "czx", "czy", "czz"};
   const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.1F), 0);
   const ImVec2 box((room().x - em(4.1F)) / cells_per_block, std::min(room().y / BlockSample::components, em(1.2F)));
+  const int dimensions = context.session.box.dimensions;
   const Type small(small_type);
   for (const auto& [row, name] : {std::pair{-0.15F, "density"}, {1.5F, "velocity"}, {7.5F, "covariance"}}) {
     ImGui::GetWindowDrawList()->AddText(start + ImVec2(-em(4.1F), row * box.y), packed(context.colours.muted), name);
@@ -24,10 +33,17 @@ void draw_block(Context& context, const BlockSample& block) {
       const glm::vec4 colour = held ? sample(cell_map(), std::abs(values[cell]) / largest) : context.colours.field;
       if (number_box(start + ImVec2(static_cast<float>(cell), static_cast<float>(component)) * box, box, "",
                      packed(colour), 0)) {
-        ImGui::SetTooltip("%s of cell %u, at float %u of the block: %s", names[component], cell,
-                          component * cells_per_block + cell, held ? compact(values[cell]).c_str() : "empty");
+        point_at(context, pointer::AtCell{cell_in(block, cell, dimensions)});
+        hint(std::format("{} of {}, at float {} of the block: {}", names[component],
+                         name_cell(cell_in(block, cell, dimensions), dimensions), component * cells_per_block + cell,
+                         held ? compact(values[cell]) : "empty"));
       }
     }
+  }
+  for (Index cell = 0; cell < cells_per_block; ++cell) {
+    if (!lit_in(context).has_cell || lit_in(context).cell != cell_in(block, cell, dimensions)) continue;
+    const ImVec2 top = start + ImVec2(box.x * static_cast<float>(cell) - 1, 0);
+    outline_lit(context, top, top + ImVec2(box.x + 1, box.y * BlockSample::components));
   }
   ImGui::Dummy({1, box.y * BlockSample::components - 1});
 }

@@ -1,7 +1,8 @@
-// The view of `sorted`: the selected particle's key, bit by bit.
+// The view of `sorted`: the key of the lit cell or particle, bit by bit.
 #include <algorithm>
 #include <bit>
 
+#include "app/panels/links/pointing.hpp"
 #include "app/panels/structure/views.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
@@ -34,10 +35,12 @@ void draw_curve_key(Context& context, const Curve& curve) {
                "Thread the curve through the occupied cells. Of a long one, a stretch is drawn.")) {
     send_choice(context, "overlay", shown ? "curve" : "occupancy");
   }
-  const Selection& selection = session.seen.summary.selection;
-  if (selection.index == no_index)
-    return note(std::format("Keys have {} bits, so the radix sort looks at no more. Click a particle to see its key.",
-                            curve.bits()));
+  const Lit& lit = lit_in(context);
+  if (lit.key == no_index || lit.occupancy == 0)
+    return note(
+        std::format("Keys have {} bits, so the radix sort looks at no more. Point at a particle, or a cell that holds "
+                    "one, to see its key.",
+                    curve.bits()));
 
   const int dimensions = session.home.dimensions;
   const Cell shape = session.seen.grid.shape();
@@ -49,15 +52,15 @@ void draw_curve_key(Context& context, const Curve& curve) {
       return curve.kind() == CurveKind::row_major ? (dimensions - axis) * levels - 1 - bit
                                                   : bits - 1 - (bit * dimensions + axis);
     };
-    draw_bits(context, std::format("cell {} = {}", "xyz"[axis], selection.cell[axis]), selection.cell[axis], levels,
-              box, column, [&](int) { return axis; });
+    draw_bits(context, std::format("cell {} = {}", "xyz"[axis], lit.cell[axis]), lit.cell[axis], levels, box, column,
+              [&](int) { return axis; });
   }
   const auto hue = [&](int bit) {
     return curve.kind() == CurveKind::morton ? bit % dimensions
                                              : 3 + (curve.kind() == CurveKind::hilbert ? bit / dimensions % 2 : 0);
   };
   draw_bits(
-      context, std::format("key = {}", selection.curve_key), selection.curve_key, bits, box,
+      context, std::format("key = {}", lit.curve_key), lit.curve_key, bits, box,
       [&](int bit) { return levels * dimensions - 1 - bit; }, hue);
   const std::array<std::string, 3> explanations{
       std::format("The key is {} × {} + x. Only cells along x are adjacent in memory.",

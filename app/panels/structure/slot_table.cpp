@@ -3,6 +3,8 @@
 
 #include <ranges>
 
+#include "app/panels/links/pointing.hpp"
+#include "app/panels/links/strip.hpp"
 #include "app/panels/structure/views.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
@@ -23,17 +25,22 @@ void draw_slots(Context& context, Index slots) {
   for (Index r = 0; r < rows; ++r) {
     const Strip::Row& row = strip.row[r];
     const ImVec2 line = start + ImVec2(0, box.y * static_cast<float>(r));
-    number_box(line, label, std::to_string(strip.first_key + r), 0, packed(colours.muted));
+    const bool is_lit = is_row_lit(context, r);
+    if (number_box(line, label, std::to_string(strip.first_key + r), 0,
+                   packed(is_lit ? colours.accent : colours.muted)))
+      point_at_row(context, r);
+    if (is_lit) outline_lit(context, line + ImVec2(1, 1), line + label - ImVec2(2, 1));
     for (Index slot = 0; slot < columns; ++slot) {
       const bool used = slot < row.count;
-      const ImU32 fill =
-          used ? packed(row.count == slots ? colours.reject : colours.accent, 0.5F) : packed(colours.field);
+      const bool lit = used && is_entry_lit(row, slot);
+      const ImU32 fill = lit    ? packed(colours.accent)
+                         : used ? packed(row.count == slots ? colours.reject : colours.accent, 0.35F)
+                                : packed(colours.field);
       const std::string entry = used ? std::to_string(row.entries[slot]) : "";
       const bool fits = ImGui::CalcTextSize(entry.c_str()).x < 1.25F * box.x;
       if (number_box(line + ImVec2(label.x + box.x * static_cast<float>(slot), 0), box, fits ? entry : "", fill,
-                     packed(colours.ink))) {
-        ImGui::SetTooltip("Cell %u, slot %u: %s", strip.first_key + r, slot,
-                          used ? ("the particle at index " + entry).c_str() : "unused");
+                     packed(lit ? colours.panel : colours.ink))) {
+        used ? point_at_entry(context, r, slot) : point_at_row(context, r);
       }
     }
   }

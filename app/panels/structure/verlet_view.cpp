@@ -29,11 +29,11 @@ void draw_verlet_view(Context& context, double skin) {
     return note("Click a particle to see its skin, and how far it has strayed since the list was built.");
   const double share = skin > 0 ? selection.strayed / (skin / 2) : 0;
   ImGui::ProgressBar(static_cast<float>(share), {std::min(room().x, em(20)), em(0.6F)}, "");
-  note(
-      std::format("Particle {} has strayed {:.0f}% of half the skin. The outer orange ring is what its list reached, "
-                  "and the inner one is how "
-                  "far it may go. When any particle passes that, the device rebuilds the list without asking the host.",
-                  selection.id, 100 * share));
+  note(std::format(
+      "The particle with id {} has strayed {:.0f}% of half the skin. The outer orange ring is what its list reached, "
+      "and the inner one is how "
+      "far it may go. When any particle passes that, the device rebuilds the list without asking the host.",
+      selection.id, 100 * share));
 }
 
 }  // namespace cellglass

@@ -90,21 +90,6 @@ void plot_bar(double left, double right, double height, ImU32 colour) {
   ImPlot::PopPlotClipRect();
 }
 
-void plot_bars(const Distribution& distribution, const std::function<glm::vec4(double low)>& colour_of,
-               bool is_centred) {
-  const std::vector<double>& edges = distribution.edges;
-  for (std::size_t k = 0; k < distribution.counts.size(); ++k) {
-    plot_bar(edges[k], edges[k + 1], distribution.counts[k], packed(colour_of(edges[k])));
-    const double mouse = ImPlot::GetPlotMousePos().x;
-    if (!ImPlot::IsPlotHovered() || mouse < edges[k] || mouse >= edges[k + 1]) continue;
-    const std::string values = !is_centred ? std::format("in [{:.4g}, {:.4g})", edges[k], edges[k + 1])
-                               : edges[k + 1] - edges[k] == 1
-                                   ? std::format("with {:.0f}", edges[k] + 0.5)
-                                   : std::format("with {:.0f} to {:.0f}", edges[k] + 0.5, edges[k + 1] - 0.5);
-    ImGui::SetTooltip("%s %s", with_commas(distribution.counts[k]).c_str(), values.c_str());
-  }
-}
-
 void plot_line(const char* label, std::span<const double> x, std::span<const double> y, glm::vec4 colour) {
   ImPlot::SetNextLineStyle(vec(colour));
   ImPlot::PlotLine(label, x.data(), y.data(), static_cast<int>(x.size()));

@@ -36,8 +36,6 @@ Distribution centred(Distribution distribution);
 
 /// These draw into the open plot.
 void plot_bar(double left, double right, double height, ImU32 colour);
-void plot_bars(const Distribution& distribution, const std::function<glm::vec4(double low)>& colour_of,
-               bool is_centred = false);
 void plot_line(const char* label, std::span<const double> x, std::span<const double> y, glm::vec4 colour);
 void plot_points(const char* label, std::span<const double> x, std::span<const double> y, glm::vec4 colour);
 void plot_marker(double x, glm::vec4 colour);

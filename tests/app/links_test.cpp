@@ -12,7 +12,8 @@ TEST_ON_BOTH_BACKENDS(Links);
 struct PointingApp : TestApp {
   const Lit& lit = snapshot.seen.summary.lit;
 
-  PointingApp(Scene scene, const DeviceOptions& device) : TestApp(scene_with(std::move(scene), {{"effects", "none"}}), device) {
+  PointingApp(Scene scene, const DeviceOptions& device)
+      : TestApp(scene_with(std::move(scene), {{"effects", "none"}}), device) {
     options = {.size = {800, 450}, .scale = 0.59F};
     viewer.apply(command::Advance{20});
     pause();
@@ -51,7 +52,8 @@ TEST_P(Links, ABarTheHeatMapAnEntryAndATileEachLightTheirParticlesAndAClickPinsT
 
   const Distribution bars = centred(app.snapshot.seen.neighbours);
   const std::size_t bar = std::ranges::max_element(bars.counts) - bars.counts.begin();
-  app.hover(app.point_in("bars of neighbours", {(static_cast<float>(bar) + 0.5F) / static_cast<float>(bars.counts.size()), 0.5F}));
+  app.hover(app.point_in("bars of neighbours",
+                         {(static_cast<float>(bar) + 0.5F) / static_cast<float>(bars.counts.size()), 0.5F}));
   EXPECT_EQ(app.lit_spheres(), bars.counts[bar]);
   EXPECT_FALSE(app.state.appearance.isolates_lit);
   app.press();
@@ -99,8 +101,9 @@ TEST_P(Links, InAFlatSceneAParticleAndItsCellAreNamedApartEvenInTheMiddleOfAStep
   app.frames(1);
   app.hover(app.in_scene(census.points[index]));
   const Cell cell = census.cell_of(index);
-  EXPECT_THAT(describe_lit(app.state.hovered, app.snapshot),
-              testing::ElementsAre(std::format("id 5, at index {}", index), std::format("in cell ({}, {})", cell.x, cell.y)));
+  EXPECT_THAT(
+      describe_lit(app.state.hovered, app.snapshot),
+      testing::ElementsAre(std::format("id 5, at index {}", index), std::format("in cell ({}, {})", cell.x, cell.y)));
   app.input().AddKeyEvent(ImGuiMod_Ctrl, true);
   app.frames(3);
   EXPECT_EQ(app.state.hovered, Pointer(pointer::AtCell{cell}));

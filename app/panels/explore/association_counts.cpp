@@ -100,10 +100,7 @@ void draw_counts(Context& context) {
   const SessionSnapshot& session = context.session;
   const Snapshot& seen = session.seen;
   const auto& rows = session.structure.rows;
-  heading("Association counts");
-  ImGui::SameLine();
   const bool mid_step = session.next_stage != 0;
-  muted(mid_step ? "of the last step" : session.structure_name);
   figures({{measure(session, "tests"), "tests", "Distances tested in one pass. Each pair is tested from both ends."},
            {measure(session, "hits"), "hits", "The tests that found a neighbour."},
            {measure(session, "hit_rate"), "hit rate", "Hits over tests."},
@@ -133,7 +130,10 @@ Panel counts_panel() {
   return {.name = "counts",
           .title = "Association counts",
           .help = "Tests, hits and pairs, and the arrays behind them.",
-          .draw = draw_counts};
+          .draw = draw_counts,
+          .draw_title = [](Context& context) {
+            muted(context.session.next_stage != 0 ? "of the last step" : context.session.structure_name);
+          }};
 }
 
 }  // namespace cellglass

@@ -1,4 +1,4 @@
-// The Histograms tab: up to four quantities, each with its own edges, and the search for one sample's bin.
+// The Histograms panel: up to four quantities, each with its own edges, and the search for one sample's bin.
 #include <algorithm>
 
 #include "app/panels/links/bars.hpp"
@@ -90,49 +90,60 @@ void edit_range(Context& context, int channel, float width) {
   if (changed) context.send(command::SetHistogramRange{channel, range[0], range[1]});
 }
 
-std::string as_csv(const Snapshot& seen, const std::vector<std::string>& names) {
+/// The places, among all four, of those that are counted.
+std::vector<int> chosen_channels(const Context& context) {
+  std::vector<int> chosen;
+  for (int k = 0; k < most_channels; ++k) {
+    if (context.parameter(std::format("quantity_{}", k + 1)).value != 0) chosen.push_back(k);
+  }
+  return chosen;
+}
+
+std::string quantity_of(const Context& context, int channel) {
+  return context.parameter(std::format("quantity_{}", channel + 1)).text();
+}
+
+std::string histograms_as_csv(const Context& context) {
+  const std::vector<int> chosen = chosen_channels(context);
+  const std::vector<Distribution>& counted = context.session.seen.channels;
   std::string csv = "quantity,bin,low,high,count\n";
-  for (std::size_t c = 0; c < std::min(names.size(), seen.channels.size()); ++c) {
-    const Distribution& d = seen.channels[c];
+  for (std::size_t c = 0; c < std::min(chosen.size(), counted.size()); ++c) {
+    const Distribution& d = counted[c];
+    const std::string name = quantity_of(context, chosen[c]);
     for (std::size_t k = 0; k < d.counts.size(); ++k)
-      csv += std::format("{},{},{:.9g},{:.9g},{}\n", names[c], k, d.edges[k], d.edges[k + 1], d.counts[k]);
-    csv += std::format("{0},below,,,{1}\n{0},above,,,{2}\n{0},nan,,,{3}\n", names[c], d.below, d.above, d.nan);
+      csv += std::format("{},{},{:.9g},{:.9g},{}\n", name, k, d.edges[k], d.edges[k + 1], d.counts[k]);
+    csv += std::format("{0},below,,,{1}\n{0},above,,,{2}\n{0},nan,,,{3}\n", name, d.below, d.above, d.nan);
   }
   return csv;
 }
 
+void draw_histograms_title(Context& context) {
+  const float width = std::min((room().x - em(3)) / 2, em(5));
+  parameter_control(context, "bins", width);
+  ImGui::SameLine(0, em(0.2F));
+  parameter_control(context, "method", width);
+  ImGui::SameLine(0, em(0.2F));
+  if (csv_button(context, "Save these counts in the working folder."))
+    context.send(command::SaveCsv{"cellglass-histograms", histograms_as_csv(context)});
+}
+
 void draw_histograms(Context& context) {
-  const SessionSnapshot& session = context.session;
-  const Snapshot& seen = session.seen;
+  const float chooser = std::min((room().x - em(0.6F)) / most_channels, em(9));
   for (int k = 1; k <= most_channels; ++k) {
-    parameter_control(context, std::format("quantity_{}", k), em(5.8F));
-    ImGui::SameLine(0, em(0.2F));
+    if (k > 1) ImGui::SameLine(0, em(0.2F));
+    parameter_control(context, std::format("quantity_{}", k), chooser);
   }
-  parameter_control(context, "bins", em(4));
-  flow(em(4.4F));
-  parameter_control(context, "method", em(4.4F));
-  flow(em(2.5F));
-  const bool exporting = csv_button(context, "Save these counts in the working folder.");
-
-  std::vector<int> chosen;
-  for (int k = 1; k <= most_channels; ++k) {
-    if (context.parameter(std::format("quantity_{}", k)).value != 0) chosen.push_back(k);
-  }
-  std::vector<std::string> names;
-  const float width =
-      room().x / static_cast<float>(std::max<std::size_t>(chosen.size(), 1)) - ImGui::GetStyle().ItemSpacing.x;
+  const std::vector<int> chosen = chosen_channels(context);
+  if (chosen.empty()) return note("Choose a quantity to count.");
+  Tiles tiles(chosen.size(), {em(10), em(9)});
   for (std::size_t c = 0; c < chosen.size(); ++c) {
-    const std::string spacing = std::format("edges_{}", chosen[c]);
-    names.push_back(context.parameter(std::format("quantity_{}", chosen[c])).text());
-
-    if (c > 0) ImGui::SameLine();
-    const Region column(spacing.c_str(), {width, 0}, no_scrolling);
-    parameter_control(context, spacing, std::min(em(5.2F), width / 2));
+    const std::string spacing = std::format("edges_{}", chosen[c] + 1);
+    const Region tile(spacing.c_str(), tiles.next(), no_scrolling);
+    parameter_control(context, spacing, std::min(em(5.2F), room().x / 2));
     ImGui::SameLine(0, em(0.2F));
-    edit_range(context, chosen[c] - 1, std::min(em(7), room().x));
-    if (c < seen.channels.size()) draw_channel(context, chosen[c] - 1, c, names.back());
+    edit_range(context, chosen[c], std::min(em(7), room().x));
+    if (c < context.session.seen.channels.size()) draw_channel(context, chosen[c], c, quantity_of(context, chosen[c]));
   }
-  if (exporting) context.send(command::SaveCsv{"cellglass-histograms", as_csv(seen, names)});
 }
 
 }  // namespace
@@ -142,7 +153,8 @@ Panel histograms_panel() {
           .title = "Histograms",
           .help = "Count up to four quantities, with edges of your choice.",
           .draw = draw_histograms,
-          .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.histograms = true}; }};
+          .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.histograms = true}; },
+          .draw_title = draw_histograms_title};
 }
 
 }  // namespace cellglass

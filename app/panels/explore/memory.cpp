@@ -1,4 +1,4 @@
-// The Memory tab: every buffer by label, and the workspace's high-water marks.
+// The Memory panel: every buffer by label, and the workspace's high-water marks.
 #include <algorithm>
 
 #include "app/panels/widgets/widgets.hpp"
@@ -7,8 +7,7 @@
 namespace cellglass {
 namespace {
 
-void draw_bars(Context& context, const std::string& title, std::vector<MemoryUse> uses, ImVec2 size) {
-  const Region column(title.substr(0, 6).c_str(), size);
+void draw_bars(Context& context, const std::string& title, std::vector<MemoryUse> uses) {
   heading(title);
   std::erase_if(uses, [](const MemoryUse& use) { return use.bytes == 0; });
   std::ranges::stable_sort(uses, std::greater(), &MemoryUse::bytes);
@@ -23,9 +22,10 @@ void draw_bars(Context& context, const std::string& title, std::vector<MemoryUse
     ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(std::max(length, 1.0F), em(0.55F)),
                                               packed(context.colours.accent, 0.8F));
     muted(use.label);
-    ImGui::SameLine(labels);
+    ImGui::SameLine(0, labels - ImGui::GetItemRectSize().x);
     text(as_bytes(static_cast<double>(use.bytes)));
   }
+  ImGui::Spacing();
 }
 
 void draw_memory(Context& context) {
@@ -34,17 +34,19 @@ void draw_memory(Context& context) {
   watching.insert(watching.end(), session.viewer_memory.begin(), session.viewer_memory.end());
   double total = 0;
   for (const MemoryUse& use : session.memory) total += static_cast<double>(use.bytes);
-  const ImVec2 size = room();
+  // Two columns, or one list where they would leave the bars no room.
+  const bool has_columns = room().x > em(44);
+  if (has_columns && !ImGui::BeginTable("columns", 2)) return;
+  if (has_columns) ImGui::TableNextColumn();
   draw_bars(
       context,
       std::format("Buffers: {}, or {:.0f} B a particle", as_bytes(total), total / std::max(session.particles, 1U)),
-      session.memory, {size.x / 2, 0});
-  ImGui::SameLine();
-  const Region right("right", {0, 0});
-  const float line = ImGui::GetTextLineHeightWithSpacing();
+      session.memory);
+  if (has_columns) ImGui::TableNextColumn();
   draw_bars(context, "Workspace high-water mark: " + as_bytes(static_cast<double>(session.workspace_high_water_mark)),
-            session.workspace, {0, line * static_cast<float>(session.workspace.size() + 1)});
-  draw_bars(context, "For the viewer", watching, {0, line * static_cast<float>(watching.size() + 1)});
+            session.workspace);
+  draw_bars(context, "For the viewer", watching);
+  if (has_columns) ImGui::EndTable();
 }
 
 }  // namespace

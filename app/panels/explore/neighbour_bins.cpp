@@ -111,58 +111,67 @@ void draw_heat_map(Context& context, ImVec2 space) {
   if (plot) fill_heat_map(context, {slice, ImPlot::GetPlotPos(), ImPlot::GetPlotSize()});
 }
 
+void draw_occupancy(Context& context) {
+  const Distribution& counted = context.session.seen.occupancy;
+  const Plot plot("##occupancy", room(), counting_axis("particles in a cell", {0, counted.top() - 0.5}),
+                  counting_axis("cells", height_for(counted)));
+  if (!plot) return;
+  const Range& shades = context.viewer.appearance.occupancy_range;
+  const auto colour_of = [&](double low) {
+    // The darkest of the map's colours would be lost against the plot.
+    return glm::mix(sample(cell_map(), (low - shades.low) / (shades.high - shades.low)), context.colours.muted, 0.2F);
+  };
+  plot_bars(context, {counted, "", true, colour_of});
+}
+
 void draw_bins(Context& context) {
   const SessionSnapshot& session = context.session;
   const Snapshot& seen = session.seen;
-  const Appearance& appearance = context.viewer.appearance;
-  const Cell shape = seen.grid.shape();
-  heading("Neighbour bins");
   if (!session.structure.has_cells) {
     return note(
         std::format("The structure \"{}\" has no cells, so there are no bins to fill. Association counts "
                     "shows how many candidates it tests.",
                     session.structure_name));
   }
-  ImGui::SameLine();
-  muted(seen.box.dimensions == 3 ? std::format("{} × {} × {}", shape.x, shape.y, shape.z)
-                                 : std::format("{} × {}", shape.x, shape.y));
   if (session.next_stage != 0) {
     note("The cells are being rebuilt, so they are shaded by where the particles are now.");
     return draw_heat_map(context, room());
   }
-  if (!session.structure.loop_visits_cells) {
-    ImGui::SameLine();
-    muted("at last build");
-  }
-
   const Cell fullest = seen.summary.fullest_cell;
   const std::string where = std::format("The most particles in one cell. It is cell ({}, {}{}).", fullest.x, fullest.y,
                                         seen.box.dimensions == 3 ? std::format(", {}", fullest.z) : "");
-  figures({{measure(session, "cells"), "cells", "The box is cut into this many."},
-           {measure(session, "fullest"), "fullest cell", where.c_str()},
-           {measure(session, "empty"), "empty", "The share of cells with no particle in them."}});
-
+  // A short, wide panel gives the heat map its whole height. A tall one puts it under the histogram.
   const ImVec2 size = room();
-  const float map_width = std::min(size.x * (size.x < em(24) ? 0.45F : 0.5F), size.y * 1.2F);
-  const Distribution bars = centred(seen.occupancy);
-  if (const Plot plot("##occupancy", {size.x - map_width - em(0.4F), size.y},
-                      counting_axis("particles in a cell", {0, bars.top()}), counting_axis("cells", height_for(bars)));
-      plot) {
-    const Range& shades = appearance.occupancy_range;
-    const auto colour_of = [&](double low) {
-      // The darkest of the map's colours would be lost against the plot.
-      return glm::mix(sample(cell_map(), (low - shades.low) / (shades.high - shades.low)), context.colours.muted, 0.2F);
-    };
-    plot_bars(context, {seen.occupancy, "", true, colour_of});
+  const bool stacks = size.y > 0.75F * size.x;
+  const ImVec2 first = stacks ? ImVec2(size.x, size.y * 0.42F)
+                              : ImVec2(size.x - std::min(size.x * 0.5F, size.y * 1.1F) - em(0.6F), size.y);
+  {
+    const Region left("occupancy", first, no_scrolling);
+    figures({{measure(session, "cells"), "cells", "The box is cut into this many."},
+             {measure(session, "fullest"), "fullest cell", where.c_str()},
+             {measure(session, "empty"), "empty", "The share of cells with no particle in them."}});
+    draw_occupancy(context);
   }
-  ImGui::SameLine(0, em(0.4F));
-  draw_heat_map(context, {map_width, size.y});
+  if (!stacks) ImGui::SameLine(0, em(0.6F));
+  draw_heat_map(context, room());
+}
+
+void draw_bins_title(Context& context) {
+  const SessionSnapshot& session = context.session;
+  if (!session.structure.has_cells) return;
+  const Cell shape = session.seen.grid.shape();
+  muted(std::format("{} × {}{}{}", shape.x, shape.y, session.box.dimensions == 3 ? std::format(" × {}", shape.z) : "",
+                    session.structure.loop_visits_cells ? "" : ", at last build"));
 }
 
 }  // namespace
 
 Panel bins_panel() {
-  return {.name = "bins", .title = "Neighbour bins", .help = "How full the cells are.", .draw = draw_bins};
+  return {.name = "bins",
+          .title = "Neighbour bins",
+          .help = "How full the cells are.",
+          .draw = draw_bins,
+          .draw_title = draw_bins_title};
 }
 
 }  // namespace cellglass

@@ -1,23 +1,33 @@
-// The Partition tab: loads under either split, and the matrices of particles that move and of halo particles.
+// The Partition panel: loads under either split, and the matrices of particles that move and of halo particles.
 #include <algorithm>
 
+#include "app/panels/links/pointing.hpp"
 #include "app/panels/widgets/plot.hpp"
 
 namespace cellglass {
 namespace {
 
+/// A rank's bar points at its particles.
 void draw_loads(Context& context, ImVec2 size) {
   const Snapshot& seen = context.session.seen;
   const bool balanced = context.session.split == Split::balanced;
-  const Plot plot("##loads", size, counting_axis("rank (grey: the other split)", {-0.5, seen.ranks - 0.5}),
-                  counting_axis("particles", height_for(std::max(std::ranges::max(seen.loads.even),
-                                                                 std::ranges::max(seen.loads.balanced)))));
+  const Plot plot(
+      "##loads", size,
+      counting_axis(size.x > em(14) ? "rank (grey: the other split)" : "rank (grey: other)", {-0.5, seen.ranks - 0.5}),
+      counting_axis("particles",
+                    height_for(std::max(std::ranges::max(seen.loads.even), std::ranges::max(seen.loads.balanced)))));
   for (int rank = 0; plot && rank < seen.ranks; ++rank) {
     plot_bar(rank - 0.45, rank + 0.15, (balanced ? seen.loads.balanced : seen.loads.even)[rank],
              packed(category_colour(rank)));
     plot_bar(rank + 0.15, rank + 0.45, (balanced ? seen.loads.even : seen.loads.balanced)[rank],
              packed(context.colours.muted, 0.5F));
   }
+  if (!plot || !ImPlot::IsPlotHovered() || context.session.next_stage != 0) return;
+  const int rank = std::clamp(static_cast<int>(std::lround(ImPlot::GetPlotMousePos().x)), 0, seen.ranks - 1);
+  point_at(context, pointer::ByQuantity{"rank", 1.0 * rank, rank + 1.0});
+  hint(std::format("Rank {} owns {}, and would own {} under the other split (grey).", rank,
+                   number_of((balanced ? seen.loads.balanced : seen.loads.even)[rank], "particle"),
+                   with_commas((balanced ? seen.loads.even : seen.loads.balanced)[rank])));
 }
 
 void draw_matrix(const char* what, const std::vector<Index>& counts, int ranks, ImVec2 size) {
@@ -54,28 +64,26 @@ void draw_partition(Context& context) {
   ImGui::SameLine();
   parameter_control(context, "split", em(6));
   ImGui::SameLine();
-  muted("worked out in one process; nothing is sent");
+  note("in one process; nothing is sent");
   if (was_off || seen.ranks == 0)
     return note("Choose two or more ranks to cut a Hilbert curve through the box into that many pieces.");
 
-  {
-    const Region facts("facts", {em(9.6F), 0});
-    figures(
-        {{measure(session, "imbalance_even"), "even split",
-          "Imbalance: the busiest rank's load over the mean, with equal lengths of curve."},
-         {measure(session, "imbalance_balanced"), "balanced", "The same, with the curve cut by a histogram of keys."}});
-    figures({{measure(session, "moved"), "moved", "Particles that changed owner in the last step."},
-             {measure(session, "halo"), "halo copies",
-              "Copies that ranks need of each other's particles within the cutoff."}});
-  }
-  ImGui::SameLine();
+  figures({{measure(session, "imbalance_even"), "even split",
+            "Imbalance: the busiest rank's load over the mean, with equal lengths of curve."},
+           {measure(session, "imbalance_balanced"), "balanced", "The same, with the curve cut by a histogram of keys."},
+           {measure(session, "moved"), "moved", "Particles that changed owner in the last step."},
+           {measure(session, "halo"), "halo copies",
+            "Copies that ranks need of each other's particles within the cutoff."}});
   const ImVec2 size = room();
-  const float side = std::min(size.y * 1.1F, size.x * 0.31F);
-  draw_loads(context, {size.x - 2 * side - em(), size.y});
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  const bool stacks = size.y > 0.6F * size.x;
+  const float side = stacks ? std::min((size.x - gap) / 2, size.y * 0.58F) : std::min(size.y * 1.2F, size.x * 0.31F);
+  const ImVec2 matrix(side, stacks ? side : std::min(size.y, side));
+  draw_loads(context, stacks ? ImVec2(size.x, size.y - side - gap) : ImVec2(size.x - 2 * (side + gap), matrix.y));
+  if (!stacks) ImGui::SameLine();
+  draw_matrix("moved", seen.moved, seen.ranks, matrix);
   ImGui::SameLine();
-  draw_matrix("moved", seen.moved, seen.ranks, {side, size.y});
-  ImGui::SameLine();
-  draw_matrix("halo", seen.halo, seen.ranks, {side, size.y});
+  draw_matrix("halo", seen.halo, seen.ranks, matrix);
 }
 
 }  // namespace

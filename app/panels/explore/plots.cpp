@@ -1,4 +1,4 @@
-// The Plots tab: speeds, g(r), and the model's readings over time, each with what theory or experiment says.
+// The Plots panel: speeds, g(r), and the model's readings over time, each with what theory or experiment says.
 #include <algorithm>
 #include <numbers>
 
@@ -23,28 +23,35 @@ std::vector<double> maxwell(const Snapshot& seen, double temperature) {
   return expected;
 }
 
-void draw_speeds(Context& context, ImVec2 size, std::string& csv) {
+std::vector<double> middles_of(const Distribution& bars) {
+  std::vector<double> middles(bars.counts.size());
+  for (std::size_t k = 0; k < middles.size(); ++k) middles[k] = (bars.edges[k] + bars.edges[k + 1]) / 2;
+  return middles;
+}
+
+/// Empty if the model has no temperature.
+std::vector<double> expected_speeds(const SessionSnapshot& session) {
+  const auto* temperature = session.readings.find("temperature");
+  if (temperature == nullptr || temperature->values.back() <= 0) return {};
+  return maxwell(session.seen, temperature->values.back());
+}
+
+Reference reference_in(const Context& context) { return context.viewer.display.get<Reference>("reference"); }
+
+void draw_speeds(Context& context, ImVec2 size) {
   const Snapshot& seen = context.session.seen;
-  const auto* temperature = context.session.readings.find("temperature");
-  const Range width = width_for(seen.speed);
-  std::vector<double> middles(seen.speed.counts.size());
-  for (std::size_t k = 0; k < middles.size(); ++k) middles[k] = (seen.speed.edges[k] + seen.speed.edges[k + 1]) / 2;
-  const std::vector<double> expected = temperature != nullptr && temperature->values.back() > 0
-                                           ? maxwell(seen, temperature->values.back())
-                                           : std::vector<double>();
-  for (std::size_t k = 0; !csv.empty() && k < middles.size(); ++k) {
-    csv += std::format("speed,{},{}\n", middles[k], seen.speed.counts[k]) +
-           (expected.empty() ? "" : std::format("maxwell_boltzmann,{},{}\n", middles[k], expected[k]));
-  }
-  const Plot plot("##speeds", size, {with_unit("speed", speed_unit(context.session)), width},
+  const std::vector<double> expected = expected_speeds(context.session);
+  const Plot plot("##speeds", size, {with_unit("speed", speed_unit(context.session)), width_for(seen.speed)},
                   {"particles", {0, 1.2 * height_for(seen.speed).high}}, true);
   if (!plot) return;
   plot_bars(context, {seen.speed, "speed", false, [&](double /*low*/) { return context.colours.accent; }});
-  if (!expected.empty()) plot_line("Maxwell-Boltzmann", middles, expected, context.colours.reject);
+  if (!expected.empty())
+    plot_line(size.x > em(13) ? "Maxwell-Boltzmann" : "Maxwell", middles_of(seen.speed), expected,
+              context.colours.reject);
 }
 
 void add_to_csv(std::string& csv, std::string_view plot, std::span<const double> x, std::span<const double> y) {
-  for (std::size_t k = 0; !csv.empty() && k < x.size(); ++k) csv += std::format("{},{},{}\n", plot, x[k], y[k]);
+  for (std::size_t k = 0; k < x.size(); ++k) csv += std::format("{},{},{}\n", plot, x[k], y[k]);
 }
 
 /// A few words for the plot's heading, and then the whole of what g(r) assumes.
@@ -68,13 +75,10 @@ std::pair<std::string, std::string> describe_g(const Snapshot& seen, Index parti
   return {joined(brief), whole};
 }
 
-void draw_pair_distribution(Context& context, ImVec2 size, std::string& csv) {
+void draw_pair_distribution(Context& context, ImVec2 size) {
   const SessionSnapshot& session = context.session;
   const Snapshot& seen = session.seen;
-  const bool against_experiment = context.viewer.display.get<Reference>("reference") == Reference::yarnell;
-  add_to_csv(csv, "g", seen.r, seen.g);
-  if (against_experiment) add_to_csv(csv, "yarnell_1973", published::argon_r, published::argon_g);
-
+  const bool against_experiment = reference_in(context) == Reference::yarnell;
   const auto [brief, whole] = describe_g(seen, session.particles);
   ImGui::BeginGroup();
   if (!brief.empty()) {
@@ -107,8 +111,8 @@ Range range_of(const std::vector<double>& values) {
 void draw_reading(Context& context, const ReadingHistory::Series& series, ImVec2 size) {
   const ReadingHistory& history = context.session.readings;
   const auto* scaled_time = history.find("scaled_time");
-  const bool against_experiment = series.key == "front" && scaled_time != nullptr &&
-                                  context.viewer.display.get<Reference>("reference") == Reference::martin_moyce;
+  const bool against_experiment =
+      series.key == "front" && scaled_time != nullptr && reference_in(context) == Reference::martin_moyce;
   std::string name = series.key;
   std::ranges::replace(name, '_', ' ');
   const Plot::Axis x = against_experiment ? Plot::Axis{with_unit("time", scaled_time->unit), {0, 5.5}}
@@ -132,36 +136,41 @@ void draw_plots(Context& context) {
     if (series.key != "scaled_time") readings.push_back(&series);
   }
   const bool moves = !session.scene.is_still();
-  const std::size_t count = readings.size() + (moves ? 2 : 1);
-  const ImVec2 start = ImGui::GetCursorScreenPos();
-  const ImVec2 whole = room() - ImVec2(em(2.8F), 0);
-  const std::size_t rows = count > 3 && whole.y > em(11) ? 2 : 1;
-  const std::size_t columns = (count + rows - 1) / rows;
-  const ImVec2 pitch(std::max(whole.x / static_cast<float>(columns), em(9.5F)), whole.y / static_cast<float>(rows));
-  const auto per_row = static_cast<std::size_t>(std::max(whole.x / pitch.x + 0.01F, 1.0F));
-  std::size_t drawn = 0;
-  const auto next = [&] {
-    const std::size_t row = drawn / per_row;
-    ImGui::SetCursorScreenPos(start + ImVec2(static_cast<float>(drawn++ % per_row), static_cast<float>(row)) * pitch);
-    return pitch - ImVec2(4, 2);
-  };
-
-  ImGui::SetCursorScreenPos(start + ImVec2(whole.x + em(0.3F), 0));
-  std::string csv = csv_button(context, "Save every plot's points in the working folder.") ? "plot,x,y\n" : "";
-  if (moves) draw_speeds(context, next(), csv);
-  draw_pair_distribution(context, next(), csv);
-  for (const auto* series : readings) draw_reading(context, *series, next());
+  Tiles tiles(readings.size() + (moves ? 2 : 1), {em(9.5F), em(5.5F)});
+  if (moves) draw_speeds(context, tiles.next());
+  draw_pair_distribution(context, tiles.next());
+  for (const auto* series : readings) draw_reading(context, *series, tiles.next());
+  ImGui::SameLine(0, 0);
   ImGui::Dummy({0, 0});
-  if (csv.empty()) return;
+}
+
+std::string plots_as_csv(const Context& context) {
+  const SessionSnapshot& session = context.session;
+  const Snapshot& seen = session.seen;
+  const ReadingHistory& history = session.readings;
+  std::string csv = "plot,x,y\n";
+  const std::vector<double> middles = session.scene.is_still() ? std::vector<double>() : middles_of(seen.speed);
+  const std::vector<double> expected = expected_speeds(session);
+  for (std::size_t k = 0; k < middles.size(); ++k) {
+    csv += std::format("speed,{},{}\n", middles[k], seen.speed.counts[k]);
+    if (!expected.empty()) csv += std::format("maxwell_boltzmann,{},{}\n", middles[k], expected[k]);
+  }
+  add_to_csv(csv, "g", seen.r, seen.g);
+  if (reference_in(context) == Reference::yarnell)
+    add_to_csv(csv, "yarnell_1973", published::argon_r, published::argon_g);
   for (const ReadingHistory::Series& series : history.series) add_to_csv(csv, series.key, history.times, series.values);
   const auto* front = history.find("front");
   const auto* scaled_time = history.find("scaled_time");
-  if (front != nullptr && scaled_time != nullptr &&
-      context.viewer.display.get<Reference>("reference") == Reference::martin_moyce) {
+  if (front != nullptr && scaled_time != nullptr && reference_in(context) == Reference::martin_moyce) {
     add_to_csv(csv, "front_by_scaled_time", scaled_time->values, front->values);
     add_to_csv(csv, "martin_moyce_1952", published::dam_time, published::dam_front);
   }
-  context.send(command::SaveCsv{"cellglass-plots", std::move(csv)});
+  return csv;
+}
+
+void draw_plots_title(Context& context) {
+  if (csv_button(context, "Save every plot's points in the working folder."))
+    context.send(command::SaveCsv{"cellglass-plots", plots_as_csv(context)});
 }
 
 }  // namespace
@@ -171,7 +180,8 @@ Panel plots_panel() {
           .title = "Plots",
           .help = "Speeds, g(r) and the model's readings, with published figures.",
           .draw = draw_plots,
-          .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.pair_distribution = true}; }};
+          .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.pair_distribution = true}; },
+          .draw_title = draw_plots_title};
 }
 
 }  // namespace cellglass

@@ -1,4 +1,4 @@
-// The Warps tab: a replay of the plain neighbour loop, and the switch that ruins its use of memory.
+// The Warps panel: a replay of the plain neighbour loop, and the switch that ruins its use of memory.
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
@@ -15,15 +15,15 @@ void draw_warps(Context& context) {
     send_choice(context, "colour_by", coloured ? "warp" : "speed");
   if (!runs_plain_loop(session)) {
     note(
-        "This tab replays the plain loop. The tuned one is running, which loads other candidates in another order, "
+        "This panel replays the plain loop. The tuned one is running, which loads other candidates in another order, "
         "so those figures would not describe it.");
     if (button("Run the plain kernels", "Set kernels to plain, and show the replay."))
       send_choice(context, "kernels", "plain");
     return;
   }
-  figures({{measure(session, "lanes"), "lanes in the loop",
+  figures({{measure(session, "lanes"), "lanes in loop",
             "Of 32, on an average trip round the inner loop. A warp stays in each row until its longest ends."},
-           {measure(session, "force_lanes"), "in the force branch",
+           {measure(session, "force_lanes"), "in the branch",
             "Of 32, whenever that branch runs. Only lanes that have found a neighbour take it, while the others wait: "
             "this is divergence."},
            {measure(session, "sectors"), "position sectors",

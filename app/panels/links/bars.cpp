@@ -69,8 +69,7 @@ void plot_bars(Context& context, const Bars& bars) {
     context.view.places[bars.quantity.empty() ? "occupancy" : "bars of " + bars.quantity] = {ImPlot::GetPlotPos(),
                                                                                              ImPlot::GetPlotSize()};
   }
-  if (ImPlot::IsPlotHovered())
-    hover_bar(context, bars, ImPlot::GetPlotMousePos().x + shift);
+  if (ImPlot::IsPlotHovered()) hover_bar(context, bars, ImPlot::GetPlotMousePos().x + shift);
 }
 
 }  // namespace cellglass

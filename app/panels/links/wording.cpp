@@ -42,6 +42,7 @@ std::string name_range(const Pointer& range) {
   const auto& [name, low, high] = std::get<pointer::ByQuantity>(range);
   if (name == "neighbours") return "with " + whole_range(low, high, "hit");
   if (name == "candidates") return "with " + whole_range(low, high, "test");
+  if (name == "rank" && low == std::floor(low) && high == low + 1) return std::format("of rank {}", low);
   return std::format("with {} in [{:.4g}, {:.4g})", name, low, high);
 }
 

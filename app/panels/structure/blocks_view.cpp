@@ -19,11 +19,15 @@ void draw_block(Context& context, const BlockSample& block) {
   constexpr std::array<const char*, BlockSample::components> names{"density", "vx",  "vy",  "vz",  "cxx", "cxy", "cxz",
                                                                    "cyx",     "cyy", "cyz", "czx", "czy", "czz"};
   const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.1F), 0);
-  const ImVec2 box((room().x - em(4.1F)) / cells_per_block, std::min(room().y / BlockSample::components, em(1.2F)));
+  const ImVec2 box((room().x - em(4.1F)) / cells_per_block, std::min(room().y / BlockSample::components, em(2.2F)));
   const int dimensions = context.session.box.dimensions;
   const Type small(small_type);
-  for (const auto& [row, name] : {std::pair{-0.15F, "density"}, {1.5F, "velocity"}, {7.5F, "covariance"}}) {
-    ImGui::GetWindowDrawList()->AddText(start + ImVec2(-em(4.1F), row * box.y), packed(context.colours.muted), name);
+  // Each name is centred on its rows, but kept clear of the one above.
+  float clear = 0;
+  for (const auto& [middle, name] : {std::pair{0.5F, "density"}, {2.5F, "velocity"}, {8.5F, "covariance"}}) {
+    const float top = std::max(middle * box.y - ImGui::GetFontSize() / 2, clear);
+    ImGui::GetWindowDrawList()->AddText(start + ImVec2(-em(4.1F), top), packed(context.colours.muted), name);
+    clear = top + ImGui::GetFontSize();
   }
   for (Index component = 0; component < BlockSample::components; ++component) {
     const auto& values = block.values[component];
@@ -55,20 +59,17 @@ void draw_blocks_view(Context& context) {
   const BlockSample& block = session.seen.summary.block;
   parameter_control(context, "overlay", em(6.8F));
   ImGui::SameLine();
-  muted(std::format("the block at cell ({}, {}{}): a column for each cell", block.corner.x, block.corner.y,
-                    session.home.dimensions == 3 ? std::format(", {}", block.corner.z) : ""));
-  {
-    const Region facts("facts", {em(14), 0});
-    figures({{measure(session, "blocks"), "blocks", "Only blocks with a particle in them exist. Each has 64 cells."},
-             {measure(session, "sparse_memory"), "in blocks",
-              "The hash table, offsets, masks and pending inserts, as the Memory tab lists them."},
-             {measure(session, "dense_memory"), "if dense",
-              "What the offsets of a grid with every cell stored would take."}});
+  note(std::format("the block at ({}, {}{}), a column a cell", block.corner.x, block.corner.y,
+                   session.home.dimensions == 3 ? std::format(", {}", block.corner.z) : ""));
+  figures({{measure(session, "blocks"), "blocks", "Only blocks with a particle in them exist. Each has 64 cells."},
+           {measure(session, "sparse_memory"), "in blocks",
+            "The hash table, offsets, masks and pending inserts, as the Memory panel lists them."},
+           {measure(session, "dense_memory"), "if dense",
+            "What the offsets of a grid with every cell stored would take."}});
+  if (room().y > em(10))
     note(
         "A second block map holds these fields, each row shaded by its own largest size. A row is contiguous in "
         "memory.");
-  }
-  ImGui::SameLine();
   const Region grid("block", {0, 0}, no_scrolling);
   draw_block(context, block);
 }

@@ -46,7 +46,7 @@ void draw_curve_key(Context& context, const Curve& curve) {
   const Cell shape = session.seen.grid.shape();
   const int levels = std::bit_width(static_cast<unsigned>(std::max({shape.x, shape.y, shape.z}) - 1));
   const int bits = curve.bits();
-  const float box = std::min(em(1.3F), (room().x - em(7.5F)) / static_cast<float>(std::max(levels * dimensions, 1)));
+  const float box = std::min(em(1.6F), (room().x - em(7.5F)) / static_cast<float>(std::max(levels * dimensions, 1)));
   for (int axis = dimensions - 1; axis >= 0; --axis) {
     const auto column = [&](int bit) {
       return curve.kind() == CurveKind::row_major ? (dimensions - axis) * levels - 1 - bit

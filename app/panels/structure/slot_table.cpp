@@ -18,8 +18,8 @@ void draw_slots(Context& context, Index slots) {
   const Type small(small_type);
   const Index columns = std::min(slots, Strip::entries_per_row);
   const ImVec2 start = ImGui::GetCursorScreenPos();
-  const ImVec2 label(em(2.6F), em(0.98F));
-  const ImVec2 box(std::min((room().x - label.x) / static_cast<float>(columns), em(2.6F)), label.y);
+  const ImVec2 label(em(2.6F), std::clamp(room().y / Strip::rows, em(0.98F), em(1.5F)));
+  const ImVec2 box(std::min((room().x - label.x) / static_cast<float>(columns), em(3.2F)), label.y);
   const Index rows =
       std::min({Strip::rows, strip.keys - strip.first_key, static_cast<Index>(std::max(room().y / box.y, 1.0F))});
   for (Index r = 0; r < rows; ++r) {
@@ -53,23 +53,21 @@ void draw_slot_table(Context& context, const StructureInfo::Table& table) {
   const SessionSnapshot& session = context.session;
   parameter_control(context, "slot_layout", em(6.5F));
   ImGui::SameLine();
-  muted(table.slots > Strip::entries_per_row
-            ? std::format("indices, in each cell's first {} slots; orange rows are full", Strip::entries_per_row)
-            : "indices, in a row for each cell; orange rows are full");
-  {
-    const Region facts("facts", {em(13.5F), 0});
-    figures({{measure(session, "slots"), "slots a cell",
-              "Every cell has as many as the fullest has ever needed, and a few more."},
-             {measure(session, "wasted"), "wasted", "The share of slots that hold nothing."},
-             {as_bytes(static_cast<double>(table.entries * sizeof(Index))), "table",
-              "Cells times slots times four bytes."}});
-    for (const SessionSnapshot::Recovery& recovery : std::views::reverse(session.recoveries)) {
-      if (!recovery.fault.overflowed(table.overflow_tag)) continue;
-      note(std::format("After step {}, a cell needed {} slots, so the table grew and the build ran again.",
-                       with_commas(recovery.step), recovery.fault.needed));
-    }
+  note(table.slots > Strip::entries_per_row
+           ? std::format("indices, in the first {} slots; orange rows are full", Strip::entries_per_row)
+           : "a row of indices for each cell; orange is full");
+  figures(
+      {{measure(session, "slots"), "slots a cell",
+        "Every cell has as many as the fullest has ever needed, and a few more."},
+       {measure(session, "wasted"), "wasted", "The share of slots that hold nothing."},
+       {as_bytes(static_cast<double>(table.entries * sizeof(Index))), "table", "Cells times slots times four bytes."}});
+  std::size_t told = 0;
+  const std::size_t most_told = room().y > em(12) ? 3 : 1;
+  for (const SessionSnapshot::Recovery& recovery : std::views::reverse(session.recoveries)) {
+    if (!recovery.fault.overflowed(table.overflow_tag) || told++ >= most_told) continue;
+    note(std::format("After step {}, a cell needed {} slots, so the table grew and was rebuilt.",
+                     with_commas(recovery.step), recovery.fault.needed));
   }
-  ImGui::SameLine();
   const Region grid("table", {0, 0}, no_scrolling);
   draw_slots(context, table.slots);
 }

@@ -1,4 +1,4 @@
-// The Structure tab: a choice of structure, and the view of whichever is in use.
+// The Structure panel: a choice of structure, and the view of whichever is in use.
 #include "app/panels/structure/views.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
@@ -8,7 +8,7 @@ namespace {
 void draw_structure(Context& context) {
   const SessionSnapshot& session = context.session;
   const StructureInfo& structure = session.structure;
-  parameter_control(context, "structure", em(6));
+  parameter_control(context, "structure", em(5.6F));
   ImGui::SameLine();
   if (structure.slot_table) return draw_slot_table(context, *structure.slot_table);
   if (structure.curve) return draw_curve_key(context, structure.curve->curve);

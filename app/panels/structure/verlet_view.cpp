@@ -10,7 +10,7 @@ void draw_verlet_view(Context& context, double skin) {
   ImGui::AlignTextToFramePadding();
   muted("skin");
   ImGui::SameLine();
-  parameter_control(context, "skin", em(9));
+  parameter_control(context, "skin", em(7.5F));
   if (skin < 0.999 * session.search.skin * session.search.cutoff) {
     ImGui::SameLine();
     muted("shrunk to fit the box");

@@ -1,4 +1,4 @@
-// A view for each part that a structure may say it has. The Structure tab draws the one that applies.
+// A view for each part that a structure may say it has. The Structure panel draws the one that applies.
 #pragma once
 
 #include "app/panels/panel.hpp"

@@ -59,6 +59,28 @@ Plot::~Plot() {
   if (open_) ImPlot::EndPlot();
 }
 
+Tiles::Tiles(std::size_t count, ImVec2 least) : start_(ImGui::GetCursorScreenPos()) {
+  constexpr float best_aspect = 1.5F;
+  const ImVec2 gap = ImGui::GetStyle().ItemSpacing;
+  float best = -1;
+  for (std::size_t columns = 1; columns <= count; ++columns) {
+    const std::size_t rows = (count + columns - 1) / columns;
+    const ImVec2 size = (room() + gap) / ImVec2(static_cast<float>(columns), static_cast<float>(rows)) - gap;
+    const float worth = std::min(size.x / best_aspect, size.y);
+    if (columns > 1 && (size.x < least.x || worth <= best)) continue;
+    best = worth;
+    columns_ = columns;
+    size_ = {std::floor(size.x), std::floor(std::max(size.y, least.y))};
+  }
+}
+
+ImVec2 Tiles::next() {
+  const std::size_t row = used_ / columns_;
+  const ImVec2 place(static_cast<float>(used_++ % columns_), static_cast<float>(row));
+  ImGui::SetCursorScreenPos(start_ + place * (size_ + ImGui::GetStyle().ItemSpacing));
+  return size_;
+}
+
 Range height_for(double tallest) {
   return {0, std::exp2(std::ceil(2 * std::log2(std::max(1.08 * tallest, 1e-9))) / 2)};
 }

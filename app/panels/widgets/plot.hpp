@@ -26,6 +26,20 @@ class Plot {
   bool open_;
 };
 
+/// Equal tiles for several plots, in as many columns as leaves them largest. It starts at the cursor.
+class Tiles {
+ public:
+  /// If the room is too little for tiles of the `least` size, they run on below it.
+  Tiles(std::size_t count, ImVec2 least);
+
+  /// Puts the cursor at the next tile, and returns its size.
+  ImVec2 next();
+
+ private:
+  ImVec2 start_, size_;
+  std::size_t columns_ = 1, used_ = 0;
+};
+
 /// From 0 to a round number above the tallest bar, which does not flicker from frame to frame.
 Range height_for(double tallest);
 Range height_for(const Distribution& distribution);

@@ -148,7 +148,9 @@ TEST_P(Lighting, EachKindOfPointerLightsTheSameParticlesEverywhereInEveryStructu
     point_at(pointer::AtCell{{0, census.shape.y, 0}});
     EXPECT_FALSE(lit.has_cell) << "it is outside the grid";
     if (!info.has_cells) continue;
-    const auto mates = [&](Index i) { return static_cast<double>(census.members[census.key(census.cell_of(i))].size()); };
+    const auto mates = [&](Index i) {
+      return static_cast<double>(census.members[census.key(census.cell_of(i))].size());
+    };
     point_at(pointer::AtCell{census.cell_of(own)});
     expect([&](Index i) { return census.cell_of(i) == census.cell_of(own); });
     EXPECT_EQ(lit.occupancy, mates(own));

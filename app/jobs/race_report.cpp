@@ -9,13 +9,44 @@
 namespace cellglass {
 namespace {
 
+std::string csv_text(std::string_view words) {
+  std::string field = "\"";
+  for (const char letter : words) field.append(letter == '"' ? 2 : 1, letter);
+  return field + '"';
+}
+
+std::string recommendation(const RaceReport& result) {
+  const RaceEntry& best = result.rows.front();
+  std::string words = std::format("For a build and {:g} {} ({}), {}", result.queries_per_build,
+                                  result.queries_per_build == 1 ? "query" : "queries", result.device,
+                                  race_standing(result.rows, result.queries_per_build));
+  if (!best.tied && best.cell_width > 0) {
+    words += best.widened ? std::format(", with cells widened to {:.3g} cutoffs", best.cell_width)
+                          : std::format(", with cell_size = {}", best.cell_size);
+  }
+  words += ".\n";
+  if (!result.plain_rows.empty() && result.plain_rows.front().verified) {
+    words += std::format("Like for like, with plain kernels for all, {}.\n",
+                         race_standing(result.plain_rows, result.queries_per_build));
+  }
+  const auto verlet = std::ranges::find(result.rows, Verlet::name, &RaceEntry::structure);
+  if (result.verlet_break_even) {
+    words +=
+        std::format("A Verlet list is the cheapest from about {:.1f} queries a build. ", *result.verlet_break_even);
+  } else if (verlet != result.rows.end() && verlet->verified) {
+    words += "More queries would not give a Verlet list the lead: its own is not clearly the fastest. ";
+  }
+  return words;
+}
+
+}  // namespace
+
 std::string with_spread(const RaceTime& time) {
   return std::format("{} ±{:.0f}%", as_time(time.median),
                      time.median > 0 ? 50 * (time.high - time.low) / time.median : 0);
 }
 
-/// Of rows in rising order of cost: which wins and by how much, or which are tied.
-std::string standing(const std::vector<RaceEntry>& rows, double queries_per_build) {
+std::string race_standing(const std::vector<RaceEntry>& rows, double queries_per_build) {
   std::vector<std::string> tied;
   for (const RaceEntry& row : rows) {
     if (row.tied) tied.push_back(row.structure);
@@ -32,31 +63,10 @@ std::string standing(const std::vector<RaceEntry>& rows, double queries_per_buil
                      rows[1].cost(queries_per_build) / rows[0].cost(queries_per_build), named(rows[1]));
 }
 
-std::string recommendation(const RaceReport& result) {
-  const RaceEntry& best = result.rows.front();
-  std::string words = std::format("For a build and {:g} {} ({}), {}", result.queries_per_build,
-                                  result.queries_per_build == 1 ? "query" : "queries", result.device,
-                                  standing(result.rows, result.queries_per_build));
-  if (!best.tied && best.cell_width > 0) {
-    words += best.widened ? std::format(", with cells widened to {:.3g} cutoffs", best.cell_width)
-                          : std::format(", with cell_size = {}", best.cell_size);
-  }
-  words += ".\n";
-  if (!result.plain_rows.empty() && result.plain_rows.front().verified) {
-    words += std::format("Like for like, with plain kernels for all, {}.\n",
-                         standing(result.plain_rows, result.queries_per_build));
-  }
-  const auto verlet = std::ranges::find(result.rows, Verlet::name, &RaceEntry::structure);
-  if (result.verlet_break_even) {
-    words +=
-        std::format("A Verlet list is the cheapest from about {:.1f} queries a build. ", *result.verlet_break_even);
-  } else if (verlet != result.rows.end() && verlet->verified) {
-    words += "More queries would not give a Verlet list the lead: its own is not clearly the fastest. ";
-  }
-  return words;
+const RaceEntry* plain_twin(const RaceReport& result, const RaceEntry& row) {
+  const auto twin = std::ranges::find(result.plain_rows, row.structure, &RaceEntry::structure);
+  return row.query_kernels == Kernels::tuned && twin != result.plain_rows.end() ? &*twin : nullptr;
 }
-
-}  // namespace
 
 std::string kernels_of(const RaceEntry& row) {
   if (row.query_kernels == Kernels::plain) return "plain";
@@ -97,6 +107,30 @@ std::string race_verdict(const RaceReport& result) {
     if (!row.skip_reason.empty()) verdict += std::format("\n{} did not run: {}.", row.structure, row.skip_reason);
   }
   return verdict;
+}
+
+std::string race_csv_headings() {
+  return "structure,kernels,cell_size,cell_width,build_us,build_low_us,build_high_us,sorted_build_us,sorted_build_low_us,"
+         "sorted_build_high_us,query_us,query_low_us,query_high_us,bytes,pairs,candidates_per_pair,reason";
+}
+
+std::string race_csv_fields(const RaceEntry& row) {
+  if (!row.skip_reason.empty()) return csv_text(row.structure) + std::string(16, ',') + csv_text(row.skip_reason);
+  std::string fields =
+      std::format("{},{},{:g},{:g}", csv_text(row.structure), csv_text(kernels_of(row)), row.cell_size, row.cell_width);
+  for (const RaceTime& time : {row.build, row.sorted_build, row.query})
+    fields += std::format(",{:.3f},{:.3f},{:.3f}", time.median, time.low, time.high);
+  return fields + std::format(",{},{},{:g},", row.bytes, row.pairs, row.candidates_per_pair);
+}
+
+std::string race_csv(const RaceReport& result) {
+  std::string csv = race_csv_headings() + ",verified\n";
+  for (const RaceEntry& row : result.rows) {
+    for (const RaceEntry* one : {&row, plain_twin(result, row)}) {
+      if (one != nullptr) csv += std::format("{},{}\n", race_csv_fields(*one), one->verified);
+    }
+  }
+  return csv;
 }
 
 }  // namespace cellglass

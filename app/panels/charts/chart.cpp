@@ -180,6 +180,7 @@ Legend& Legend::add(Mark mark, glm::vec4 colour, std::string_view words) {
   const Area box{{area_.low.x, y - half}, {area_.low.x + std::round(em(0.95F)), y + half}};
   if (mark == Mark::solid || mark == Mark::thin) fill(box, colour);
   if (mark == Mark::band) fill(box, colour, 0.25F);
+  if (mark == Mark::ring) canvas().AddCircle((box.low + box.high) / 2, em(0.35F), packed(colour), 0, stroke());
   if (mark == Mark::hatched) hatch(box, colour);
   if (mark == Mark::error) error_mark({box.low.x, y}, {box.high.x, y}, colour);
   area_.low.x = label({area_.low.x + key, y}, {0, 0.5F}, words, ink_) + em(1.1F);

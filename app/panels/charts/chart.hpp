@@ -62,7 +62,7 @@ void error_mark(ImVec2 from, ImVec2 to, glm::vec4 colour);
 /// A line of keys. One that does not fit is left out.
 class Legend {
  public:
-  enum class Mark : std::uint8_t { solid, hatched, thin, error, band, none };
+  enum class Mark : std::uint8_t { solid, hatched, thin, error, band, ring, none };
   Legend(Area area, glm::vec4 ink) : area_(area), ink_(ink) {}
   Legend& add(Mark mark, glm::vec4 colour, std::string_view words);
 

@@ -40,13 +40,13 @@ struct LitKernel {
   int frame = -2;  ///< ImGui's, when it was last pointed at
 };
 
-struct ChartState {
-  /// What the timings panel gives its room to, if it has too little for everything.
-  enum class Timings : std::uint8_t { history, timeline, table };
+/// What the timings panel gives its room to, if it has too little for everything.
+enum class TimingsView : std::uint8_t { history, timeline, table };
 
+struct ChartState {
   RaceForm race;
   std::optional<PinnedTimes> baseline;
-  Timings timings_view = Timings::history;
+  TimingsView timings_view = TimingsView::history;
   TimelineView timeline;
   LitKernel lit_kernel;
 };

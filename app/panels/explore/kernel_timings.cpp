@@ -7,8 +7,6 @@
 namespace cellglass {
 namespace {
 
-using TimingsView = ChartState::Timings;
-
 /// Such as "tuned kernels, CUB histograms, OpenGL spheres".
 std::string path_that_ran(const Context& context) {
   const SessionSnapshot& session = context.session;

@@ -110,7 +110,8 @@ std::string race_verdict(const RaceReport& result) {
 }
 
 std::string race_csv_headings() {
-  return "structure,kernels,cell_size,cell_width,build_us,build_low_us,build_high_us,sorted_build_us,sorted_build_low_us,"
+  return "structure,kernels,cell_size,cell_width,build_us,build_low_us,build_high_us,sorted_build_us,sorted_build_low_"
+         "us,"
          "sorted_build_high_us,query_us,query_low_us,query_high_us,bytes,pairs,candidates_per_pair,reason";
 }
 

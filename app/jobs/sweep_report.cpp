@@ -70,9 +70,11 @@ std::string SweepReport::notes() const {
   if (!points.empty()) {
     // A Verlet table that grows too wasteful gives way to the plain list, so the kernels can change along the way.
     const RaceEntry& last = points.back().row;
-    const bool alike = std::ranges::all_of(points, [&](const Point& p) { return kernels_of(p.row) == kernels_of(last); });
-    words = std::format("Timed with {} ({}){}, and built from its own order, as in a running simulation.", last.structure,
-                        alike ? kernels_of(last) : "some tuned, some plain", step ? " at step " + with_commas(*step) : "");
+    const bool alike =
+        std::ranges::all_of(points, [&](const Point& p) { return kernels_of(p.row) == kernels_of(last); });
+    words =
+        std::format("Timed with {} ({}){}, and built from its own order, as in a running simulation.", last.structure,
+                    alike ? kernels_of(last) : "some tuned, some plain", step ? " at step " + with_commas(*step) : "");
   }
   if (estimates_rebuilds()) {
     words += std::format(
@@ -110,7 +112,8 @@ std::string SweepReport::csv() const {
     csv += std::format("{},{},{:g},{:.3f},{}\n", points[k].value, race_csv_fields(points[k].row), points[k].queries,
                        points[k].cost.median, k == best);
   }
-  for (const SweepEntry& entry : skipped) csv += std::format("{},{},,,false\n", entry.value, race_csv_fields(entry.row));
+  for (const SweepEntry& entry : skipped)
+    csv += std::format("{},{},,,false\n", entry.value, race_csv_fields(entry.row));
   return csv;
 }
 

@@ -9,8 +9,8 @@ struct SweepReport {
   struct Point {
     double value;
     RaceEntry row;
-    double queries;  ///< for each build
-    RaceTime cost;   ///< of a sorted build and its queries or, for a skin, of one query and its share of a build
+    double queries;     ///< for each build
+    RaceTime cost;      ///< of a sorted build and its queries or, for a skin, of one query and its share of a build
     bool tied = false;  ///< with the best, within the noise
   };
 

@@ -217,7 +217,8 @@ std::vector<SweepEntry> run_sweep(const RaceInput& input, SweepOver variable, co
 
   std::vector<SweepEntry> points;
   for (const double value : values) {
-    progress(static_cast<double>(points.size()) / static_cast<double>(values.size()), std::format("{} of {}", points.size() + 1, values.size()));
+    progress(static_cast<double>(points.size()) / static_cast<double>(values.size()),
+             std::format("{} of {}", points.size() + 1, values.size()));
     RaceInput varied = input;
     std::vector<Vec3d> corner;
     if (variable == SweepOver::cell_size) varied.search.cell_size = value;

@@ -1,4 +1,5 @@
 #include "app/jobs/race_report.hpp"
+#include "app/panels/layout/workspaces.hpp"
 #include "tests/app/support.hpp"
 
 namespace cellglass {
@@ -83,11 +84,11 @@ TEST_P(RaceReports, VerifyNothingThatRoundingHasChanged) {
 TEST_P(RaceReports, ComeFromTheBackgroundInTheViewerAndSayWhichStepWasRaced) {
   NEEDS_GL();
   TestApp app(small("melt", {{"particles", "256"}}), options());
-  app.view.tab = "race";
+  show_panel(app.view, "race");
   app.frames(3);
   app.pause();
   const std::uint64_t step = app.viewer.session().clock().step;
-  app.click(app.point_in("race", {0, 0}) + ImVec2(25, 15));
+  app.click(app.point_in("Race", {0.5F, 0.5F}));
   ASSERT_TRUE(eventually([&] { return app.frames(1), app.state.race.report.has_value(); }));
   const RaceReport result = app.state.race.report.value_or(RaceReport());
   ASSERT_EQ(result.rows.size(), 6);

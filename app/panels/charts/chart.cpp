@@ -24,14 +24,16 @@ std::vector<double> even_ticks(Range range, double least_step) {
 
 /// The densest pattern of leading digits whose closest pair is `least_gap` decades apart, or else whole decades.
 std::vector<double> logarithmic_ticks(Range range, double least_gap) {
-  const std::vector<double> digits = least_gap < std::log10(1.2)   ? std::vector<double>{1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8}
+  const std::vector<double> digits = least_gap < std::log10(1.2)
+                                         ? std::vector<double>{1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8}
                                      : least_gap < std::log10(4.0 / 3) ? std::vector<double>{1, 1.5, 2, 3, 5, 7}
-                                     : least_gap < std::log10(2.0) ? std::vector<double>{1, 2, 5}
-                                     : least_gap < std::log10(3.0) ? std::vector<double>{1, 3}
-                                                                   : std::vector<double>{1};
+                                     : least_gap < std::log10(2.0)     ? std::vector<double>{1, 2, 5}
+                                     : least_gap < std::log10(3.0)     ? std::vector<double>{1, 3}
+                                                                       : std::vector<double>{1};
   std::vector<double> ticks;
   const int stride = static_cast<int>(std::ceil(least_gap));
-  for (int power = static_cast<int>(std::floor(std::log10(range.low))); std::pow(10, power) <= range.high; power += stride) {
+  for (int power = static_cast<int>(std::floor(std::log10(range.low))); std::pow(10, power) <= range.high;
+       power += stride) {
     for (const double digit : digits) {
       const double tick = digit * std::pow(10, power);
       if (tick >= range.low && tick <= range.high) ticks.push_back(tick);
@@ -80,7 +82,8 @@ float Scale::operator()(double value) const {
 
 double Scale::value_at(float place) const {
   const double share = (place - from) / (to - from);
-  return logarithmic ? values.low * std::pow(values.high / values.low, share) : std::lerp(values.low, values.high, share);
+  return logarithmic ? values.low * std::pow(values.high / values.low, share)
+                     : std::lerp(values.low, values.high, share);
 }
 
 std::vector<double> Scale::ticks(float spacing) const {

@@ -27,13 +27,14 @@ float block_gap() { return std::round(em(0.9F)); }
 
 std::string describe(const KernelHistory::Kernel& kernel) {
   const KernelHistory::Cost& cost = kernel.recent;
-  std::string words =
-      !kernel.in_step             ? "Runs once a frame, for the picture and the panels."
-      : cost.runs == cost.periods ? std::format("Ran in each of the last {:.0f} steps.", cost.periods)
-      : cost.runs == 0            ? std::format("Was launched in each of the last {:.0f} steps, and idled.", cost.periods)
-                       : std::format("Ran in {:.0f} of the last {:.0f} steps, for {} each time. In the rest it was "
-                                     "launched, and idled.",
-                                     cost.runs, cost.periods, as_time(cost.one_run()));
+  std::string words = !kernel.in_step             ? "Runs once a frame, for the picture and the panels."
+                      : cost.runs == cost.periods ? std::format("Ran in each of the last {:.0f} steps.", cost.periods)
+                      : cost.runs == 0
+                          ? std::format("Was launched in each of the last {:.0f} steps, and idled.", cost.periods)
+                          : std::format(
+                                "Ran in {:.0f} of the last {:.0f} steps, for {} each time. In the rest it was "
+                                "launched, and idled.",
+                                cost.runs, cost.periods, as_time(cost.one_run()));
   if (cost.runs == cost.periods) {
     words += std::format(" Over frames, its median is {} and its 95th percentile {}.", as_time(kernel.median),
                          as_time(kernel.p95));

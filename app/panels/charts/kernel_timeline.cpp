@@ -67,7 +67,8 @@ std::string describe_launch(const Launch& launch, const Timeline::Lane& lane, co
 /// The part of a track between two times, at least `least` wide. It has no width if it is out of view.
 Area span_of(Area track, const Scale& x, double from, double to, float least) {
   const float left = x(from);
-  return {{std::max(left, track.low.x), track.low.y}, {std::min(std::max(x(to), left + least), track.high.x), track.high.y}};
+  return {{std::max(left, track.low.x), track.low.y},
+          {std::min(std::max(x(to), left + least), track.high.x), track.high.y}};
 }
 
 float least_bar() { return std::round(em(0.13F)); }
@@ -137,8 +138,9 @@ void draw_lane_name(Context& context, const Lane& lane, Area row, bool is_listed
   label({row.low.x, row.middle_y()}, {0, 0.5F}, facts_that_fit(lane.facts, row.width()), context.colours.muted);
   if (!is_hovered) return;
   details(lane.name, context.colours.accent,
-          std::format("{}{} Click to fit the axis to it.", lane.help,
-                      lane.measured->has_gaps ? "" : " It had one marker between launches, so a bar holds the gap before it."));
+          std::format(
+              "{}{} Click to fit the axis to it.", lane.help,
+              lane.measured->has_gaps ? "" : " It had one marker between launches, so a bar holds the gap before it."));
   if (!ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return;
   context.view.timeline.listed = lane.kind;
   context.view.timeline.zoom = Range{0, std::max(1.1 * lane.measured->length(), 0.1)};
@@ -200,7 +202,8 @@ void draw_key(Context& context, Area row) {
       .add(solid, kernel_colour("interact"), "launch")
       .add(hatched, kernel_colour("interact"), "idle launch")
       .add(thin, grey, "gap")
-      .add(none, grey, "each bar and gap includes a marker, of about " + fine_time(context.session.machine.marker_cost));
+      .add(none, grey,
+           "each bar and gap includes a marker, of about " + fine_time(context.session.machine.marker_cost));
   if (has_mouse(row)) details("markers", grey, about_markers(context.session.machine));
 }
 
@@ -231,7 +234,8 @@ void draw_timeline(Context& context, Area area) {
   context.view.places["tracks"] = {tracks.low, tracks.high - tracks.low};
   const Scale x{navigate(context, timeline, whole, tracks), tracks.low.x, tracks.high.x};
   const std::vector<double> ticks = x.ticks(std::max(em(4.5F), tracks.width() / 12));
-  label_ticks(x, ticks, tracks.cut_top(1.1F * line), [&](double t) { return time_tick(t, ticks); }, context.colours.muted);
+  label_ticks(
+      x, ticks, tracks.cut_top(1.1F * line), [&](double t) { return time_tick(t, ticks); }, context.colours.muted);
   rule(tracks.low, {tracks.high.x - 1, tracks.low.y}, context.colours.muted, 0.5F);
   for (const double tick : ticks)
     rule({x(tick), tracks.low.y}, {x(tick), tracks.low.y + em(0.12F)}, context.colours.muted);
@@ -247,7 +251,8 @@ void draw_timeline(Context& context, Area area) {
   }
   if (!has_rows) return;
   const Area title = tracks.cut_top(1.6F * line);
-  label(title.high - ImVec2(title.width(), 1), {0, 1}, std::format("{}, launch by launch", listed.name), context.colours.muted);
+  label(title.high - ImVec2(title.width(), 1), {0, 1}, std::format("{}, launch by launch", listed.name),
+        context.colours.muted);
   tracks.high.y = tracks.low.y + rows * std::floor(std::min(tracks.height() / rows, 2.2F * line));
   draw_grid(context, tracks, x, ticks);
   draw_launch_rows(context, *listed.measured, {{area.low.x, tracks.low.y}, tracks.high}, x);
@@ -263,7 +268,8 @@ void draw_timeline_buttons(Context& context) {
     view.frozen = view.frozen || timeline.empty() ? std::nullopt : std::optional(timeline);
   remember_place(context, "Freeze");
   ImGui::SameLine();
-  if (button("Fit", "Show the whole step. In the timeline the wheel zooms, a drag pans, and a double click goes to a launch.",
+  if (button("Fit",
+             "Show the whole step. In the timeline the wheel zooms, a drag pans, and a double click goes to a launch.",
              view.zoom.has_value()))
     view.zoom.reset();
   remember_place(context, "Fit");

@@ -39,7 +39,8 @@ std::vector<std::string> timing_facts(const Context& context) {
 void draw_timing_facts(Context& context, chart::Area row) {
   const Type small(small_type + 0.04F);
   const std::vector<std::string> facts = timing_facts(context);
-  chart::label({row.low.x, row.middle_y()}, {0, 0.5F}, chart::facts_that_fit(facts, row.width()), context.colours.muted);
+  chart::label({row.low.x, row.middle_y()}, {0, 0.5F}, chart::facts_that_fit(facts, row.width()),
+               context.colours.muted);
   if (!chart::has_mouse(row)) return;
   std::string words;
   for (const std::string& fact : facts) words += fact + '\n';
@@ -49,9 +50,12 @@ void draw_timing_facts(Context& context, chart::Area row) {
 }
 
 void draw_pin_button(Context& context) {
+  const float spare = room().x - chart::button_width("Pin baseline") + ImGui::GetStyle().ItemSpacing.x;
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(spare - 1, 0.0F));
   auto& baseline = context.view.baseline;
-  const bool pressed = button("Pin baseline", "Remember these means, and show each kernel against them. Press again to forget.",
-                              baseline.has_value());
+  const bool pressed =
+      button("Pin baseline", "Remember these means, and show each kernel against them. Press again to forget.",
+             baseline.has_value());
   remember_place(context, "Pin baseline");
   if (!pressed) return;
   if (baseline) return baseline.reset();
@@ -74,30 +78,23 @@ void draw_view_buttons(Context& context, chart::Area& row) {
   row.cut_left(em(0.6F));
 }
 
-/// Takes one row off the top, or more if it is narrow.
+/// Takes one row off the top, or two if the panel is narrow and tall.
 void draw_timings_bar(Context& context, chart::Area& area, bool has_choice) {
   const float height = ImGui::GetFrameHeight();
   chart::Area row = area.cut_top(height);
   if (has_choice) draw_view_buttons(context, row);
-  const bool has_timeline = !has_choice || context.view.timings_view == TimingsView::timeline;
-  const float buttons = chart::button_width("Pin baseline") + (has_timeline ? chart::timeline_buttons_width() : 0);
-  if (row.width() < buttons) {
-    area.cut_top(em(0.2F));
-    row = area.cut_top(height);
-  }
-  ImGui::SetCursorScreenPos(row.cut_right(buttons).low + ImVec2(ImGui::GetStyle().ItemSpacing.x, 0));
-  if (has_timeline) {
+  if (!has_choice || context.view.timings_view == TimingsView::timeline) {
+    ImGui::SetCursorScreenPos(row.cut_right(chart::timeline_buttons_width()).low +
+                              ImVec2(ImGui::GetStyle().ItemSpacing.x - 1, 0));
     chart::draw_timeline_buttons(context);
-    ImGui::SameLine();
   }
-  draw_pin_button(context);
-  draw_timing_facts(context, row.width() < em(14) && area.height() > em(10) ? area.cut_top(height) : row);
+  draw_timing_facts(context, row.width() < em(20) && area.height() > em(14) ? area.cut_top(height) : row);
   area.cut_top(std::min(em(0.5F), area.height() / 40));
 }
 
 /// A chart on the left of the table or, in a narrow panel, under it. Returns the chart's area.
 chart::Area place_table(Context& context, chart::Area area) {
-  if (area.width() < em(34) && area.height() > em(11)) {
+  if (area.width() < em(36) && area.height() > em(13)) {
     const chart::KernelTable table(context, {area.width(), std::min(area.height() - em(7), 0.55F * area.height())});
     table.draw(area.cut_top(table.size().y));
     area.cut_top(em(0.6F));
@@ -111,7 +108,7 @@ chart::Area place_table(Context& context, chart::Area area) {
 
 void draw_timings(Context& context) {
   chart::Area area = chart::rest_of_panel();
-  const bool is_tall = area.height() > em(area.width() < em(34) ? 32 : 20);
+  const bool is_tall = area.height() > em(area.width() < em(36) ? 32 : 20);
   const bool is_wide = area.width() > em(84) && area.height() > em(8);
   draw_timings_bar(context, area, !is_tall && !is_wide);
   const Type small(area.height() > em(24) ? 1 : small_type);
@@ -149,7 +146,11 @@ void draw_timeline_panel(Context& context) {
 }  // namespace
 
 Panel timings_panel() {
-  return {.name = "timings", .title = "Kernel timings", .help = "What each kernel costs.", .draw = draw_timings};
+  return {.name = "timings",
+          .title = "Kernel timings",
+          .help = "What each kernel costs.",
+          .draw = draw_timings,
+          .draw_title = draw_pin_button};
 }
 
 Panel timeline_panel() {

@@ -39,8 +39,8 @@ void draw_progress(Context& context, const WorkStatus& status) {
   ImGui::SameLine();
   const chart::Area track = chart::rest_of_panel().cut_top(ImGui::GetFrameHeight());
   chart::fill(track, context.colours.field, 1, em(0.18F));
-  chart::fill(chart::Area(track).cut_left(static_cast<float>(status.share) * track.width()), context.colours.accent, 0.45F,
-              em(0.18F));
+  chart::fill(chart::Area(track).cut_left(static_cast<float>(status.share) * track.width()), context.colours.accent,
+              0.45F, em(0.18F));
   ImGui::NewLine();
   ImGui::Dummy({0, em(0.2F)});
   draw_headline(std::format("Timing {}{}", is_sweeping ? "point " : "", status.words));
@@ -81,7 +81,8 @@ void draw_export_buttons(Context& context, const std::string& stem, const std::f
   flow(width);
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(room().x - width - 1, 0.0F));
   bool& shows_figures = context.view.race.shows_figures;
-  if (button("Figures", "Show every figure as text. Press again for the chart.", shows_figures)) shows_figures = !shows_figures;
+  if (button("Figures", "Show every figure as text. Press again for the chart.", shows_figures))
+    shows_figures = !shows_figures;
   remember_place(context, "Figures");
   ImGui::SameLine();
   if (csv_button(context, "Save the figures in the working folder.")) context.send(command::SaveCsv{stem, csv()});
@@ -139,7 +140,8 @@ void draw_report(Context& context, const RaceReport& report) {
   const auto bars = static_cast<float>(race_table(report).size());
   const chart::Area area = above_notes(verdict, em(1.1F) * (bars + 3));
   const Type type(type_for_chart(area));
-  if (area.height() >= chart::line_height() * (bars + 3.8F)) return chart::draw_race_bars(context, report, like_for_like, area);
+  if (area.height() >= chart::line_height() * (bars + 3.8F))
+    return chart::draw_race_bars(context, report, like_for_like, area);
   // A panel too short for every bar scrolls.
   ImGui::SetCursorScreenPos(area.low);
   const Region scrolling("bars", room());
@@ -190,7 +192,8 @@ void draw_sweep(Context& context) {
 
 void draw_invitation(Context& context) {
   ImGui::Dummy({0, em(0.2F)});
-  draw_headline(std::format("Which structure is fastest on these {} particles?", with_commas(context.session.particles)));
+  draw_headline(
+      std::format("Which structure is fastest on these {} particles?", with_commas(context.session.particles)));
   note(
       "Each structure is built and queried at three cell sizes, from the order that the particles are in now and from "
       "its own. One with tuned kernels races with its plain ones too. Its pairs are checked against brute force in "

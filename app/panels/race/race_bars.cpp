@@ -34,10 +34,12 @@ class RaceBars {
   std::vector<Bar> bars_;
 };
 
-RaceBars::RaceBars(Context& context, const RaceReport& report, bool like_for_like) : context_(context), report_(report) {
+RaceBars::RaceBars(Context& context, const RaceReport& report, bool like_for_like)
+    : context_(context), report_(report) {
   const double q = report.queries_per_build;
   const auto add = [&](const RaceEntry& row, bool is_twin) {
-    bars_.push_back({&row, is_twin, {row.cost(q), row.build.low + q * row.query.low, row.build.high + q * row.query.high}});
+    bars_.push_back(
+        {&row, is_twin, {row.cost(q), row.build.low + q * row.query.low, row.build.high + q * row.query.high}});
   };
   for (const RaceEntry& row : like_for_like && !report.plain_rows.empty() ? report.plain_rows : report.rows) {
     add(row, false);
@@ -93,11 +95,12 @@ void RaceBars::draw_legend(Area row) const {
 void RaceBars::draw_name(const Bar& bar, Area area, float name_width) const {
   const Palette& colours = context_.colours;
   const RaceEntry& row = *bar.row;
-  if (!bar.is_twin) label({area.low.x, area.middle_y()}, {0, 0.5F}, row.structure, bar.ran() ? colours.ink : colours.muted);
+  if (!bar.is_twin)
+    label({area.low.x, area.middle_y()}, {0, 0.5F}, row.structure, bar.ran() ? colours.ink : colours.muted);
   if (!bar.ran()) return;
   const bool is_tuned = row.query_kernels == Kernels::tuned;
   label({area.low.x + name_width, area.middle_y()}, {0, 0.5F},
-        !is_tuned                            ? "plain"
+        !is_tuned                             ? "plain"
         : row.build_kernels == Kernels::tuned ? "tuned"
                                               : "tuned query",
         is_tuned ? colours.ink : colours.muted);
@@ -121,8 +124,9 @@ void RaceBars::draw_bar(const Bar& bar, Area lane, const Scale& x) const {
   part(row.build.median, bar.total.median, query_colour());
   if (x(bar.total.median) > x.to) {
     for (const float back : {em(0.9F), em(1.4F)}) {  // the usual sign of a break
-      ImGui::GetWindowDrawList()->AddLine({x.to - back - half / 2, y + half + 1}, {x.to - back + half / 2, y - half - 1},
-                                          packed(context_.colours.panel), em(0.2F));
+      ImGui::GetWindowDrawList()->AddLine({x.to - back - half / 2, y + half + 1},
+                                          {x.to - back + half / 2, y - half - 1}, packed(context_.colours.panel),
+                                          em(0.2F));
     }
     return;
   }
@@ -157,8 +161,9 @@ void RaceBars::draw(Area area) const {
   const std::vector<double> ticks = x.ticks(std::max(em(4), plot.width() / 9));
   fill(plot, colours.field, 0.4F);
   for (const double tick : ticks) rule({x(tick), plot.low.y}, {x(tick), plot.high.y - 1}, colours.muted, 0.14F);
-  label_ticks(x, ticks, {{area.low.x, plot.high.y}, {area.high.x, plot.high.y + 1.3F * line}},
-              [&](double tick) { return time_tick(tick, ticks); }, colours.muted);
+  label_ticks(
+      x, ticks, {{area.low.x, plot.high.y}, {area.high.x, plot.high.y + 1.3F * line}},
+      [&](double tick) { return time_tick(tick, ticks); }, colours.muted);
   if (const Bar& first = bars_.front(); first.row->tied) {
     const float right = std::min(x(std::max(first.total.high, 1.05 * first.total.median)), x.to);
     fill({{x(first.total.low), plot.low.y}, {right, plot.high.y}}, colours.accent, 0.25F);
@@ -166,7 +171,8 @@ void RaceBars::draw(Area area) const {
 
   for (const Bar& bar : bars_) {
     const Area row = rows.cut_top(pitch);
-    context_.view.places[std::format("bar {}{}", bar.row->structure, bar.is_twin ? ", plain" : "")] = {row.low, row.high - row.low};
+    context_.view.places[std::format("bar {}{}", bar.row->structure, bar.is_twin ? ", plain" : "")] = {
+        row.low, row.high - row.low};
     if (!bar.is_twin && &bar != bars_.data()) rule(row.low, {row.high.x - 1, row.low.y}, colours.border, 0.6F);
     if (has_mouse(row)) {
       fill(row, colours.ink, 0.05F);

@@ -76,7 +76,9 @@ void draw_curve(const SweepReport& sweep, const SweepAxis& x, const Scale& y, gl
 void mark_best(Context& context, const SweepReport& sweep, Area above, const SweepAxis& x, const Scale& y) {
   const Palette& colours = context.colours;
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  const auto place_of = [&](const Point& point) { return ImVec2(std::round(x(point.value)) + 0.5F, y(point.cost.median)); };
+  const auto place_of = [&](const Point& point) {
+    return ImVec2(std::round(x(point.value)) + 0.5F, y(point.cost.median));
+  };
   for (const Point& point : sweep.points) {
     if (point.tied) list.AddCircle(place_of(point), em(0.42F), packed(colours.accent), 0, em(0.06F));
   }
@@ -102,7 +104,8 @@ void describe_nearest(Context& context, const SweepReport& sweep, Area plot, con
   if (sweep.estimates_rebuilds()) words += std::format("Steps a build, estimated: {:g}\n", point.queries);
   if (point.row.cell_width > 0) words += std::format("Cell width: {:.3g} cutoffs\n", point.row.cell_width);
   details(sweep.setting(point), context.colours.ink,
-          std::format("{}Tests a pair: {}\nKernels: {}", words, compact(point.row.candidates_per_pair), kernels_of(point.row)));
+          std::format("{}Tests a pair: {}\nKernels: {}", words, compact(point.row.candidates_per_pair),
+                      kernels_of(point.row)));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "app/cli/lab/report.hpp"
 #include "app/cli/numbers.hpp"
+#include "app/workspaces/plans.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/columns.hpp"
@@ -39,14 +40,16 @@ class Parser {
     add_model_options(app_);
     add_engine_options(app_);
     add_interop_option(app_);
+    add_workspace_option(app_);
     add_inspect();
     add_simulate();
     add_record();
     add_race();
     add_bench();
     add_lab();
-    add("list", "List the built-in scenes, lessons and structures", list)
-        .add_flag("--parameters", a_.parameters, "Print every parameter, as Markdown");
+    CLI::App& listing = add("list", "List the built-in scenes, lessons and structures", list);
+    listing.add_flag("--parameters", a_.parameters, "Print every parameter, as Markdown");
+    listing.add_flag("--keys", a_.keys, "Print the viewer's keys and commands, as Markdown");
     add_device_options(add("doctor", "Check the GPU, driver, OpenGL, interop, video encoder and NVRTC", doctor));
   }
 
@@ -137,6 +140,11 @@ class Parser {
   void add_interop_option(CLI::App& command) {
     command.add_flag("--no-interop", a_.no_interop, "Copy what is drawn through the host");
   }
+  void add_workspace_option(CLI::App& command) {
+    const auto choose = [this](const std::string& name) { a_.workspace = workspace_named(name).name; };
+    command.add_option_function<std::string>("--workspace", choose, "One of " + joined(workspace_names()))
+        ->type_name("NAME");
+  }
   void add_force_option(CLI::App& command) {
     command.add_flag("--force", a_.force, "Overwrite files, but never an input");
   }
@@ -194,7 +202,10 @@ class Parser {
     command.add_option("--size", a_.size, "In pixels")->capture_default_str()->type_name("WxH");
     CLI::Option* bare = command.add_flag("--no-panels", a_.no_panels, "The scene alone");
     command.add_option("--panel", a_.panel, "One panel alone")->excludes(bare)->type_name("NAME");
-    command.add_option("--tab", a_.tab, "Open a tab under the scene")->type_name("NAME");
+    add_workspace_option(command);
+    command.add_option("--tab", a_.tab, "Bring a panel into view")->type_name("NAME");
+    command.add_option("--sweep", a_.sweep, "Where the race is on show, sweep this setting in its place")
+        ->check(CLI::IsMember({"cell-size", "skin", "particles"}));
     command.add_flag("--transparent", a_.transparent, "No background; PNG only");
     command.add_flag("--light", a_.light, "The light theme");
     command.add_option("--caption", a_.caption, "Text under the scene")->type_name("TEXT");

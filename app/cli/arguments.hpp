@@ -44,7 +44,7 @@ struct Arguments {
   std::string size = "1920x1080";
   bool no_panels = false, transparent = false, turntable = false, light = false;
   bool no_interop = false, nondeterministic = false;
-  std::string panel, tab, caption, workspace;
+  std::string panel, tab, caption, workspace, sweep;
   std::vector<std::string> ramps;
 
   // bench
@@ -52,7 +52,7 @@ struct Arguments {
   Index shrink = 1;
 
   // list
-  bool parameters = false;
+  bool parameters = false, keys = false;
 
   LabArguments lab;
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <format>
 #include <iostream>
+#include <thread>
 
 #include "app/cli/output.hpp"
 #include "app/panels/layout/workspaces.hpp"
@@ -62,6 +63,28 @@ void check_nothing_went_wrong(const Viewer& viewer) {
   if (const auto& notice = viewer.state().notice; notice && notice->is_error) throw InputError(notice->text);
 }
 
+bool shows_race(const Application& app) {
+  const Panel* alone = app.shown.front();
+  if (app.viewer.lesson() != nullptr) return false;
+  return alone != nullptr ? alone == &panel_named("race") : is_on_show(app.view, "race");
+}
+
+/// Nobody is there to press the button. The simulation takes no step meanwhile.
+void run_race(const Arguments& arguments, Viewer& viewer) {
+  const bool was_playing = viewer.snapshot().playing;
+  viewer.apply(command::Play{false});
+  const SweepOver over = arguments.sweep == "skin"        ? SweepOver::skin
+                         : arguments.sweep == "particles" ? SweepOver::particles
+                                                          : SweepOver::cell_size;
+  viewer.apply(arguments.sweep.empty() ? Command(command::StartRace{}) : command::StartSweep{over});
+  while (viewer.state().race.running) {
+    if (interrupted()) viewer.submit(command::CancelRace{});
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    viewer.update(Pace::exact);
+  }
+  viewer.apply(command::Play{was_playing});
+}
+
 void record_frames(const Arguments& arguments, const std::vector<Ramp>& ramps, int frames, Application& app,
                    Recording& recording) {
   Viewer& viewer = app.viewer;
@@ -80,6 +103,7 @@ void record_frames(const Arguments& arguments, const std::vector<Ramp>& ramps, i
     if (arguments.turntable) viewer.apply(command::Set{"yaw", std::remainder(first_yaw + 360.0 * frame / frames, 360)});
     viewer.apply(command::DismissNotice{});
     viewer.update(Pace::exact);
+    if (frame == (is_still ? frames - 1 : 0) && shows_race(app)) run_race(arguments, viewer);
     if (interrupted()) break;  // perhaps with a frame of a file left unread
     check_nothing_went_wrong(viewer);
     if (is_still && frame + 1 < frames) {
@@ -106,6 +130,7 @@ void record(const Arguments& arguments) {
                        : arguments.panel.empty() ? nullptr
                                                  : &panel_named(arguments.panel);
   std::optional<Lesson> lesson = lesson_from(arguments);
+  if (lesson) lesson->hold_in_workspace(arguments.workspace);
   const Scene scene = lesson ? lesson->first_scene() : scene_from(arguments, ProgressLine().of("reading"));
   check_outputs(arguments, scene);
   std::vector<Ramp> ramps;
@@ -130,6 +155,8 @@ void record(const Arguments& arguments) {
     viewer.apply(command::StartLesson{std::make_shared<const Lesson>(std::move(*lesson))});
     viewer.apply(command::AdvanceLessonByItself{});
   }
+  if (!arguments.sweep.empty() && !shows_race(app))
+    throw InputError("--sweep needs the race on show, as with --workspace race or --panel race");
   const int frames = arguments.frames ? *arguments.frames : natural_length(viewer, format);
 
   Recording recording(options);

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "app/cli/output.hpp"
+#include "app/panels/layout/workspaces.hpp"
 #include "app/session/workload.hpp"
 #include "app/text/wording.hpp"
 #include "app/window/frame_loop.hpp"
@@ -38,6 +39,7 @@ void remember_window(const Window& window, Preferences preferences) {
 
 void view(const Arguments& arguments) {
   std::optional<Lesson> lesson = lesson_from(arguments);
+  if (lesson) lesson->hold_in_workspace(arguments.workspace);
   // A file that is quick to read, or to refuse, is dealt with before there is a window.
   const auto reading = std::make_shared<Job<Scene>>(
       [&](const Progress& progress) { return lesson ? lesson->first_scene() : scene_from(arguments, progress); });
@@ -59,6 +61,7 @@ void view(const Arguments& arguments) {
   Window window({preferences.settings.get<int>("width"), preferences.settings.get<int>("height")});
   if (Path(arguments.subject).has_extension()) preferences.note_recent(arguments.subject);
   Application app(std::move(scene), machine, !arguments.no_interop, {.preferences = preferences});
+  if (!arguments.workspace.empty()) switch_workspace(app.view, arguments.workspace);
   Viewer& viewer = app.viewer;
   const ViewerState& state = viewer.state();
   if (lesson) viewer.apply(command::StartLesson{std::make_shared<const Lesson>(std::move(*lesson))});
@@ -80,7 +83,7 @@ void view(const Arguments& arguments) {
   catch_interrupts();
   run_viewer(window, app);
 
-  if (unreadable.empty()) remember_window(window, state.preferences);
+  if (unreadable.empty()) remember_window(window, app.preferences());
   // All that was being written is finished. A reader may be waiting on a slow disk or a pipe, or a step be
   // running, and neither has anything to lose.
   if (interrupted() || state.file_task || state.is_busy || !ready) std::_Exit(0);

@@ -6,6 +6,7 @@
 #include <format>
 
 #include "app/session/measurements.hpp"
+#include "app/workspaces/plans.hpp"
 #include "engine/core/embedded.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/toml_table.hpp"
@@ -58,6 +59,12 @@ std::string read_caption(const TomlTable& table, std::string_view key) {
   return text;
 }
 
+/// A panel that belongs to no workspace opens over any.
+bool can_show(const std::string& workspace, const std::string& panel) {
+  const auto has_it = [&](const WorkspacePlan& plan) { return group_with(plan.root, panel) != nullptr; };
+  return has_it(workspace_named(workspace)) || std::ranges::none_of(workspace_plans(), has_it);
+}
+
 /// `scene` follows along, so that each name and value is checked against the scene that will be open.
 LessonStep read_step(const TomlTable& table, const Path& origin, const std::vector<std::string>& panels,
                      std::optional<Scene>& scene) {
@@ -84,6 +91,12 @@ LessonStep read_step(const TomlTable& table, const Path& origin, const std::vect
   read_changes("ramp", step.ramps);
 
   if (table.has("panel")) step.panel = panels[table.choice("panel", panels)];
+  if (table.has("workspace")) {
+    step.workspace = workspace_names()[table.choice("workspace", workspace_names())];
+    if (!can_show(step.workspace, step.panel))
+      table.fail("workspace", std::format("the workspace {} has no panel {}; {} has", step.workspace, step.panel,
+                                          workspace_that_suits(step.panel)));
+  }
   step.kernel = table.text("kernel", "");
   step.play = table.flag("play", step.kernel.empty());
   step.hold = table.number("hold", {0.01, 3600}, step.hold);
@@ -91,6 +104,12 @@ LessonStep read_step(const TomlTable& table, const Path& origin, const std::vect
 }
 
 }  // namespace
+
+void Lesson::hold_in_workspace(const std::string& name) {
+  for (LessonStep& step : steps) {
+    if (!name.empty() && can_show(name, step.panel)) step.workspace = name;
+  }
+}
 
 void check_can_ramp(const Parameter& parameter) {
   const bool is_number = parameter.kind == Parameter::Kind::real || parameter.kind == Parameter::Kind::integer;
@@ -104,8 +123,8 @@ Lesson parse_lesson(std::string_view toml, const Path& origin, const std::vector
   Lesson lesson{document.has("title") ? composed(document.text("title")) : origin.stem().string(),
                 composed(document.text("description", ""))};
   std::optional<Scene> scene;
-  for (const TomlTable& table :
-       document.tables("step", {"scene", "set", "ramp", "caption", "try", "panel", "play", "kernel", "hold"})) {
+  for (const TomlTable& table : document.tables(
+           "step", {"scene", "set", "ramp", "caption", "try", "panel", "workspace", "play", "kernel", "hold"})) {
     lesson.steps.push_back(read_step(table, origin, panels, scene));
   }
   if (lesson.steps.empty()) document.fail("step", "a lesson needs at least one [[step]]");

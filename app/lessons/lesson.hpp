@@ -7,7 +7,7 @@
 
 namespace cellglass {
 
-inline constexpr int lesson_version = 1;
+inline constexpr int lesson_version = 2;
 
 struct LessonStep {
   using Change = std::pair<std::string, double>;
@@ -17,7 +17,7 @@ struct LessonStep {
   std::vector<Change> ramps;  ///< reached smoothly while the step is held
   std::string caption;
   std::string exercise;
-  std::string panel;      ///< to highlight; a tab is opened
+  std::string panel;      ///< to bring into view, and highlight
   std::string workspace;  ///< empty for the one that suits the panel
   bool play = true;
   std::string kernel;  ///< run kernels, one at a time, until one of this name has run; "next" for any
@@ -30,6 +30,8 @@ struct Lesson {
   std::vector<LessonStep> steps;
 
   Scene first_scene() const { return steps.at(0).scene.value_or(Scene()); }
+  /// Shows every step in one workspace, unless its name is empty or it lacks the step's panel.
+  void hold_in_workspace(const std::string& name);
 };
 
 /// Throws InputError for a flag, a choice, or a parameter that restarts the scene.

@@ -23,6 +23,10 @@ class LessonPlayer {
   const LessonStep& step() const { return lesson_->steps[index_]; }
   std::size_t index() const { return index_; }
   double duration() const;
+  /// Whether time changes anything.
+  bool is_moving() const {
+    return (is_ramping_ && !step().ramps.empty()) || (automatic && index_ + 1 < lesson_->steps.size());
+  }
 
   bool automatic = false;
 

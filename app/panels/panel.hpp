@@ -22,7 +22,8 @@ struct Context {
   const Palette& colours;
   float supersample;  ///< pixels of the scene for each pixel shown, along a side
   bool transparent;
-  bool interactive;  ///< false while drawing a capture
+  bool interactive;       ///< false while drawing a capture
+  bool is_still = false;  ///< a capture of one picture, which shows how any animation ends
 
   void send(Command command) const { commands.push_back(std::move(command)); }
   const Parameter& parameter(std::string_view name) const { return parameter_named(name, viewer, session); }
@@ -39,6 +40,7 @@ struct Panel {
   DataRequest (*request)(const SessionSnapshot&) = [](const SessionSnapshot&) { return DataRequest(); };
   /// Draws one line of remarks or buttons in what its title row has to spare, which is `room().x`.
   void (*draw_title)(Context&) = nullptr;
+  bool scrolls = true;  ///< if it does not fit. False for one that uses the wheel itself
 };
 
 }  // namespace cellglass

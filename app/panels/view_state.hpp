@@ -7,10 +7,10 @@
 
 #include "app/panels/browse/browse_state.hpp"
 #include "app/panels/explore/chart_state.hpp"
+#include "app/panels/layout/arrangement.hpp"
 #include "app/panels/links/link_state.hpp"
 #include "app/panels/step/step_state.hpp"
 #include "app/viewer/commands.hpp"
-#include "app/workspaces/plans.hpp"
 
 namespace cellglass {
 
@@ -20,25 +20,15 @@ struct OpenAsForm {
   std::string columns, atom_style;
 };
 
-struct ViewState : LinkState, ChartState {
+struct ViewState : Arrangement, LinkState, ChartState {
   struct Place {
     ImVec2 corner, size;
   };
 
-  struct Arrangement {
-    Settings layout;
-    bool show_controls = false;
-  };
-
-  Settings layout = default_layout();
-  bool show_controls = false;
-  bool shows_tools = false;                  ///< in place of the workspace
-  std::string maximised;                     ///< empty for none
-  std::string under_mouse, last_shown;       ///< panels
-  std::optional<Arrangement> before_lesson;  ///< while a lesson chooses the workspace
-  std::string tab;                           ///< a panel to show in the next frame
-  std::string highlight;                     ///< a panel that a lesson points at
-  bool presenting = false;                   ///< full screen
+  std::string tab;          ///< a panel to show in the next frame
+  std::string highlight;    ///< a panel that a lesson points at
+  bool presenting = false;  ///< full screen
+  bool is_banner_in_title = false;
   std::optional<Hand::Action> tool;
   double frames_per_second = 0;
   int lesson_steps_seen = 0, file_questions_seen = 0;  ///< of those that the viewer has counted

@@ -1,15 +1,16 @@
 // What the window remembers between launches, in the XDG config folder.
 #pragma once
 
-#include "engine/core/parameters.hpp"
+#include "app/workspaces/plans.hpp"
 #include "engine/io/files.hpp"
 
 namespace cellglass {
 
-inline constexpr int preferences_version = 1;
+inline constexpr int preferences_version = 2;
 
 struct Preferences {
   Settings settings;
+  Settings layout = default_layout();
   std::vector<std::string> recent_files;
 
   Preferences();

@@ -17,6 +17,8 @@ struct Application {
   std::vector<const Panel*> shown{nullptr};
 
   Application(Scene scene, const Machine& machine, bool try_interop = true, ViewerOptions options = {});
+  /// The viewer's, with the layout that the person chose, and not a lesson's.
+  Preferences preferences() const;
 };
 
 }  // namespace cellglass

@@ -6,10 +6,23 @@
 #include <algorithm>
 
 #include "app/panels/layout/keys.hpp"
+#include "app/panels/layout/workspaces.hpp"
+#include "app/panels/links/pointing.hpp"
 #include "app/panels/widgets/theme.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
+namespace {
+
+/// For an audience, a line of type is a fortieth of the window's height, or of that of a 16:9 picture within it.
+float scale_of_type(const Application& app, const GuiOptions& options) {
+  if (options.alone != nullptr || !current_workspace(app.view).is_for_an_audience) return options.scale;
+  const float height =
+      std::min(static_cast<float>(options.size.height), static_cast<float>(options.size.width) * 9 / 16);
+  return std::max(options.scale, height / options.density / 40 / 17);
+}
+
+}  // namespace
 
 GuiOptions options_for_capture(Size size, const Panel* alone, bool transparent, bool is_still) {
   const auto width = static_cast<float>(size.width);
@@ -18,7 +31,8 @@ GuiOptions options_for_capture(Size size, const Panel* alone, bool transparent, 
   const float scale = is_plot            ? std::min(width / 900, height / 300)
                       : alone != nullptr ? std::max(std::min(width / 1100, height / 680), 0.8F)
                                          : std::min(width / 1360, height / 765);
-  return {size, alone, std::clamp(scale, 0.35F, 20.0F), is_still || !gl_is_software() ? 2.0F : 1.0F, transparent};
+  return {size, alone,   std::clamp(scale, 0.35F, 20.0F), is_still || !gl_is_software() ? 2.0F : 1.0F, transparent,
+          1,    is_still};
 }
 
 Gui::Gui(bool interactive)
@@ -47,7 +61,8 @@ const Target& Gui::draw(Application& app, const GuiOptions& options, const std::
   make_current();
   target_.resize(options.size);
   const Palette& colours = palette(app.viewer.state().preferences.settings.at("theme").text() == "dark");
-  apply_theme(colours, options.scale);
+  follow_viewer(app.view, app.viewer.state());
+  apply_theme(colours, scale_of_type(app, options));
   ImGui_ImplOpenGL3_NewFrame();
   if (take_input) take_input();
   ImGuiIO& io = ImGui::GetIO();
@@ -58,15 +73,20 @@ const Target& Gui::draw(Application& app, const GuiOptions& options, const std::
 
   const ViewerState& state = app.viewer.state();
   std::vector<Command> commands;
-  Context context{
-      app.viewer.snapshot(), state,       app.view, commands, renderer_, app.buffers, colours, options.supersample,
-      options.transparent,   interactive_};
-  follow_viewer(app.view, state);
-  if (interactive_) {
-    handle_keys(context);
-    app.view.hover = std::exchange(app.view.next_hover, {});
-  }
+  Context context{app.viewer.snapshot(),
+                  state,
+                  app.view,
+                  commands,
+                  renderer_,
+                  app.buffers,
+                  colours,
+                  options.supersample,
+                  options.transparent,
+                  interactive_,
+                  options.is_still};
+  if (interactive_) handle_keys(context);
   options.alone != nullptr ? draw_alone(context, *options.alone) : draw_layout(context);
+  send_hover(context);
   ImGui::Render();
   if (interactive_) {
     for (Command& command : commands) app.viewer.submit(std::move(command));
@@ -75,6 +95,10 @@ const Target& Gui::draw(Application& app, const GuiOptions& options, const std::
     }
   }
 
+  if (options.lays_out_only) {
+    for (ImTextureData* texture : ImGui::GetPlatformIO().Textures) ImGui_ImplOpenGL3_UpdateTexture(texture);
+    return target_;
+  }
   const glm::vec4 background = options.transparent ? glm::vec4(0) : colours.window;
   target_.bind();
   glClearBufferfv(GL_COLOR, 0, &background.r);

@@ -16,6 +16,8 @@ struct GuiOptions {
   float supersample = 1;
   bool transparent = false;
   float density = 1;  ///< pixels to each unit of the layout and the mouse
+  bool is_still = false;
+  bool lays_out_only = false;  ///< ImGui's draw lists are made, but the picture is left as it was
 };
 
 /// Type in proportion to the size, so that it looks alike at any resolution.

@@ -46,7 +46,8 @@ void Recorder::start(Application& app, const CaptureForm& form, bool is_still) {
   check_not_input(options.csv, inputs);
   for (const Path& path : {options.path, options.csv}) {
     if (options.overwrite == Overwrite::refuse && is_regular_file(path))
-      throw InputError(path.string() + " exists already; choose another name in the Capture tab, or tick 'replace it'");
+      throw InputError(path.string() +
+                       " exists already; choose another name in the Capture panel, or tick 'replace it'");
   }
 
   if (!gui_) gui_ = std::make_unique<Gui>(false);

@@ -1,4 +1,4 @@
-// Carries out the Capture tab's requests, with a Gui of its own so that the window's size does not matter.
+// Carries out the Capture panel's requests, with a Gui of its own so that the window's size does not matter.
 #pragma once
 
 #include <chrono>

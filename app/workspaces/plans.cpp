@@ -37,7 +37,7 @@ std::span<const WorkspacePlan> workspace_plans() {
                           group("explore_counts", {"counts", "histograms", "plots"})),
                     group("explore_costs", {"timings", "timeline", "warps", "memory"})))},
       {"step", "Step", "One kernel at a time, with the arrays that it changes and its code.",
-       beside("step_subject", 0.6, above("step_scene", 0.52, one("scene"), one("step")), one("code"))},
+       beside("step_subject", 0.6, above("step_scene", 0.47, one("scene"), one("step")), one("code"))},
       {"race", "Race", "Every structure, timed on these particles.",
        beside("race_subject", 0.6, one("race"),
               above("race_scene", 0.6, one("scene"), group("race_counts", {"counts", "bins"})))},

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "app/bench/bench.hpp"
+#include "app/panels/layout/workspaces.hpp"
 #include "engine/core/random.hpp"
 #include "tests/app/support.hpp"
 
@@ -125,6 +126,7 @@ TEST_P(Viewers, TheMouseOrbitsAndCools) {
 TEST_P(Viewers, ATypedValueTakesEffectOnlyWhenItIsEntered) {
   NEEDS_GL();
   TestApp app(small("melt"), options());
+  app.view.show_controls = true;
   app.frames(2);
   app.input().AddKeyEvent(ImGuiMod_Ctrl, true);
   app.click(app.point_in("timestep", {0.5, 0.5}));
@@ -151,6 +153,7 @@ TEST_P(Viewers, CtrlZUndoesAWholeDragOfASliderAndCtrlYRedoesIt) {
   NEEDS_GL();
   TestApp app(small("melt"), options());
   app.pause();
+  app.view.show_controls = true;
   app.frames(2);
   const auto temperature_after_drag = [&](float from, float to) {
     app.drag(app.point_in("temperature", {from, 0.5}), app.point_in("temperature", {to, 0.5}));
@@ -169,16 +172,21 @@ TEST_P(Viewers, CtrlZUndoesAWholeDragOfASliderAndCtrlYRedoesIt) {
 
 TEST_P(Viewers, OnlyWhatThePanelsOnShowNeedIsRequested) {
   const Viewer viewer(small("melt", {{"structure", "sparse"}}), Machine(options()));
-  const auto request = [&](const char* tab, const Panel* alone = nullptr) {
-    return request_of({.tab = tab}, viewer.snapshot(), viewer.state(), alone);
+  const auto showing = [](const char* panel) {
+    ViewState view;
+    show_panel(view, panel);
+    return view;
   };
-  EXPECT_EQ(request(""), DataRequest());
+  const auto request = [&](const char* panel, const Panel* alone = nullptr) {
+    return request_of(showing(panel), viewer.snapshot(), viewer.state(), alone);
+  };
+  EXPECT_EQ(request("scene"), DataRequest());
   EXPECT_EQ(request("structure"), DataRequest{.fields = true});
   EXPECT_EQ(request("warps"), DataRequest{.warps = true});
   EXPECT_EQ(request("warps", &panel_named("plots")), DataRequest{.pair_distribution = true});
 
   const Viewer labelled(load_scene("bins-2d"), Machine(options()));
-  EXPECT_EQ(request_of({.tab = "histograms"}, labelled.snapshot(), labelled.state(), nullptr),
+  EXPECT_EQ(request_of(showing("histograms"), labelled.snapshot(), labelled.state(), nullptr),
             (DataRequest{.histograms = true, .inspection = true}));
 }
 
@@ -187,8 +195,8 @@ TEST_P(Viewers, TheCsvButtonsSaveWhatIsPlotted) {
   const Scratch scratch;
   const WorkingFolder folder(scratch.path());
   TestApp app(small("melt", {{"bins", "1"}, {"quantity_1", "x"}}), options());
-  for (const char* tab : {"histograms", "plots"}) {
-    app.view.tab = tab;
+  for (const char* panel : {"histograms", "plots"}) {
+    show_panel(app.view, panel);
     app.frames(4);
     app.click(app.point_in("CSV", {0.5, 0.5}));
   }
@@ -198,7 +206,7 @@ TEST_P(Viewers, TheCsvButtonsSaveWhatIsPlotted) {
       << "LAMMPS's -5.0197, less 0.0014 for the fewer degrees of freedom";
 }
 
-TEST_P(Viewers, EveryTabDrawsForEveryStructureEvenWithNoParticlesOrOne) {
+TEST_P(Viewers, EveryPanelDrawsForEveryStructureEvenWithNoParticlesOrOne) {
   NEEDS_GL();
   for (const char* count : {"0", "1", "256"}) {
     TestApp app(
@@ -209,11 +217,11 @@ TEST_P(Viewers, EveryTabDrawsForEveryStructureEvenWithNoParticlesOrOne) {
     for (std::size_t structure = 1; structure <= structure_names().size(); ++structure) {
       app.set("structure", static_cast<double>(structure));
       app.set("overlay", static_cast<double>(structure));
-      for (const Panel& tab : tab_panels()) {
-        app.view.tab = tab.name;
+      for (const Panel& panel : all_panels()) {
+        show_panel(app.view, panel.name);
         app.frames(structure == 1 ? 3 : 1);
-        ASSERT_EQ(app.complaint(), "") << tab.name;
-        ASSERT_EQ(glGetError(), GL_NO_ERROR) << tab.name;
+        ASSERT_EQ(app.complaint(), "") << panel.name;
+        ASSERT_EQ(glGetError(), GL_NO_ERROR) << panel.name;
       }
     }
   }
@@ -327,7 +335,7 @@ TEST_P(Viewers, SurviveSeededRandomInput) {
   for (int action = 0; action < 60 && !HasFailure(); ++action) {
     app.view.capture.size = {64, 64};
     app.view.folder = scratch.path();
-    if (action % 4 == 0) app.view.tab = tab_panels()[random.bits() % tab_panels().size()].name;
+    if (action % 4 == 0) show_panel(app.view, all_panels()[random.bits() % all_panels().size()].name);
     const ImVec2 from(680 * random.uniform(), 383 * random.uniform());
     app.drag(from, from + ImVec2(random.normal(), random.normal()) * (action % 2 == 0 ? 0.0F : 30.0F));
     const ImGuiKey key = keys[random.bits() % keys.size()];
@@ -344,7 +352,7 @@ TEST_P(Viewers, SurviveSeededRandomInput) {
 TEST_P(Viewers, HoveringOverAParticleLightsUpItsCell) {
   NEEDS_GL();
   TestApp app(load_scene("bins-2d"), options());
-  app.view.tab = "step";
+  show_panel(app.view, "step");
   app.pause();
   app.frames(3);
   const ImVec2 size = app.view.places.at("scene").size;
@@ -355,8 +363,10 @@ TEST_P(Viewers, HoveringOverAParticleLightsUpItsCell) {
   app.input().AddMousePosEvent(mouse.x, mouse.y);
   app.frames(3);
   const Vec3d shares = simulation.particles().box().fractions(point);
-  EXPECT_EQ(app.view.hover.particle, 5);
-  EXPECT_EQ(app.view.hover.cell, static_cast<Index>(shares.y * 3) * 6 + static_cast<Index>(shares.x * 6));
+  const Lit& lit = app.snapshot.seen.summary.lit;
+  EXPECT_EQ(lit.id, 5);
+  EXPECT_EQ(app.snapshot.grid.index_of(lit.cell),
+            static_cast<Index>(shares.y * 3) * 6 + static_cast<Index>(shares.x * 6));
 }
 
 TEST_P(Viewers, SayHowManyPairsRoundingHasChanged) {
@@ -372,12 +382,12 @@ TEST(Preferences, ComeBackAsTheyWereSaved) {
   const Scratch scratch;
   Preferences saved;
   saved.settings.set("theme", "light");
-  saved.settings.set("left", 0.25);
+  saved.layout.set("controls_width", 0.25);
   saved.note_recent("/data/a \"b\".xyz");
   write_preferences(scratch / "new/preferences.toml", saved);
   const Preferences read_back = read_preferences(scratch / "new/preferences.toml");
   EXPECT_EQ(read_back.settings.at("theme").text(), "light");
-  EXPECT_EQ(read_back.settings.get("left"), 0.25);
+  EXPECT_EQ(read_back.layout.get("controls_width"), 0.25);
   EXPECT_EQ(read_back.recent_files, saved.recent_files);
 }
 

@@ -1,4 +1,4 @@
-// The Capture tab: a form for stills and clips.
+// The Capture panel: a form for stills and clips.
 #include <algorithm>
 
 #include "app/panels/panels.hpp"
@@ -32,9 +32,10 @@ void draw_capture(Context& context) {
          "What a clip is saved as, unless its name says otherwise.");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(em(7));
-  ImGui::SliderFloat("##seconds", &form.seconds, 0, 60, form.seconds < 0.5F ? "until stopped" : "%.0f seconds",
-                     ImGuiSliderFlags_AlwaysClamp);
-  tooltip("The clip's length. Each frame holds the same number of steps, however slow the machine.");
+  slider("##seconds", form.seconds,
+         {.range = {0, 60}, .format = form.seconds < 0.5F ? "until stopped" : "%.0f seconds"},
+         "The clip's length. Each frame holds the same number of steps, however slow the machine.");
+  form.seconds = std::clamp(form.seconds, 0.0F, 60.0F);
   flow(em(7));
   checkbox("timings as CSV", form.csv, "Write each frame's counts and kernel times beside the clip.");
 

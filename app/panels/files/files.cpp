@@ -1,4 +1,4 @@
-// The Files tab: recent files, a browser, saving the scene or a checkpoint, and exporting.
+// The Files panel: recent files, a browser, saving the scene or a checkpoint, and exporting.
 #include <algorithm>
 
 #include "app/panels/files/open_as.hpp"

@@ -1,14 +1,18 @@
 // The scene chooser, and a control for every parameter that is declared.
+#include "app/panels/layout/bars.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
 namespace {
 
-bool section(const char* title) {
-  const Type bold(1, true);
+bool section(Context& context, const char* title, const char* help, bool starts_open = true) {
+  ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1], 0);
   ImGui::PushStyleColor(ImGuiCol_Header, ImVec4());
-  const bool open = ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
+  const bool open = ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
   ImGui::PopStyleColor();
+  ImGui::PopFont();
+  remember_place(context, title);
+  tooltip(help);
   return open;
 }
 
@@ -16,12 +20,29 @@ bool section(const char* title) {
 bool applies(const Context& context, const Parameter& parameter) {
   const SessionSnapshot& session = context.session;
   const std::string& name = parameter.name;
-  if (name == "shuffle") return false;  // it is in the Warps tab
+  if (name == "shuffle") return false;  // it is in the Warps panel
   if (parameter.group == Parameter::Group::search) return session.structure.uses(name);
   if (name == "particles") return !session.scene.file;
   if (name == "damping_time") return context.parameter("thermostat").value != 0;
-  if (name == "slice_axis" || name == "slice" || name == "cut_away") return session.box.dimensions == 3;
-  return true;
+  if (name == "arrows") return !session.scene.is_still();
+  if (name == "clip_at" && context.parameter("clip").value == 0) return false;
+  constexpr std::array only_in_3d{"slice_axis", "slice", "cut_away", "orthographic", "clip", "clip_at", "up", "floor"};
+  return session.box.dimensions == 3 || std::ranges::count(only_in_3d, name) == 0;
+}
+
+/// The display's other parameters, and any new one, are in the Picture section.
+bool is_about_the_data(const Parameter& parameter) {
+  constexpr std::array names{"steps_per_frame", "colour_by", "overlay", "slice_axis",
+                             "slice",           "cut_away",  "isolate", "follow"};
+  return std::ranges::count(names, parameter.name) > 0;
+}
+
+void draw_display(Context& context, bool about_the_data) {
+  for (const Parameter& parameter : context.viewer.display.all()) {
+    if (parameter.group == Parameter::Group::display && is_about_the_data(parameter) == about_the_data &&
+        applies(context, parameter))
+      parameter_control(context, parameter.name);
+  }
 }
 
 void draw_group(Context& context, const Settings& settings, Parameter::Group group) {
@@ -41,11 +62,10 @@ void draw_scene_chooser(Context& context) {
   }
   tooltip(session.scene.description + " Choose a built-in scene here, or drop a file on the window.");
   const ImVec2 corner = ImGui::GetItemRectMin();
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.PushClipRect(corner, ImGui::GetItemRectMax() - ImVec2(ImGui::GetFrameHeight(), 0), true);
-  list.AddText(corner + ImGui::GetStyle().FramePadding, packed(context.colours.ink),
-               shaped(session.scene.title).c_str());
-  list.PopClipRect();
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const std::string title =
+      shortened(session.scene.title, ImGui::GetItemRectSize().x - ImGui::GetFrameHeight() - padding.x);
+  ImGui::GetWindowDrawList()->AddText(corner + padding, packed(context.colours.ink), shaped(title).c_str());
 }
 
 void draw_tool_chooser(Context& context) {
@@ -78,15 +98,16 @@ void draw_controls(Context& context) {
   using enum Parameter::Group;
   const SessionSnapshot& session = context.session;
   const Settings& settings = session.scene.recipe.settings;
-  if (section("Scene")) {
+  if (section(context, "Scene", "Which scene, how large, and what the mouse does in it.")) {
     draw_scene_chooser(context);
     draw_group(context, settings, scene);
     session.scene.is_still() ? draw_model_chooser(context) : draw_tool_chooser(context);
   }
-  if (section("Physics")) draw_group(context, settings, physics);
-  if (section("Search")) draw_group(context, settings, search);
-  if (section("Display")) {
-    draw_group(context, context.viewer.display, display);
+  if (section(context, "Physics", "The model's parameters.")) draw_group(context, settings, physics);
+  if (section(context, "Search", "How neighbours are found.")) draw_group(context, settings, search);
+  if (section(context, "Display", "What the colours and the overlay show.")) draw_display(context, true);
+  if (section(context, "Picture", "How the particles are drawn, lit and viewed.", false)) draw_display(context, false);
+  if (section(context, "Window", "The theme, and the size of the type.", false)) {
     const Settings& preferences = context.viewer.preferences.settings;
     for (const char* name : {"theme", "scale"}) {
       if (const auto value = edit_parameter(context, preferences.at(name)))

@@ -1,11 +1,9 @@
-// The banner above the scene, and the caption below it.
+// The banner, which tells of news and errors, and the caption.
 #include "app/panels/layout/bars.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
 namespace cellglass {
 namespace {
-
-constexpr float caption_type = 1.2F;
 
 struct Banner {
   std::string words;
@@ -44,9 +42,9 @@ struct Caption {
 };
 
 /// With `widest`, each figure is a stand-in, so that the band's height does not change as the figures do.
-Caption caption_for(const Context& context, bool widest) {
+Caption caption_for(const Context& context, bool widest, const std::string& fallback) {
   const std::optional<LessonStatus>& lesson = context.viewer.lesson;
-  if (!lesson) return {context.view.caption};
+  if (!lesson) return {context.view.caption.empty() ? fallback : context.view.caption};
   const auto& [caption, exercise] = widest ? lesson->widest : lesson->words;
   return {caption, exercise.empty() ? "" : "Try: " + exercise};
 }
@@ -60,61 +58,83 @@ void draw_lesson_buttons(Context& context, const LessonStatus& lesson) {
   if (button("Leave", "Leave the lesson, and keep its scene.")) context.send(command::LeaveLesson());
   ImGui::SameLine();
   ImGui::AlignTextToFramePadding();
-  muted(std::format("{} of {}   {}", lesson.index + 1, lesson.steps, lesson.title));
+  muted(shortened(std::format("{} of {}   {}", lesson.index + 1, lesson.steps, lesson.title), room().x));
 }
+
+float buttons_width(const Banner& banner) {
+  const auto width = [](const char* label) { return ImGui::CalcTextSize(label).x + em(1.2F); };
+  return (banner.action != nullptr ? width(banner.action) : 0) + (banner.dismiss ? width("Close") : 0);
+}
+
+float words_width(const Banner& banner, float width) { return width - em(1) - buttons_width(banner); }
+
+/// In ems. Over the whole width, the lines would otherwise be too long to follow.
+float caption_type(float width) { return width > em(50) ? 1.45F : 1.3F; }
+constexpr float exercise_type = 1.1F;
 
 }  // namespace
 
-float draw_banner(Context& context, float width) {
+float banner_height(const Context& context, float width) {
   const std::optional<Banner> banner = banner_for(context);
   if (!banner || width < em(4)) return 0;
-  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
-  const float buttons = (banner->action != nullptr ? ImGui::CalcTextSize(banner->action).x + em(1.3F) : 0) +
-                        (banner->dismiss ? em(3.3F) : 0);
-  const float words_width = width - 2 * padding.x - buttons;
-  const float height =
-      std::max(wrapped_height(banner->words, words_width) + em(0.15F), ImGui::GetFrameHeight()) + 2 * padding.y;
+  return wrapped_height(banner->words, words_width(*banner, width)) - em() + row_height();
+}
 
-  ImGui::PushStyleColor(
-      ImGuiCol_ChildBg,
-      vec(glm::mix(context.colours.panel, banner->is_error ? context.colours.reject : context.colours.accent, 0.2F)));
-  ImGui::BeginChild("banner", {width, height}, ImGuiChildFlags_AlwaysUseWindowPadding, no_scrolling);
-  ImGui::PopStyleColor();
+bool banner_fits_line(const Context& context, float width) {
+  const float height = banner_height(context, width);
+  return height > 0 && height <= row_height();
+}
+
+void draw_banner(Context& context) {
+  const std::optional<Banner> banner = banner_for(context);
+  if (!banner) return;
+  const ImVec2 size = ImGui::GetWindowSize();
+  const Palette& colours = context.colours;
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      ImGui::GetWindowPos(), ImGui::GetWindowPos() + size,
+      packed(glm::mix(colours.panel, banner->is_error ? colours.reject : colours.accent, 0.2F)),
+      ImGui::GetStyle().FrameRounding);
+  const float top = std::floor((std::min(size.y, row_height()) - ImGui::GetFrameHeight()) / 2);
+  ImGui::SetCursorPos({em(0.5F), top});
   ImGui::AlignTextToFramePadding();
-  wrapped_text(banner->words, words_width);
-  ImGui::SetCursorPos({padding.x + words_width + em(0.4F), padding.y});
+  wrapped_text(banner->words, words_width(*banner, size.x));
+  ImGui::SetCursorPos({size.x - buttons_width(*banner), top});
   if (banner->act) {
     if (button(banner->action, banner->action, true)) context.send(*banner->act);
     remember_place(context, banner->action);
     ImGui::SameLine();
   }
   if (banner->dismiss && button("Close", "Hide this message.")) context.send(*banner->dismiss);
-  ImGui::EndChild();
-  return height;
 }
 
-float caption_height(Context& context, float width) {
-  const Caption caption = caption_for(context, true);
+float caption_height(const Context& context, float width, const std::string& fallback) {
+  const Caption caption = caption_for(context, true, fallback);
   const bool has_buttons = context.viewer.lesson && context.interactive;
   if (caption.words.empty() && !has_buttons) return 0;
   const ImGuiStyle& style = ImGui::GetStyle();
   const float inner = width - 2 * style.WindowPadding.x;
-  float height = 2 * style.WindowPadding.y + (has_buttons ? ImGui::GetFrameHeightWithSpacing() : 0);
-  if (!caption.exercise.empty()) height += wrapped_height(caption.exercise, inner) + style.ItemSpacing.y;
-  const Type large(caption_type);
-  return std::min(height + wrapped_height(caption.words, inner), ImGui::GetIO().DisplaySize.y / 2.5F);
+  float height = 2 * style.WindowPadding.y + (has_buttons ? ImGui::GetFrameHeightWithSpacing() : 0) + 1;
+  if (const Type type(exercise_type); !caption.exercise.empty())
+    height += wrapped_height(caption.exercise, inner) + style.ItemSpacing.y;
+  const Type large(caption_type(width));
+  return std::ceil(height + wrapped_height(caption.words, inner));
 }
 
-void draw_caption(Context& context) {
-  const Caption caption = caption_for(context, false);
-  if (context.viewer.lesson && context.interactive) draw_lesson_buttons(context, *context.viewer.lesson);
+void draw_caption(Context& context, const std::string& fallback) {
+  const Caption caption = caption_for(context, false, fallback);
   {
-    const Type large(caption_type);
+    const Type large(caption_type(ImGui::GetWindowWidth()));
     wrapped_text(caption.words, room().x);
   }
-  ImGui::PushStyleColor(ImGuiCol_Text, vec(context.colours.accent));
-  if (!caption.exercise.empty()) wrapped_text(caption.exercise, room().x);
-  ImGui::PopStyleColor();
+  if (const Type type(exercise_type); !caption.exercise.empty()) {
+    ImGui::PushStyleColor(ImGuiCol_Text, vec(context.colours.accent));
+    wrapped_text(caption.exercise, room().x);
+    ImGui::PopStyleColor();
+  }
+  if (!context.viewer.lesson || !context.interactive) return;
+  // At the foot, so that they stay under the mouse from step to step.
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + std::max(room().y - ImGui::GetFrameHeight(), 0.0F));
+  draw_lesson_buttons(context, *context.viewer.lesson);
 }
 
 }  // namespace cellglass

@@ -9,7 +9,7 @@ namespace {
 
 bool is_tool(std::string_view name) { return name != "scene" && group_with(tools_pane(), name) != nullptr; }
 
-std::string chosen_in(const ViewState& view, const Pane& group) {
+std::string chosen_in(const Arrangement& view, const Pane& group) {
   return group.panels.size() > 1 ? view.layout.at(group.name).text() : group.panels.front();
 }
 
@@ -19,7 +19,7 @@ void list_groups(const Pane& pane, std::vector<const Pane*>& groups) {
 }
 
 /// A lesson's caption takes the place of the last group in the side column that the step can do without.
-bool gives_way_to_caption(const ViewState& view, const Pane& group) {
+bool gives_way_to_caption(const Arrangement& view, const Pane& group) {
   if (!view.before_lesson) return false;
   std::vector<const Pane*> groups;
   list_groups(pane_on_show(view).parts.back(), groups);
@@ -33,20 +33,20 @@ bool gives_way_to_caption(const ViewState& view, const Pane& group) {
 
 }  // namespace
 
-const WorkspacePlan& current_workspace(const ViewState& view) {
+const WorkspacePlan& current_workspace(const Arrangement& view) {
   return workspace_plans()[view.layout.get<std::size_t>("workspace")];
 }
 
-const Pane& pane_on_show(const ViewState& view) {
+const Pane& pane_on_show(const Arrangement& view) {
   return view.shows_tools ? tools_pane() : current_workspace(view).root;
 }
 
-std::string panel_in(const ViewState& view, const Pane& group) {
+std::string panel_in(const Arrangement& view, const Pane& group) {
   const std::string panel = chosen_in(view, group);
   return panel == no_panel || !is_registered(panel) || gives_way_to_caption(view, group) ? "" : panel;
 }
 
-std::vector<std::string> panels_on_show(const ViewState& view) {
+std::vector<std::string> panels_on_show(const Arrangement& view) {
   if (!view.maximised.empty()) return {view.maximised};
   std::vector<const Pane*> groups;
   list_groups(pane_on_show(view), groups);
@@ -58,23 +58,23 @@ std::vector<std::string> panels_on_show(const ViewState& view) {
   return names;
 }
 
-bool is_on_show(const ViewState& view, std::string_view name) {
+bool is_on_show(const Arrangement& view, std::string_view name) {
   return std::ranges::count(panels_on_show(view), name) > 0;
 }
 
-bool return_to_workspace(ViewState& view) {
+bool return_to_workspace(Arrangement& view) {
   const bool was_away = view.shows_tools || !view.maximised.empty();
   view.shows_tools = false;
   view.maximised.clear();
   return was_away;
 }
 
-void switch_workspace(ViewState& view, std::string_view name) {
+void switch_workspace(Arrangement& view, std::string_view name) {
   view.layout.set("workspace", std::string_view(workspace_named(name).name));
   return_to_workspace(view);
 }
 
-void show_panel(ViewState& view, std::string_view name) {
+void show_panel(Arrangement& view, std::string_view name) {
   const std::string panel = panel_named(name).name;
   if (is_on_show(view, panel)) return;
   if (panel == "controls") {
@@ -93,27 +93,27 @@ void show_panel(ViewState& view, std::string_view name) {
   if (group == nullptr || panel == "gallery") view.maximised = panel;
 }
 
-void hide_panel(ViewState& view, std::string_view name) {
+void hide_panel(Arrangement& view, std::string_view name) {
   if (!is_on_show(view, name)) return;
   if (name == "controls") view.show_controls = false;
   if (is_tool(name)) view.shows_tools = false;
   view.maximised.clear();
 }
 
-void toggle_panel(ViewState& view, std::string_view name) {
+void toggle_panel(Arrangement& view, std::string_view name) {
   is_on_show(view, name) ? hide_panel(view, name) : show_panel(view, name);
 }
 
-void toggle_maximised(ViewState& view, std::string_view name) {
+void toggle_maximised(Arrangement& view, std::string_view name) {
   if (!view.maximised.empty() && (name.empty() || name == view.maximised)) return view.maximised.clear();
-  const std::string panel = !name.empty()                        ? std::string(name)
-                            : is_on_show(view, view.under_mouse) ? view.under_mouse
-                                                                 : panels_on_show(view).front();
+  const std::string panel = !name.empty()                          ? std::string(name)
+                            : is_on_show(view, view.hovered_panel) ? view.hovered_panel
+                                                                   : panels_on_show(view).front();
   show_panel(view, panel);
   view.maximised = panel;
 }
 
-void show_lesson_step(ViewState& view, const std::string& workspace, const std::string& panel) {
+void show_lesson_step(Arrangement& view, const std::string& workspace, const std::string& panel) {
   if (!view.before_lesson) {
     view.before_lesson = {view.layout, view.show_controls};
     view.show_controls = false;
@@ -125,7 +125,7 @@ void show_lesson_step(ViewState& view, const std::string& workspace, const std::
   if (!panel.empty()) show_panel(view, panel);
 }
 
-void leave_lesson_layout(ViewState& view) {
+void leave_lesson_layout(Arrangement& view) {
   if (!view.before_lesson) return;
   for (const Parameter& setting : view.before_lesson->layout.all()) {
     if (setting.kind == Parameter::Kind::choice) view.layout.set(setting.name, setting.value);

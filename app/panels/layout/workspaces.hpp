@@ -5,31 +5,31 @@
 
 namespace cellglass {
 
-const WorkspacePlan& current_workspace(const ViewState& view);
+const WorkspacePlan& current_workspace(const Arrangement& view);
 /// Also closes any tool, and restores a maximised panel. Throws InputError for an unknown name.
-void switch_workspace(ViewState& view, std::string_view name);
+void switch_workspace(Arrangement& view, std::string_view name);
 
 /// Brings any panel into view: in this workspace if it has it, as a tool, or else in the first workspace that has it.
 /// Throws InputError for an unknown name.
-void show_panel(ViewState& view, std::string_view name);
+void show_panel(Arrangement& view, std::string_view name);
 /// Closes a tool or the controls, or restores a maximised panel. Any other panel stays.
-void hide_panel(ViewState& view, std::string_view name);
-void toggle_panel(ViewState& view, std::string_view name);
-bool is_on_show(const ViewState& view, std::string_view name);
-std::vector<std::string> panels_on_show(const ViewState& view);
+void hide_panel(Arrangement& view, std::string_view name);
+void toggle_panel(Arrangement& view, std::string_view name);
+bool is_on_show(const Arrangement& view, std::string_view name);
+std::vector<std::string> panels_on_show(const Arrangement& view);
 
 /// With no name, it restores the maximised panel, or else maximises the one under the mouse, or else the first.
-void toggle_maximised(ViewState& view, std::string_view name = {});
+void toggle_maximised(Arrangement& view, std::string_view name = {});
 /// Closes a tool or restores a maximised panel. False if there was neither.
-bool return_to_workspace(ViewState& view);
+bool return_to_workspace(Arrangement& view);
 
 /// The workspace's tree, or the tools'.
-const Pane& pane_on_show(const ViewState& view);
+const Pane& pane_on_show(const Arrangement& view);
 /// The panel that a group shows, which is empty while the group is folded away.
-std::string panel_in(const ViewState& view, const Pane& group);
+std::string panel_in(const Arrangement& view, const Pane& group);
 /// Takes the workspace and the panel of a lesson's step. Either may be empty.
-void show_lesson_step(ViewState& view, const std::string& workspace, const std::string& panel);
+void show_lesson_step(Arrangement& view, const std::string& workspace, const std::string& panel);
 /// Goes back to the workspace and the panels from before the lesson, but keeps the splitters where they now are.
-void leave_lesson_layout(ViewState& view);
+void leave_lesson_layout(Arrangement& view);
 
 }  // namespace cellglass

@@ -1,4 +1,4 @@
-// The Lessons tab: the built-in lessons, and adding the present view to a lesson of one's own.
+// The Lessons panel: the built-in lessons, and adding the present view to a lesson of one's own.
 #include <algorithm>
 
 #include "app/panels/widgets/widgets.hpp"

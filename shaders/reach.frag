@@ -2,14 +2,10 @@
 out vec4 colour;
 
 // How far this pixel's ray passes from a point.
-float miss(vec3 offset) {
-  vec3 centre = to_eye(offset);
-  vec3 ray = ray_through(gl_FragCoord.xy);
-  return length(centre - dot(ray, centre) * ray);
-}
+float miss(vec3 offset) { return length(miss_of(ray_through(gl_FragCoord.xy), to_eye(offset))); }
 
 float ring(float distance, float radius) {
-  float pixel = -to_eye(selected_centre.xyz).z * 2 / (focal.y * viewport.y) * pixel_scale;
+  float pixel = pixel_size(-to_eye(selected_centre.xyz).z) * pixel_scale;
   return 1 - smoothstep(0.5, 1.6, abs(distance - radius) / pixel);
 }
 

@@ -3,21 +3,15 @@
 #include <array>
 #include <format>
 
-#include "engine/core/embedded.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {
 
-std::span<const EmbeddedFile> embedded_shaders();
-
 namespace {
 
-GlObject compile(GLenum kind, const std::string& name) {
+GlObject compile(GLenum kind, const std::string& source) {
   GlObject shader(glCreateShader(kind), [](GLuint id) { glDeleteShader(id); });
-  const std::string source =
-      std::format("#version 450 core\n{}\n#line 1\n{}", find_embedded(embedded_shaders(), "common.glsl"),
-                  find_embedded(embedded_shaders(), name));
   const char* text = source.c_str();
   glShaderSource(shader.name(), 1, &text, nullptr);
   glCompileShader(shader.name());
@@ -51,7 +45,7 @@ GlObject make_texture(Size size, GLenum format) {
   if (glGetError() == GL_OUT_OF_MEMORY)
     throw CapacityError(std::format("OpenGL has no room for {}x{} pixels", size.width, size.height));
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
-    glTextureParameteri(name, filter, format == GL_RGBA8 ? GL_LINEAR : GL_NEAREST);
+    glTextureParameteri(name, filter, format == GL_RGBA8 || format == GL_RG16 ? GL_LINEAR : GL_NEAREST);
   }
   for (const GLenum side : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) glTextureParameteri(name, side, GL_CLAMP_TO_EDGE);
   return texture;
@@ -71,26 +65,28 @@ GlObject make_vertex_array() {
   return {name, [](GLuint id) { glDeleteVertexArrays(1, &id); }};
 }
 
-GlObject make_program(const std::string& vertex, const std::string& fragment) {
+GlObject make_program(std::span<const std::pair<GLenum, std::string>> stages, const std::string& name) {
   GlObject program(glCreateProgram(), [](GLuint id) { glDeleteProgram(id); });
-  const std::array shaders{compile(GL_VERTEX_SHADER, vertex), compile(GL_FRAGMENT_SHADER, fragment)};
-  for (const GlObject& shader : shaders) glAttachShader(program.name(), shader.name());
+  std::array<char, 1024> log{};
+  std::string logs;
+  for (const auto& [kind, source] : stages) {
+    const GlObject shader = compile(kind, source);
+    glAttachShader(program.name(), shader.name());
+    glGetShaderInfoLog(shader.name(), log.size(), nullptr, log.data());
+    logs += log.data();
+  }
   glLinkProgram(program.name());
   GLint linked = 0;
   glGetProgramiv(program.name(), GL_LINK_STATUS, &linked);
   if (linked != 0) return program;
-
-  std::array<std::array<char, 1024>, 3> logs{};
-  for (std::size_t k = 0; k < 2; ++k) glGetShaderInfoLog(shaders[k].name(), 1024, nullptr, logs[k].data());
-  glGetProgramInfoLog(program.name(), 1024, nullptr, logs[2].data());
-  throw Error(std::format("{} cannot build {} and {}:\n{}{}{}", gl_renderer(), vertex, fragment, logs[0].data(),
-                          logs[1].data(), logs[2].data()));
+  glGetProgramInfoLog(program.name(), log.size(), nullptr, log.data());
+  throw Error(std::format("{} cannot build {}:\n{}{}", gl_renderer(), name, logs, log.data()));
 }
 
 void Target::resize(Size wanted) {
   wanted = {std::max(wanted.width, 1), std::max(wanted.height, 1)};
   if (wanted == size) return;
-  texture = make_texture(wanted, GL_RGBA8);
+  texture = make_texture(wanted, format);
   framebuffer = make_framebuffer(texture);
   size = wanted;
 }

@@ -4,6 +4,7 @@
 #include <epoxy/gl.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -40,18 +41,19 @@ GlObject make_buffer(std::size_t bytes, GLenum usage = GL_DYNAMIC_DRAW);
 GlObject make_texture(Size size, GLenum format);
 GlObject make_framebuffer(const GlObject& colour, const GlObject* depth = nullptr);
 GlObject make_vertex_array();
-/// From two files in shaders/.
-GlObject make_program(const std::string& vertex, const std::string& fragment);
+/// From the source of a shader for each stage. `name` is for the error.
+GlObject make_program(std::span<const std::pair<GLenum, std::string>> stages, const std::string& name);
 
-/// An RGBA picture to draw into. Its rows run from the bottom up.
+/// A picture to draw into. Its rows run from the bottom up.
 struct Target {
   Size size;
   GlObject texture, framebuffer;
+  GLenum format = GL_RGBA8;
 
   /// Keeps the old picture if the size is the same.
   void resize(Size wanted);
   void bind() const;
-  /// Waits for GL.
+  /// As RGBA bytes. It waits for GL.
   std::vector<std::uint8_t> pixels() const;
 };
 

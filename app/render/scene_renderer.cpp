@@ -1,62 +1,29 @@
 #include "app/render/scene_renderer.hpp"
 
-#include "app/render/outlines.hpp"
-
 namespace cellglass {
 namespace {
 
-SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options) {
-  const Palette& colours = palette(options.dark);
-  const float backdrop = options.transparent ? 0 : 1;
-  const auto edge = [&](Vec3d shares) { return glm::vec4(to_glm(look.box.along_edges(shares)), 0); };
-  return {.edges = {edge({1, 0, 0}), edge({0, 1, 0}), edge({0, 0, 1}), {0, 0, 0, 1}},
-          .cut = {0, 0, 0, -1e30F},
-          .backdrop_top = colours.backdrop_top * backdrop,
-          .backdrop_bottom = colours.backdrop_bottom * backdrop,
-          .ink = colours.ink,
-          .accent = colours.accent,
-          .reject = colours.reject,
-          .particle_map = particle_map(),
-          .cell_map = cell_map(),
-          .viewport = {options.size.width, options.size.height},
-          .radius_scale = look.radius_scale,
-          .pixel_scale = options.pixel_scale,
-          .particle_range = {look.particle_range.low, look.particle_range.high},
-          .cell_range = {look.occupancy_range.low, look.occupancy_range.high},
-          .slice_texels = {look.slice.texels[look.slice.u], look.slice.texels[look.slice.v]},
-          .categorical = look.is_categorical() ? 1 : 0,
-          .slice_axis = look.slice.axis,
-          .slice_opacity = 1,
-          .cutoff = look.cutoff,
-          .skin = look.skin};
-}
-
-/// With the near side cut away, the tiles cap the face of the layer that is towards the camera. Otherwise they hang
-/// in the middle of it or, in 2D, lie behind the particles.
-void place_slice(SceneUniforms& uniforms, const Appearance& look, const Camera& camera) {
-  const Slice& slice = look.slice;
-  const auto share = [&](int axis, double texels) { return texels * slice.pooled[axis] / look.grid.shape()[axis]; };
-  uniforms.slice_u[slice.u] = static_cast<float>(share(slice.u, slice.texels[slice.u]));
-  uniforms.slice_v[slice.v] = static_cast<float>(share(slice.v, slice.texels[slice.v]));
-  if (look.shows_field()) uniforms.cell_range = {look.field_range.low, look.field_range.high};
-  uniforms.slice_opacity = look.box.dimensions == 2 ? 0.55F : 0.7F;
-  if (look.box.dimensions == 2) return;
-
-  double level = share(slice.axis, slice.layer + 0.5);
-  if (look.cut_away && look.shows_slice()) {
-    const double side = look.box.fractions(camera.eye())[slice.axis] > level ? 1 : -1;
-    level += side * share(slice.axis, 0.5);
-    const glm::vec4 across = glm::transpose(glm::inverse(glm::dmat4(uniforms.edges)))[slice.axis];
-    uniforms.cut = glm::vec4(glm::vec3(across), -level) * static_cast<float>(side * look.box.widths()[slice.axis]);
-    uniforms.slice_opacity = 0.9F;
+/// The edges of the box, in shares of it.
+std::vector<Segment> outline_of(const Box& box) {
+  std::vector<Segment> edges;
+  if (box.is_open(0) && box.is_open(1)) return edges;
+  for (int k = 0; k < 1 << box.dimensions; ++k) {
+    const Vec3 from = Vector3<int>{k & 1, k >> 1 & 1, k >> 2}.as<float>();
+    for (int axis = 0; axis < box.dimensions; ++axis) {
+      Vec3 to = from;
+      to[axis] = 1;
+      if (to != from) edges.push_back({.from = from, .to = to});
+    }
   }
-  uniforms.slice_corner[slice.axis] = static_cast<float>(level);
+  return edges;
 }
 
-void draw_with(const GlObject& program, GLsizei vertices) {
-  glUseProgram(program.name());
-  glDrawArrays(GL_TRIANGLES, 0, vertices);
+void draw_indirect(std::size_t offset) {
+  glDrawArraysIndirect(GL_TRIANGLES, reinterpret_cast<const void*>(offset));  // NOLINT(performance-no-int-to-ptr)
 }
+
+/// The texture units of shaders/light.glsl.
+enum Unit : std::uint8_t { indices_unit, depths_unit, shadows_unit, source_unit };
 
 /// The pixel, from the top left of a framebuffer, under a point of a window or widget that it fills. On a HiDPI
 /// screen the two differ in size.
@@ -67,99 +34,164 @@ glm::ivec2 pixel_under(glm::vec2 point, glm::vec2 window, Size framebuffer) {
 
 }  // namespace
 
-SceneRenderer::SceneRenderer()
-    : backdrop_(make_program("screen.vert", "backdrop.frag")),
-      shade_(make_program("screen.vert", "shade.frag")),
-      slice_(make_program("slice.vert", "slice.frag")),
-      heat_(make_program("screen.vert", "slice.frag")),
-      segments_(make_program("segments.vert", "segments.frag")),
-      reach_(make_program("screen.vert", "reach.frag")),
+SceneRenderer::SceneRenderer(bool uses_compute)
+    : shaders_(uses_compute),
       no_vertices_(make_vertex_array()),
-      uniforms_(make_buffer(sizeof(SceneUniforms))),
-      outlines_(make_buffer(offsetof(Marks, segments) + (1 << 15) * sizeof(Segment))) {}
+      heat_uniforms_(make_buffer(sizeof(SceneUniforms))),
+      outline_(make_buffer(offsetof(Marks, segments) + 12 * sizeof(Segment))), with_depths_(make_framebuffer({})) {}
 
-void SceneRenderer::resize(Size size) {
-  if (size == colour_.size) return;
-  spheres_.resize(size);
-  colour_.resize(size);
-  colour_with_depth_ = make_framebuffer(colour_.texture, &spheres_.depths());
-}
-
-void SceneRenderer::begin(const SceneUniforms& uniforms) {
-  glNamedBufferSubData(uniforms_.name(), 0, sizeof uniforms, &uniforms);
-  glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms_.name());
+void SceneRenderer::begin() {
   glBindVertexArray(no_vertices_.name());
   for (const GLenum feature : {GL_BLEND, GL_DEPTH_TEST, GL_SCISSOR_TEST}) glDisable(feature);
 }
 
 const Target& SceneRenderer::draw(SharedBuffers& buffers, const Appearance& look, const Camera& camera,
                                   const RenderOptions& options) {
-  resize(options.size);
-  SceneUniforms uniforms = uniforms_for(look, options);
-  uniforms.view = camera.view_from(look.box.origin);
-  uniforms.focal = camera.focal;
-  uniforms.near_plane = static_cast<float>(camera.near_plane);
-  uniforms.far_plane = static_cast<float>(camera.far_plane);
-  place_slice(uniforms, look, camera);
-  uniforms.spheres_in_first = buffers.spheres_in_one_binding();
-  begin(uniforms);
-  glViewport(0, 0, options.size.width, options.size.height);
-  spheres_.draw(buffers, uniforms, look.rasteriser);
-
-  glBindFramebuffer(GL_FRAMEBUFFER, colour_with_depth_.name());
-  shade();
-  draw_overlays(buffers, look);
+  const bool may_time = options.seconds_allowed > 0 && !buffers.device().options().deterministic;
+  if (look.effects != Effects::automatic) {
+    effects_ = look.effects;
+  } else if (!may_time) {
+    effects_ = !gl_is_software() || options.is_supersampled ? Effects::high : options.seconds_allowed > 0 ? Effects::low : Effects::medium;
+  } else if (!buffers.stream_is_lent()) {  // a trial beside a slow step would be unfair
+    const EffectsTrial::Work work{1.0 * buffers.particles(), 1.0 * options.size.width * options.size.height, look.body};
+    effects_ = trial_.choose(work, options.seconds_allowed, [&](Effects level) {
+      return seconds_to([&] { draw_with(level, buffers, look, camera, options); });
+    });
+  }
+  draw_with(effects_, buffers, look, camera, options);
   return colour_;
 }
 
-/// The depth test sends each pixel to one shader or the other. A software renderer would run both sides of a branch.
-void SceneRenderer::shade() {
+void SceneRenderer::draw_with(Effects effects, SharedBuffers& buffers, const Appearance& look, const Camera& camera,
+                              RenderOptions options) {
+  const EffectSettings& settings = settings_of(effects);
+  const auto scaled = [&](int side) { return std::max(static_cast<int>(static_cast<float>(side) * settings.resolution), 1); };
+  options.size = {scaled(options.size.width), scaled(options.size.height)};
+  options.pixel_scale *= settings.resolution;
+  // A close-up of a selection is diagram more than landscape.
+  const bool has_depth = look.box.dimensions == 3 && !look.isolates_selection();
+  const Variant lighting{.occlusion_taps = look.box.dimensions == 3 ? settings.occlusion_taps : 0,
+                         .shadows = has_depth && settings.shadow_side > 0,
+                         .floor = has_depth && look.has_floor,
+                         .birds = look.body == Body::birds};
+
+  SceneUniforms uniforms = uniforms_for(look, options, camera);
+  uniforms.spheres_in_first = buffers.spheres_in_one_binding();
+  std::optional<SceneUniforms> sun;
+  if (lighting.shadows) sun = from_the_sun(uniforms, look, settings.shadow_side, settings.shadow_taps);
+  obstacles_.update(look.box, look.obstacles);
+  colour_.resize(options.size);
+
+  begin();
   glEnable(GL_DEPTH_TEST);
+  spheres_.draw(shaders_, buffers, uniforms, sun, look);
+  if (sun) blur_shadows(settings.shadow_taps);
+  spheres_.seen().bind();
+  obstacles_.draw(shaders_, ObstacleMesh::Pass::depths);
+  glBindTextureUnit(indices_unit, spheres_.seen().indices.name());
+  glBindTextureUnit(depths_unit, spheres_.seen().depths.name());
   glDepthMask(GL_FALSE);
+  glTextureBarrier();  // the depths are read as well as tested
+  if (look.body == Body::water) smooth_water(settings.water_taps);
+
+  const bool smooths = settings.smooths_edges && !options.is_supersampled;
+  if (smooths) jagged_.resize(options.size);
+  shade(smooths ? jagged_ : colour_, look, lighting);
+  if (smooths) {
+    glBindTextureUnit(source_unit, jagged_.texture.name());
+    shaders_.fill(colour_, "smooth_edges");
+  }
+  glBindTextures(indices_unit, 4, nullptr);
+  draw_overlays(buffers, look);
+  glDepthMask(GL_TRUE);
+}
+
+void SceneRenderer::blur_shadows(int taps) {
+  const Sight& sunlit = spheres_.sunlit();
+  sunlit.bind();
+  obstacles_.draw(shaders_, ObstacleMesh::Pass::depths);
+  glBindTextureUnit(depths_unit, sunlit.depths.name());
+  for (const int pass : {0, 1}) {
+    shadows_[pass].resize(sunlit.size);
+    shaders_.fill(shadows_[pass], "shadow", {.pass = pass, .blur_taps = taps});
+    glBindTextureUnit(pass == 0 ? source_unit : shadows_unit, shadows_[pass].texture.name());
+  }
+}
+
+void SceneRenderer::smooth_water(int taps) {
+  for (int pass = 0; pass < 5; ++pass) {
+    Target& target = water_[pass % 2];
+    target.resize(colour_.size);
+    shaders_.fill(target, "smooth_water", {.pass = pass, .blur_taps = pass == 0 ? 0 : pass < 3 ? (taps + 1) / 2 : taps});
+    glBindTextureUnit(source_unit, target.texture.name());
+  }
+}
+
+void SceneRenderer::bind_with_depths(const Target& picture) {
+  glNamedFramebufferTexture(with_depths_.name(), GL_COLOR_ATTACHMENT0, picture.texture.name(), 0);
+  glNamedFramebufferTexture(with_depths_.name(), GL_DEPTH_ATTACHMENT, spheres_.seen().depths.name(), 0);
+  picture.bind();
+  glBindFramebuffer(GL_FRAMEBUFFER, with_depths_.name());
+}
+
+/// The depth test sends each pixel to the backdrop's shader or to the particles'.
+void SceneRenderer::shade(const Target& picture, const Appearance& look, const Variant& lighting) {
+  const bool is_water = look.body == Body::water;
+  bind_with_depths(picture);
   glDepthRange(1, 1);
   glDepthFunc(GL_LEQUAL);
-  draw_with(backdrop_, 3);
+  shaders_.fill_bound(picture, "backdrop", {.shadows = lighting.shadows, .floor = lighting.floor});
   glDepthFunc(GL_GREATER);
-  glTextureBarrier();  // the depths are read as well as tested
-  glBindTextureUnit(0, spheres_.indices().name());
-  glBindTextureUnit(1, spheres_.depths().name());
-  draw_with(shade_, 3);
-  for (const GLuint unit : {0, 1}) glBindTextureUnit(unit, 0);
-  glDepthFunc(GL_LESS);
+  shaders_.fill_bound(picture, "particles", is_water ? Variant() : lighting);
   glDepthRange(0, 1);
-  glDepthMask(GL_TRUE);
-  glDisable(GL_DEPTH_TEST);
+  glDepthFunc(GL_LEQUAL);
+  obstacles_.draw(shaders_, ObstacleMesh::Pass::stone, lighting);
+  glDepthFunc(GL_LESS);
+  if (is_water) shaders_.fill(picture, "water", {.shadows = lighting.shadows});
 }
 
 void SceneRenderer::draw_overlays(const SharedBuffers& buffers, const Appearance& look) {
+  colour_.bind();
   glEnable(GL_BLEND);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-  if (look.has_selection) draw_with(reach_, 3);
+  if (look.has_selection) shaders_.draw("reach", 3, {}, "screen");
 
-  glEnable(GL_DEPTH_TEST);
-  glDepthMask(GL_FALSE);
+  bind_with_depths(colour_);
   if (look.shows_field()) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, buffers.name(SharedBuffers::field));
-  if (look.shows_slice()) draw_with(slice_, 6);
+  if (look.shows_slice()) shaders_.draw("slice", 6);
+  obstacles_.draw(shaders_, ObstacleMesh::Pass::glass);
 
-  glUseProgram(segments_.name());
   glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers.name(SharedBuffers::marks));
-  glDrawArraysIndirect(GL_TRIANGLES, nullptr);
+  shaders_.use("solids");
+  draw_indirect(offsetof(Marks, solid_vertices));
+  shaders_.use("images");
+  draw_indirect(offsetof(Marks, image_vertices));
+  if (look.motion.trails || look.motion.arrow_time > 0) {
+    glDepthFunc(GL_GEQUAL);
+    shaders_.use("segments", {.pass = 1});
+    draw_indirect(0);
+    glDepthFunc(GL_LESS);
+  }
+  shaders_.use("segments");
+  draw_indirect(0);
 
-  const std::vector<Segment> outlines = outlines_of(look.box, look.obstacles);
-  glNamedBufferSubData(outlines_.name(), offsetof(Marks, segments),
-                       static_cast<GLsizeiptr>(std::span(outlines).size_bytes()), outlines.data());
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, outlines_.name());
-  draw_with(segments_, static_cast<GLsizei>(6 * outlines.size()));
-  glDepthMask(GL_TRUE);
+  const std::vector<Segment> outline = outline_of(look.box);
+  glNamedBufferSubData(outline_.name(), offsetof(Marks, segments),
+                       static_cast<GLsizeiptr>(std::span(outline).size_bytes()), outline.data());
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, outline_.name());
+  shaders_.draw("segments", static_cast<GLsizei>(6 * outline.size()));
 }
 
 const Target& SceneRenderer::draw_heat_map(const SharedBuffers& buffers, const Appearance& look,
                                            const RenderOptions& options) {
   heat_map_.resize(options.size);
-  begin(uniforms_for(look, options));
+  const SceneUniforms uniforms = uniforms_for(look, options);
+  glNamedBufferSubData(heat_uniforms_.name(), 0, sizeof uniforms, &uniforms);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, heat_uniforms_.name());
+  begin();
   buffers.bind();
   heat_map_.bind();
-  draw_with(heat_, 3);
+  shaders_.draw("slice", 3, {}, "screen");
   return heat_map_;
 }
 
@@ -171,7 +203,7 @@ std::optional<ParticleId> SceneRenderer::pick(const SharedBuffers& buffers, glm:
   const glm::ivec2 low = glm::max(pixel - slack, 0);
   const glm::ivec2 extent = glm::min(pixel + slack + 1, glm::ivec2(colour_.size.width, colour_.size.height)) - low;
   std::array<GLuint, std::size_t{2 * slack + 1} * (2 * slack + 1)> indices{};
-  glGetTextureSubImage(spheres_.indices().name(), 0, low.x, low.y, 0, extent.x, extent.y, 1, GL_RED_INTEGER,
+  glGetTextureSubImage(spheres_.seen().indices.name(), 0, low.x, low.y, 0, extent.x, extent.y, 1, GL_RED_INTEGER,
                        GL_UNSIGNED_INT, sizeof indices, indices.data());
 
   GLuint nearest = 0;

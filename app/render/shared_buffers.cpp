@@ -4,6 +4,7 @@
 #include <format>
 #include <numeric>
 
+#include "engine/raster/bird.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {
@@ -12,7 +13,7 @@ namespace {
 DrawBuffers draw_buffers_at(std::span<void* const> addresses) {
   using enum SharedBuffers::Part;
   return {static_cast<Sphere*>(addresses[spheres]), static_cast<float*>(addresses[occupancy]),
-          static_cast<float*>(addresses[field]), static_cast<Marks*>(addresses[marks])};
+          static_cast<float*>(addresses[field]), static_cast<Marks*>(addresses[marks]), static_cast<std::uint32_t*>(addresses[headings])};
 }
 
 /// A whole number of the largest alignment that GL may ask of a binding's offset.
@@ -22,7 +23,14 @@ Index most_spheres_in_one_binding() {
   return static_cast<Index>(std::min<std::size_t>(largest, INT32_MAX) / sizeof(Sphere) / 256 * 256);
 }
 
-std::size_t pixel_bytes(const Lens& lens) { return sizeof(std::uint64_t) * lens.width * lens.height; }
+std::size_t area_of(const Lens& lens) { return static_cast<std::size_t>(lens.width) * lens.height; }
+
+std::size_t pixel_bytes(std::span<const Lens> lenses) {
+  std::size_t area = 0;
+  for (const Lens& lens : lenses) area += area_of(lens);
+  return area * sizeof(std::uint64_t);
+}
+
 /// So that dragging a window's edge seldom reallocates.
 std::size_t with_room(std::size_t bytes) { return bytes + bytes / 4; }
 
@@ -41,7 +49,7 @@ SharedBuffers::SharedBuffers(const DeviceOptions& options, bool try_interop)
       renderer_(gl_renderer()),
       binding_limit_(most_spheres_in_one_binding()),
       try_interop_(try_interop),
-      sizes_{0, Slice::plane_size * sizeof(float), Slice::plane_size * sizeof(float), sizeof(Marks), 0} {
+      sizes_{0, Slice::plane_size * sizeof(float), Slice::plane_size * sizeof(float), sizeof(Marks), 0, 0} {
   for (std::size_t part = 0; part < part_count; ++part) buffers_[part] = make_buffer(sizes_[part]);
   share();
 }
@@ -53,7 +61,8 @@ void SharedBuffers::resize(Index particles) {
   stand_ins_[spheres] = {};
   particles_ = 0;
   sizes_[spheres] = particles * sizeof(Sphere);
-  buffers_[spheres] = make_buffer(sizes_[spheres]);
+  sizes_[headings] = particles <= most_birds ? particles * sizeof(std::uint32_t) : 0;
+  for (const Part part : {spheres, headings}) buffers_[part] = make_buffer(sizes_[part]);
   share();
   particles_ = particles;
 }
@@ -110,6 +119,7 @@ void SharedBuffers::bind() const {
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, name(occupancy));
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, name(marks));
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, name(pixels));
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 5, name(headings));
 }
 
 void SharedBuffers::write(Index particles, Index texels, bool timed,
@@ -128,18 +138,19 @@ void SharedBuffers::write(Index particles, Index texels, bool timed,
   newly_timed_ = timed;
   if (interop_) return;
   copy_to_gl(spheres, sizes_[spheres]);
+  copy_to_gl(headings, sizes_[headings]);
   copy_to_gl(occupancy, texels * sizeof(float));
   copy_to_gl(field, texels * sizeof(float));
   copy_to_gl(marks, offsetof(Marks, segments) + read(device_, &targets.marks->vertices) / 6 * sizeof(Segment));
 }
 
-bool SharedBuffers::can_splat(const Lens& lens) const {
+bool SharedBuffers::can_splat(std::span<const Lens> lenses) const {
   constexpr std::size_t most_bytes = 1 << 29;
-  return with_room(pixel_bytes(lens)) <= std::min(most_bytes, binding_limit_ * sizeof(Sphere));
+  return with_room(pixel_bytes(lenses)) <= std::min(most_bytes, binding_limit_ * sizeof(Sphere));
 }
 
-const std::uint64_t* SharedBuffers::splat(const Lens& lens, bool timed) {
-  const std::size_t bytes = pixel_bytes(lens);
+const std::uint64_t* SharedBuffers::splat(std::span<const Lens> lenses, bool timed) {
+  const std::size_t bytes = pixel_bytes(lenses);
   if (bytes > sizes_[pixels]) {
     const std::size_t roomy = with_room(bytes);
     if (device_.is_gpu()) {
@@ -152,7 +163,11 @@ const std::uint64_t* SharedBuffers::splat(const Lens& lens, bool timed) {
   }
   const auto all = addresses();
   device_.timings().enable(timed && std::exchange(newly_timed_, false));
-  splat_spheres(device_, draw_buffers_at(all), particles_, lens, static_cast<std::uint64_t*>(all[pixels]));
+  auto* picture = static_cast<std::uint64_t*>(all[pixels]);
+  for (const Lens& lens : lenses) {
+    splat_spheres(device_, draw_buffers_at(all), particles_, lens, picture);
+    picture += area_of(lens);
+  }
   device_.timings().enable(false);
   if (!device_.is_gpu()) return static_cast<const std::uint64_t*>(all[pixels]);
   if (!interop_) copy_to_gl(pixels, bytes);

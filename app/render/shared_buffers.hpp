@@ -15,7 +15,7 @@ namespace cellglass {
 /// It has a device of its own, so it outlives the simulations that are drawn.
 class SharedBuffers final : public DrawTarget {
  public:
-  enum Part : std::uint8_t { spheres, occupancy, field, marks, pixels, part_count };
+  enum Part : std::uint8_t { spheres, occupancy, field, marks, pixels, headings, part_count };
 
   SharedBuffers(const DeviceOptions& options, bool try_interop);
 
@@ -32,11 +32,11 @@ class SharedBuffers final : public DrawTarget {
   std::uint64_t writes() const { return writes_; }
 
   /// False for a picture whose pixels a shader could not read from one buffer.
-  bool can_splat(const Lens& lens) const;
-  /// Rasterises the spheres into `pixels` with kernels. If `timed`, the first call after a timed write counts in the
+  bool can_splat(std::span<const Lens> lenses) const;
+  /// Rasterises the spheres into `pixels` with kernels, one picture after another. If `timed`, the first call after a timed write counts in the
   /// timings.
   /// A CPU's are not copied to GL, but returned; otherwise it returns null.
-  const std::uint64_t* splat(const Lens& lens, bool timed);
+  const std::uint64_t* splat(std::span<const Lens> lenses, bool timed);
 
   /// Kernels keep the buffers until GL asks for one, so that a frame maps them only once.
   GLuint name(Part part) const;

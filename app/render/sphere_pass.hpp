@@ -1,33 +1,53 @@
-// Leaves the nearest sphere's index and depth in each pixel, by whichever of two rasterisers is quicker here.
+// Leaves the nearest particle's index and depth in each pixel, by whichever of two rasterisers is quicker here.
 #pragma once
 
 #include "app/render/scene_uniforms.hpp"
+#include "app/render/shaders.hpp"
 #include "app/render/shared_buffers.hpp"
-#include "app/viewer/appearance.hpp"
 
 namespace cellglass {
 
+/// What the camera, or the sun, sees in each pixel.
+struct Sight {
+  Size size;
+  GlObject indices;  ///< one more than the particle's, or 0 for none
+  GlObject depths, framebuffer;
+  SceneUniforms uniforms{};
+  GlObject uniform_buffer = make_buffer(sizeof(SceneUniforms));
+
+  /// Takes its size from them.
+  void set(const SceneUniforms& wanted);
+  /// Its uniforms, its framebuffer and its viewport.
+  void bind() const;
+};
+
+/// The best of three, so that compiling and allocating do not count.
+double seconds_to(const std::function<void()>& draw);
+
 class SpherePass {
  public:
-  SpherePass();
+  /// It leaves the buffers bound. Without `sun`, sunlit() is left as it was.
+  void draw(Shaders& shaders, SharedBuffers& buffers, const SceneUniforms& camera, const std::optional<SceneUniforms>& sun,
+            const Appearance& look);
 
-  /// The uniforms must be bound. It leaves the buffers bound too.
-  void draw(SharedBuffers& buffers, const SceneUniforms& uniforms, Rasteriser wanted);
-  void resize(Size size);
-  /// One more than the index, or 0 for none.
-  const GlObject& indices() const { return indices_; }
-  const GlObject& depths() const { return depths_; }
+  const Sight& seen() const { return sights_[0]; }
+  const Sight& sunlit() const { return sights_[1]; }
   Rasteriser last_used() const { return last_used_; }
 
  private:
-  Rasteriser choose(SharedBuffers& buffers, const SceneUniforms& uniforms);
-  void draw_with_opengl(const SharedBuffers& buffers, Index count);
-  void draw_with_kernels(SharedBuffers& buffers, const SceneUniforms& uniforms, bool timed);
-  void upload(const std::uint64_t* pixels, const SceneUniforms& uniforms);
+  struct Job {
+    Shaders& shaders;
+    SharedBuffers& buffers;
+    std::span<const Sight> sights;
+    bool birds;
+  };
 
-  GlObject quads_, resolve_;
-  Size size_;
-  GlObject indices_, depths_, framebuffer_;
+  Rasteriser choose(const Job& job);
+  static void draw_with_opengl(const Job& job, Index count);
+  void draw_with_kernels(const Job& job, bool timed);
+  void upload(const std::uint64_t* pixels, const Sight& sight);
+
+  std::array<Sight, 2> sights_;
   std::vector<std::uint32_t> host_indices_;
   std::vector<float> host_depths_;
   Rasteriser last_used_ = Rasteriser::automatic;

@@ -24,6 +24,8 @@ struct Shape {
   float radius = 0;  ///< of a sphere, or of a funnel's neck
   float slope = 1;   ///< of a funnel's sides: rise over run
 
+  bool operator==(const Shape&) const = default;
+
   Shape scaled(float factor) const { return {kind, centre * factor, half_size * factor, radius * factor, slope}; }
 
   CELLGLASS_HD Surface nearest(Vec3 point, int dimensions) const {

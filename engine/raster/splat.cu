@@ -1,6 +1,7 @@
 #include "engine/raster/splat.hpp"
 
 #include "engine/device/launch.hpp"
+#include "engine/raster/bird.hpp"
 
 namespace cellglass {
 namespace {
@@ -11,6 +12,7 @@ struct Ball {
   float radius;
   Index index;
   int left, bottom, across, up;
+  bool is_lit;
 };
 
 /// Spheres too large for one thread.
@@ -23,27 +25,47 @@ struct LargeBalls {
   Ball* balls;
 };
 
+/// The two switches are settled at compile time, since `paint` is the innermost loop.
+template <bool Flat, bool Birds>
 struct Raster {
   Lens lens;
   std::uint64_t* pixels;
+  const std::uint32_t* headings;
   float slope_x, slope_y;  ///< of a ray, for each pixel from the middle
 
+  CELLGLASS_HD static Vec3 turned(const Lens& lens, Vec3 v) {
+    return {dot(lens.view[0].vector, v), dot(lens.view[1].vector, v), dot(lens.view[2].vector, v)};
+  }
+
+  /// The distance along -z at which a ray meets the body; NaN if it misses.
+  CELLGLASS_HD float meet(const Ball& ball, Vec3 origin, Vec3 ray) const {
+    const float scale = Flat ? 1 : reciprocal(dot(ray, ray));
+    const float along = dot(ray, ball.centre - origin) * scale;
+    const Vec3 miss = origin + ray * along - ball.centre;
+    const float inside = ball.radius * ball.radius - dot(miss, miss);
+    if (inside < 0) return NAN;
+    if constexpr (!Birds) return along - quick_root(inside * scale);
+    const Vec3 heading = unpack_heading(headings[ball.index]);
+    const Vec3 side = cross(lens.wings_across + Vec3{1e-3F, 0, 0}, heading);
+    const Vec3 forward = turned(lens, heading);
+    const Vec3 wing = turned(lens, side / length(side));
+    const auto local = [&](Vec3 v) { return Vec3{dot(v, forward), dot(v, wing), dot(v, cross(forward, wing))}; };
+    return along + ball.radius * meet_bird(local(miss / ball.radius), local(ray));
+  }
+
   CELLGLASS_HD void paint(const Ball& ball, int x, int y) const {
+    std::uint64_t& pixel = pixels[static_cast<std::size_t>(y) * lens.width + x];
 #ifndef __CUDA_ARCH__
     // Most pixels already show something nearer than the whole sphere, and a CPU gains by not working out the rest.
     const auto nearest = static_cast<std::uint32_t>(bits_of(-ball.centre.z - 1.001F * ball.radius));
-    if (atomic_load(pixels[static_cast<std::size_t>(y) * lens.width + x]) >> 32 < nearest) return;
+    if (!ball.is_lit && atomic_load(pixel) >> 32 < nearest) return;
 #endif
-    const Vec3 ray{(static_cast<float>(2 * x + 1 - lens.width)) * slope_x,
-                   (static_cast<float>(2 * y + 1 - lens.height)) * slope_y, -1};
-    const float scale = reciprocal(dot(ray, ray));
-    const float along = dot(ray, ball.centre) * scale;
-    const Vec3 miss = ball.centre - ray * along;
-    const float inside = ball.radius * ball.radius - dot(miss, miss);
-    if (inside < 0) return;
-    const auto depth = static_cast<std::uint32_t>(bits_of(along - quick_root(inside * scale)));
-    const std::uint64_t value = std::uint64_t{depth} << 32 | (ball.index + 1);
-    std::uint64_t& pixel = pixels[static_cast<std::size_t>(y) * lens.width + x];
+    const Vec3 across{static_cast<float>(2 * x + 1 - lens.width) * slope_x,
+                      static_cast<float>(2 * y + 1 - lens.height) * slope_y, 0};
+    float distance = Flat ? meet(ball, across * lens.flat_distance, {0, 0, -1}) : meet(ball, {}, {across.x, across.y, -1});
+    if (!(distance > 0)) return;
+    if (ball.is_lit) distance = lens.near_plane + (distance - lens.near_plane) * lit_nearness;
+    const std::uint64_t value = std::uint64_t{static_cast<std::uint32_t>(bits_of(distance))} << 32 | (ball.index + 1);
 #ifdef __CUDA_ARCH__
     // A cached value can only be too far, which costs an atomic and changes nothing.
     if (value < pixel) atomicMin(detail::word(pixel), value);
@@ -53,8 +75,9 @@ struct Raster {
   }
 };
 
+template <bool Flat, bool Birds>
 struct SplatSmall {
-  Raster raster;
+  Raster<Flat, Birds> raster;
   DrawBuffers buffers;
   LargeBalls large;
   Index count;
@@ -82,16 +105,19 @@ struct SplatSmall {
     const Sphere sphere = buffers.spheres[ball.index];
     const Packed selected = buffers.marks->selected;
     const auto role = static_cast<Role>(sphere.tag & 3);
-    const float shrink = selected.scalar == 0      ? 1
+    const bool isolated = lens.isolates && selected.scalar != 0;
+    const float shrink = !isolated ? 1
                          : role == Role::bystander ? 0.2F
                          : role == Role::rejected  ? 0.3F
                          : role == Role::neighbour ? 0.62F
                                                    : 0.9F;
     for (int axis = 0; axis < 3; ++axis) ball.centre[axis] = apply(lens.view[axis], sphere.centre);
-    ball.radius = max(sphere.radius * lens.radius_scale * shrink, -1.5F * ball.centre.z * raster.slope_y);
+    const float pixel = 2 * raster.slope_y * (Flat ? lens.flat_distance : -ball.centre.z);
+    ball.radius = max(std::abs(sphere.radius) * lens.radius_scale * shrink, (Birds ? 3 : 0.75F) * pixel);
+    ball.is_lit = sphere.radius < 0 || (!isolated && role >= Role::neighbour);
     const bool in_front = -ball.centre.z - ball.radius >= lens.near_plane;  // false for NaN
-    if (!in_front) return false;
-    if (selected.scalar == 0) return apply(lens.cut, sphere.centre) + ball.radius <= 0;
+    if (!in_front || ball.is_lit) return in_front;
+    if (!isolated) return apply(lens.cut, sphere.centre) + ball.radius <= 0 && apply(lens.clip, sphere.centre) <= 0;
     const float behind = apply(lens.view[2], selected.vector) - ball.centre.z;
     return role != Role::bystander || (behind >= -0.5F * lens.cutoff && behind <= 2.5F * lens.cutoff);
   }
@@ -102,9 +128,9 @@ struct SplatSmall {
     const float clear = (distance - ball.radius) * (distance + ball.radius);
     // The slopes of the two planes through the eye that touch the sphere, as pixels.
     const auto span = [&](float sideways, float slope, int pixels, int& first, int& number) {
-      const float scale = 0.5F / (clear * slope);
-      const float middle = sideways * distance * scale + 0.5F * static_cast<float>(pixels - 1);
-      const float half = ball.radius * quick_root(sideways * sideways + clear) * scale + 0.01F;
+      const float scale = 0.5F / ((Flat ? raster.lens.flat_distance : clear) * slope);
+      const float middle = sideways * (Flat ? 1 : distance) * scale + 0.5F * static_cast<float>(pixels - 1);
+      const float half = ball.radius * (Flat ? 1 : quick_root(sideways * sideways + clear)) * scale + 0.01F;
       const auto limit = static_cast<float>(pixels);
       first = static_cast<int>(std::ceil(clamped(middle - half, 0.0F, limit)));
       number = static_cast<int>(std::floor(clamped(middle + half, -1.0F, limit - 1))) - first + 1;
@@ -116,8 +142,9 @@ struct SplatSmall {
 };
 
 /// A team of threads shares each large sphere's pixels.
+template <bool Flat, bool Birds>
 struct SplatLarge {
-  Raster raster;
+  Raster<Flat, Birds> raster;
   LargeBalls large;
   Index teams, team_size;
 
@@ -144,13 +171,12 @@ struct Clear {
   }
 };
 
-}  // namespace
-
-void splat_spheres(Device& device, const DrawBuffers& buffers, Index count, const Lens& lens, std::uint64_t* pixels) {
+template <bool Flat, bool Birds>
+void splat_as(Device& device, const DrawBuffers& buffers, Index count, const Lens& lens, std::uint64_t* pixels) {
   const auto offered = device.workspace().borrow<Index>("spheres");
   const auto balls = device.workspace().borrow<Ball>("spheres", min(count, LargeBalls::capacity));
   const LargeBalls large{offered.data(), balls.data()};
-  const Raster raster{lens, pixels, 1 / (lens.focal_x * static_cast<float>(lens.width)),
+  const Raster<Flat, Birds> raster{lens, pixels, buffers.headings, 1 / (lens.focal_x * static_cast<float>(lens.width)),
                       1 / (lens.focal_y * static_cast<float>(lens.height))};
   const std::size_t area = static_cast<std::size_t>(lens.width) * lens.height;
   const Index team_size = device.is_gpu() ? LargeBalls::team_size : 1;
@@ -158,11 +184,20 @@ void splat_spheres(Device& device, const DrawBuffers& buffers, Index count, cons
     launch(device, {"spheres", area * sizeof *pixels}, area, Clear{pixels, large.offered});
     // Cell order runs along z last.
     launch(device, {"spheres", count * sizeof(Sphere)}, count,
-           SplatSmall{raster, buffers, large, count, lens.view[2].vector.z > 0});
+           SplatSmall<Flat, Birds>{raster, buffers, large, count, lens.view[2].vector.z > 0});
     launch(device, {"spheres"}, std::size_t{LargeBalls::teams} * team_size,
-           SplatLarge{raster, large, LargeBalls::teams, team_size});
+           SplatLarge<Flat, Birds>{raster, large, LargeBalls::teams, team_size});
   });
   device.run(stages);
+}
+
+}  // namespace
+
+void splat_spheres(Device& device, const DrawBuffers& buffers, Index count, const Lens& lens, std::uint64_t* pixels) {
+  const bool flat = lens.flat_distance != 0;
+  const auto splat = lens.has_birds ? (flat ? splat_as<true, true> : splat_as<false, true>)
+                                    : (flat ? splat_as<true, false> : splat_as<false, false>);
+  splat(device, buffers, count, lens, pixels);
 }
 
 }  // namespace cellglass

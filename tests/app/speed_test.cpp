@@ -50,8 +50,8 @@ TEST_P(Rasterisers, KernelsServePickingAtAnySizeAndThroughTheHost) {
 TEST_P(Rasterisers, KernelsLeaveAPictureThatIsTooLargeToOpenGl) {
   NEEDS_GL();
   TestApp app(small("melt"), options());
-  EXPECT_TRUE(app.app.buffers.can_splat({.width = 3840, .height = 2160}));
-  EXPECT_FALSE(app.app.buffers.can_splat({.width = 16384, .height = 16384}));
+  EXPECT_TRUE(app.app.buffers.can_splat(std::array{Lens{.width = 3840, .height = 2160}}));
+  EXPECT_FALSE(app.app.buffers.can_splat(std::array{Lens{.width = 16384, .height = 16384}}));
 }
 
 TEST_ON_BOTH_BACKENDS(Benchmarks);

@@ -1,4 +1,5 @@
 // The picture of the particles.
+#include "app/panels/scene/guides.hpp"
 #include "app/panels/scene/legends.hpp"
 #include "app/panels/scene/mouse.hpp"
 #include "app/panels/scene/scene_labels.hpp"
@@ -18,7 +19,9 @@ void draw_scene(Context& context) {
   const RenderOptions options{.size = {static_cast<int>(size.x * density), static_cast<int>(size.y * density)},
                               .pixel_scale = density * em() / 17,
                               .dark = &context.colours == &palette(true),
-                              .transparent = context.transparent};
+                              .transparent = context.transparent,
+.is_supersampled = context.supersample >= 2,
+.seconds_allowed = !context.interactive ? 0 : session.playing ? 0.025 : 0.08};
   const Appearance& appearance = context.viewer.appearance;
   const Camera camera = camera_of(context.viewer, session, size.x / size.y);
   const Target& target = context.renderer.draw(context.buffers, appearance, camera, options);
@@ -28,6 +31,7 @@ void draw_scene(Context& context) {
       "picture", size,
       ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
   handle_mouse(context, camera, corner, size);
+  if (context.viewer.display.get<bool>("axes")) draw_guides(context, camera, corner, size);
   const bool labelled = has_room_for_labels(session);
   if (labelled) draw_scene_labels(context, camera, corner, size);
   if (!labelled || appearance.has_selection) draw_legends(context, appearance, corner, size);

@@ -34,7 +34,7 @@ void draw_scene(Context& context) {
   if (context.viewer.display.get<bool>("axes")) draw_guides(context, camera, corner, size);
   const bool labelled = has_room_for_labels(session);
   if (labelled) draw_scene_labels(context, camera, corner, size);
-  if (!labelled || appearance.has_selection) draw_legends(context, appearance, corner, size);
+  draw_legends(context, appearance, corner, size);
 }
 
 }  // namespace

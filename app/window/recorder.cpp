@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "app/panels/layout/workspaces.hpp"
 #include "app/text/wording.hpp"
 #include "engine/io/outputs.hpp"
 
@@ -54,6 +55,7 @@ void Recorder::start(Application& app, const CaptureForm& form, bool is_still) {
   options_ =
       options_for_capture(options.size, form.content == 0 ? nullptr : &panel_named(panel_names()[form.content - 1]),
                           form.transparent, is_still);
+  if (options_.alone == nullptr) hide_panel(app.view, "capture");  // nobody wants a picture of the form
   app.shown.push_back(options_.alone);
   app.viewer.refresh();
   gui_->draw(app, options_);  // ImGui's tables take a frame to find their sizes

@@ -4,6 +4,7 @@
 
 #include "app/cli/output.hpp"
 #include "app/lessons/lesson.hpp"
+#include "app/panels/browse/actions.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/display.hpp"
 #include "engine/physics/model.hpp"
@@ -40,6 +41,10 @@ void print_reference() {
 
 void list(const Arguments& arguments) {
   if (arguments.parameters) return print_reference();
+  if (arguments.keys) {
+    std::cout << actions_reference();
+    return;
+  }
   print_result(arguments,
                {{"scenes", built_in_scenes()}, {"lessons", built_in_lessons()}, {"structures", structure_names()}});
 }

@@ -126,7 +126,7 @@ bool Viewer::is_at_rest() const {
       work_ || phase_ != Phase::between_frames || !queued_.empty() || !follow_ups_.empty() || capture_;
   const bool has_job = race_ || sweep_ || file_task_ || previewer_.share_read() || state_.playback.share_counted < 1 ||
                        state_.playback.frame != frame_shown();
-  const bool moves = snapshot().playing || state_.turntable || lesson_;
+  const bool moves = snapshot().playing || state_.turntable || (lesson_ && lesson_->is_moving());
   // Quantile edges close in on their places over their first twenty frames.
   const bool is_fitting = !channels_.empty() && std::ranges::any_of(state_.channels, [](const ChannelState& channel) {
     return channel.spacing == Spacing::quantile && channel.frames < 20;

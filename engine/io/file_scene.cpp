@@ -55,16 +55,18 @@ double rounded_down_to_two_digits(double value) {
 double radius_to_draw(const Spacing& spacing, std::size_t count, double frame) {
   const double touching = std::max(0.5 * spacing.nearest, 0.2 * std::min(spacing.shell, 5 * spacing.nearest));
   const double through = spacing.evenness > 0.8 ? 1 : std::max(std::pow(spacing.evenness / 0.8, 2), 0.25);
-  const double visible = frame * std::min(1.0 / 250, 0.15 / std::sqrt(static_cast<double>(count) + 1));
+  const double visible = frame * std::min(1.0 / 250, 0.3 / std::sqrt(static_cast<double>(count) + 1));
   return std::max(count < 100 ? 0.3 * spacing.nearest : touching * through, visible);
 }
 
-/// A scan or a map, which is open and shallow in z, is laid flat. The slice goes through the middle of the bulk.
+/// A scan or a map, which is open and shallow in z, is laid flat. The slice goes through the middle of the bulk, and
+/// is left off if its cells would run on far outside the picture.
 void aim_at(const Box& bulk, const Box& whole, Settings& display) {
   const Vec3d widths = bulk.widths();
   if (whole.is_open(0) && whole.is_open(2) && widths.z < 0.5 * std::min(widths.x, widths.y)) {
     for (const char* axis : {"up", "slice_axis"}) display.set(axis, "z");
   }
+  if (diagonal_of(bulk) < diagonal_of(whole)) display.set("overlay", "none");
   const Vec3d middle = whole.fractions(bulk.point_at({0.5, 0.5, 0.5}));
   display.set("slice", std::clamp(middle[display.get<int>("slice_axis")], 0.0, 1.0));
 }

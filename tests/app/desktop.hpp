@@ -22,6 +22,15 @@ struct Background {
     if (process.id() > 0) kill(process.id(), signal);
   }
 
+  /// Used so far, by all its threads.
+  double cpu_seconds() const {
+    clockid_t clock{};
+    timespec used{};
+    if (clock_getcpuclockid(process.id(), &clock) != 0 || clock_gettime(clock, &used) != 0)
+      throw Error("the program has ended");
+    return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+  }
+
   /// Sends the signal, and expects the program to end on it. A loaded machine is given some grace.
   Process::Outcome stop_promptly(int signal) {
     const auto sent = std::chrono::steady_clock::now();

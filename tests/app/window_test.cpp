@@ -9,7 +9,11 @@ namespace {
 
 class RealWindow : public Desktop {
  protected:
-  void open_melt() { open({"melt", "--set", "particles=256", "--backend", "cpu"}); }
+  /// With the controls on show.
+  void open_melt() {
+    open({"melt", "--set", "particles=256", "--backend", "cpu"});
+    xdotool({"key", "c"});
+  }
 
   void set_dpi_192() const {
     run({"xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi: 192"});
@@ -140,12 +144,14 @@ TEST_F(RealWindow, ASliderAClickAndAKeyEachHaveTheirEffect) {
   ImVec2 middle;
   {
     TestApp rehearsal(small("melt"), {.backend = BackendChoice::cpu});  // the same layout, to learn where things are
+    rehearsal.view.show_controls = true;
     rehearsal.frames(2);
     slider = rehearsal.point_in("temperature", {0.6F, 0.5F});
     middle = rehearsal.point_in("scene", {0.5F, 0.65F});
   }
   start_x11({1280, 720});
   open({"melt", "--set", "particles=864"});
+  xdotool({"key", "c"});
   const Scene before = photograph();
   EXPECT_EQ(before.recipe.settings.get("temperature"), 1.44);
   EXPECT_EQ(before.display.get("selected"), -1);
@@ -160,6 +166,30 @@ TEST_F(RealWindow, ASliderAClickAndAKeyEachHaveTheirEffect) {
   viewer->stop();
   EXPECT_EQ(viewer->process.finish().status, 0);
   EXPECT_EQ(read_preferences(scratch / "cellglass/preferences.toml").settings.get("width"), 1280);
+}
+
+TEST_F(RealWindow, PausedAndLeftAloneItUsesNextToNoCpuAndStillWakes) {
+  start_x11({800, 500});
+  open_melt();
+  // The share of a core that all its threads use.
+  const auto load_over = [&](double seconds) {
+    const double before = viewer->cpu_seconds();
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    return (viewer->cpu_seconds() - before) / seconds;
+  };
+  const auto falls_asleep = [&] { return eventually([&] { return load_over(1) < 0.025; }); };
+  EXPECT_GT(load_over(0.5), 0.05) << "while it plays";
+  xdotool({"key", "space"});
+  ASSERT_TRUE(falls_asleep());
+
+  const Image asleep = screen();
+  xdotool({"key", "period"});
+  EXPECT_TRUE(eventually([&] { return screen().pixels != asleep.pixels; }));
+  ASSERT_TRUE(falls_asleep());
+  xdotool({"search", "--name", "Cellglass: ", "windowsize", "700", "450"});
+  EXPECT_TRUE(eventually([&] { return window_in(screen()).size == Size{700, 450}; }));
+  ASSERT_TRUE(falls_asleep());
+  EXPECT_EQ(viewer->stop_promptly(SIGTERM).status, 0);
 }
 
 TEST_F(RealWindow, AClickerTurnsALessonsPages) {

@@ -9,7 +9,6 @@ namespace cellglass {
 class Gallery;
 
 struct BrowseState {
-  bool is_animating = false;
   std::shared_ptr<const Gallery> gallery;  ///< null until it is first shown
   std::string search;                      ///< among the commands
   std::size_t chosen = 0;                  ///< a place among those that match

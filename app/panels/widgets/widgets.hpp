@@ -78,7 +78,7 @@ bool slider(const char* id, Number& value, const SliderScale& scale, std::string
 }
 
 /// A paused window draws only when something happens. A panel calls this in every frame of an animation but the last.
-inline void keep_drawing(Context& context) { context.view.browse.is_animating = true; }
+inline void keep_drawing(Context& context) { context.view.is_animating = true; }
 
 /// Stays on this line if something this wide still fits.
 void flow(float width);

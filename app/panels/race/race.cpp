@@ -46,7 +46,12 @@ void draw_progress(Context& context, const WorkStatus& status) {
   draw_headline(std::format("Timing {}{}", is_sweeping ? "point " : "", status.words));
   note("The simulation waits meanwhile, so as not to disturb the timings.");
   ImGui::Dummy({0, em(0.3F)});
-  if (!is_sweeping) chart::draw_starting_lanes(context, status.words, chart::rest_of_panel());
+  const chart::Area area = chart::rest_of_panel();
+  if (!is_sweeping) return chart::draw_starting_lanes(context, status.words, area);
+  if (area.height() < em(2)) return;
+  chart::fill(area, context.colours.field, 0.4F);
+  chart::label((area.low + area.high) / 2, {0.5F, 0.5F},
+               chart::fitted("The curves appear when every point has been timed.", area.width()), context.colours.muted);
 }
 
 void start_race(Context& context) {
@@ -96,14 +101,16 @@ void draw_figures(const TextTable& table, const std::string& notes) {
   for (const auto& row : table) {
     for (std::size_t k = 0; k < row.size(); ++k) widths[k] = std::max(widths[k], chart::width_of(row[k]) + em(0.8F));
   }
+  const bool is_roomy = room().y > em(2.5F) * static_cast<float>(table.size());
   for (const auto& row : table) {
+    if (is_roomy) ImGui::Dummy({0, em(0.3F)});
     float x = 0;
     for (std::size_t k = 0; k < row.size(); x += widths[k++]) {
       if (k > 0) ImGui::SameLine(x);
       &row == table.data() ? muted(row[k]) : text(row[k]);
     }
   }
-  ImGui::Spacing();
+  ImGui::Dummy({0, em(0.4F)});
   note(notes);
 }
 
@@ -205,7 +212,8 @@ void draw_invitation(Context& context) {
     if (button("  Start the race  ", "Time every structure on the particles as they stand.", true)) start_race(context);
   }
   ImGui::Dummy({0, em(0.3F)});
-  chart::draw_starting_lanes(context, std::nullopt, chart::rest_of_panel());
+  const std::string notes = "Sweep keeps one structure, and plots its time against the cell size, the skin or the number of particles.";
+  chart::draw_starting_lanes(context, std::nullopt, above_notes(notes, em(12)));
 }
 
 void draw_race(Context& context) {

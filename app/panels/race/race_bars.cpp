@@ -64,7 +64,8 @@ double RaceBars::longest_shown() const {
 
 std::string RaceBars::placing(const Bar& bar) const {
   if (!bar.row->verified) return report_.rounding.empty() ? "WRONG" : "ROUNDED";
-  if (bar.row->tied && !bar.is_twin) return "tied";
+  const auto [faster, slower] = std::minmax(bars_.front(), bar, [](const Bar& a, const Bar& b) { return a.total.median < b.total.median; });
+  if (bar.is_twin ? within_noise(*faster.row, *slower.row, report_.queries_per_build) : bar.row->tied) return "tied";
   if (&bar == bars_.data()) return "fastest";
   const double ratio = bar.total.median / bars_.front().total.median;
   return std::format("× {:.{}f}", ratio, ratio < 10 ? 2 : 0);
@@ -118,7 +119,7 @@ void RaceBars::draw_bar(const Bar& bar, Area lane, const Scale& x) const {
   const auto place = [&](double time) { return std::round(std::min(x(time), x.to)); };
   const auto part = [&](double from, double to, glm::vec4 colour) {
     const Area area{{place(from), y - half}, {place(to), y + half}};
-    row.verified ? fill(area, colour, bar.is_twin ? 0.55F : 1) : hatch(area, colour);
+    row.verified ? fill(area, glm::mix(colour, context_.colours.panel, bar.is_twin ? 0.4F : 0)) : hatch(area, colour);
   };
   part(0, row.build.median, build_colour());
   part(row.build.median, bar.total.median, query_colour());
@@ -143,8 +144,8 @@ void RaceBars::draw(Area area) const {
   const Palette& colours = context_.colours;
   const float line = line_height();
   const auto count = static_cast<float>(bars_.size());
-  draw_legend(area.cut_top(1.4F * line));
-  const float pitch = std::floor(std::min((area.height() - 1.3F * line) / count, 3.4F * line));
+  draw_legend(area.cut_top(area.height() > 2 * line * count + 3 * line ? 2.2F * line : 1.4F * line));
+  const float pitch = std::floor(std::min((area.height() - 1.3F * line) / count, 4.6F * line));
   float name_width = 0, kernels_width = width_of("tuned");
   for (const Bar& bar : bars_) {
     name_width = std::max(name_width, width_of(bar.row->structure) + em(0.5F));
@@ -190,17 +191,32 @@ void RaceBars::draw(Area area) const {
   }
 }
 
+/// How it finds neighbours, in a line.
+std::string_view idea_of(const std::string& structure) {
+  constexpr std::pair<std::string_view, std::string_view> ideas[] = {
+      {"counting", "Count, scan and fill put the particles in the order of their cells."},
+      {"slots", "Every cell has the same number of slots, so one pass fills them."},
+      {"sorted", "A radix sort orders the cells along a space-filling curve."},
+      {"sparse", "A hash table finds the occupied blocks, and only those have cells."},
+      {"verlet", "Each particle lists its neighbours: slow to build, and quick to reuse."},
+      {"brute", "There is nothing to build, and every pair is tested."}};
+  for (const auto& [name, idea] : ideas) {
+    if (name == structure) return idea;
+  }
+  return {};
+}
+
 }  // namespace
 
 void draw_race_bars(Context& context, const RaceReport& report, bool like_for_like, Area area) {
   RaceBars(context, report, like_for_like).draw(area);
 }
 
-void draw_starting_lanes(Context& context, std::optional<std::string> in_hand, Area area) {
+void draw_starting_lanes(Context& context, const std::optional<std::string>& in_hand, Area area) {
   const Palette& colours = context.colours;
   const std::vector<std::string> names = structure_names(context.session.search);
   const auto current = std::ranges::find(names, in_hand.value_or(""));
-  const float pitch = std::floor(std::min(area.height() / static_cast<float>(names.size()), 3.4F * line_height()));
+  const float pitch = std::floor(std::min(area.height() / static_cast<float>(names.size()), 4.6F * line_height()));
   if (pitch < line_height()) return;
   float gutter = 0;
   for (const std::string& name : names) gutter = std::max(gutter, width_of(name) + em(0.8F));
@@ -208,7 +224,7 @@ void draw_starting_lanes(Context& context, std::optional<std::string> in_hand, A
     Area lane = area.cut_top(pitch);
     const bool is_done = current != names.end() && name < current;
     label({lane.cut_left(gutter).low.x, lane.middle_y()}, {0, 0.5F}, *name, colours.ink);
-    const float inset = std::round(std::min(0.17F * pitch, (pitch - line_height()) / 2));
+    const float inset = std::round(std::min(0.12F * pitch, (pitch - line_height()) / 2));
     lane.cut_top(inset);
     lane.cut_bottom(inset);
     fill(lane, name == current ? colours.accent : colours.field, name == current ? 0.25F : 0.6F, em(0.15F));
@@ -217,8 +233,10 @@ void draw_starting_lanes(Context& context, std::optional<std::string> in_hand, A
                         : in_hand                                 ? "waiting"
                         : *name == context.session.structure_name ? "in use now"
                                                                   : "";
-    label({lane.low.x + em(0.5F), lane.middle_y()}, {0, 0.5F}, fitted(state, lane.width() - em()),
-          is_done || name == current ? colours.ink : colours.muted);
+    lane.cut_left(em(0.7F));
+    label({lane.cut_right(width_of(state) + em(1.4F)).high.x - em(0.7F), lane.middle_y()}, {1, 0.5F}, state,
+          is_done ? colours.ink : in_hand && name != current ? colours.muted : colours.accent);
+    label({lane.low.x, lane.middle_y()}, {0, 0.5F}, fitted(std::string(idea_of(*name)), lane.width()), colours.muted);
   }
 }
 

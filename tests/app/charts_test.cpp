@@ -175,6 +175,8 @@ TEST_P(Charts, DrawAVerletRebuildAtItsMeasuredTimeAndLightFreezeAndZoomIt) {
   EXPECT_NEAR(x_of(rebuild.start + rebuild.microseconds / 2), middle.x, 1);
   app.drag(middle, middle - ImVec2(40, 0));
   EXPECT_NEAR(x_of(rebuild.start + rebuild.microseconds / 2), middle.x - 40, 1);
+  app.click(app.point_in("usual step", {0.3F, 0.5F}));
+  EXPECT_DOUBLE_EQ(app.view.timeline.zoom.value_or(Range()).high, 1.1 * frozen.usual.length());
 }
 
 TEST_P(Charts, StackARacesBarsAndApplyTheBestPointOfASweep) {

@@ -72,7 +72,11 @@ bool hover_item(const char* id, Area area) {
   return ImGui::IsItemHovered();
 }
 
-bool has_mouse(Area area) { return ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(area.low, area.high); }
+bool has_mouse(Area area) {
+  const bool is_held = ImGui::IsAnyItemActive() && !ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+  return !is_held && ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+         ImGui::IsMouseHoveringRect(area.low, area.high);
+}
 
 float Scale::operator()(double value) const {
   const double share = logarithmic ? std::log(value / values.low) / std::log(values.high / values.low)

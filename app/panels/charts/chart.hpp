@@ -22,6 +22,7 @@ struct Area {
 Area rest_of_panel();
 /// Makes the area an item that can be hovered, and tells whether it is.
 bool hover_item(const char* id, Area area);
+/// Whether the mouse is over it, and is not dragging anything.
 bool has_mouse(Area area);
 
 /// From values to one coordinate of the screen.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "engine/device/stage_results.hpp"
+#include "engine/observe/inspected_rows.hpp"
 #include "engine/simulation.hpp"
 
 namespace cellglass {
@@ -37,8 +38,8 @@ std::vector<ArrayInfo> inspected_arrays(const Search& search) {
 /// A host copy of the first entries of an array.
 class Window {
  public:
-  Window(Device& device, const ArrayInfo& array) : device_(&device), array_(array) {
-    array_.size = std::min(array.size, Inspection::most_entries);
+  Window(Device& device, const ArrayInfo& array, std::size_t most) : device_(&device), array_(array) {
+    array_.size = std::min(array.size, most);
     bytes_ = download(device, array_.begin(), array_.bytes());
   }
 
@@ -48,10 +49,18 @@ class Window {
     std::memcpy(&value, &bytes_[k * array_.stride], array_.width);
     return value;
   }
-  void mark_unwritten() { std::ranges::fill(bytes_, unwritten); }
+  std::vector<std::uint64_t> values() const {
+    std::vector<std::uint64_t> all(size());
+    for (std::size_t k = 0; k < all.size(); ++k) all[k] = (*this)[k];
+    return all;
+  }
+  /// What lies between the elements, such as a coordinate, can be any bytes, so that is not marked.
+  void mark_unwritten() {
+    for (std::size_t at = 0; at < bytes_.size(); at += array_.stride) std::fill_n(&bytes_[at], array_.width, unwritten);
+  }
   /// Takes back, from an earlier copy, whatever still bears the mark.
   void unmark(const Window& before) {
-    for (std::size_t at = 0; at < bytes_.size(); at += array_.width) {
+    for (std::size_t at = 0; at < bytes_.size(); at += array_.stride) {
       const auto word = std::span(bytes_).subspan(at, array_.width);
       if (std::ranges::count(word, unwritten) == std::ssize(word))
         std::copy_n(&before.bytes_[at], word.size(), word.begin());
@@ -69,14 +78,16 @@ class Window {
 class WatchedArray {
  public:
   WatchedArray(Device& device, const ArrayInfo& array, const StageArgument* argument)
-      : device_(&device), array_(array), argument_(argument), before_(device, array), given_(before_) {
+      : device_(&device), array_(array), argument_(argument), before_(device, array, Inspection::most_watched), given_(before_) {
     if (!is(StageArgument::Access::write)) return;
     given_.mark_unwritten();
     given_.upload();
   }
 
+  const Window& before() const { return before_; }
+
   std::vector<bool> finish(bool idled) const {
-    Window after(*device_, array_);
+    Window after(*device_, array_, Inspection::most_watched);
     std::vector<bool> written(after.size());
     for (std::size_t k = 0; k < written.size(); ++k) written[k] = after[k] != given_[k];
     if (is(StageArgument::Access::write)) {
@@ -107,44 +118,68 @@ bool idles(Device& device, const Stage& stage) {
   return stage.label.condition != nullptr && read(device, stage.label.condition) == 0;
 }
 
-}  // namespace
-
-Inspection inspect_arrays(const Search& search) {
+Inspection copy_arrays(const Search& search, std::size_t most) {
   const Particles& particles = search.particles();
-  const std::size_t count = std::min<std::size_t>(particles.size(), Inspection::most_entries);
+  const std::size_t count = std::min<std::size_t>(particles.size(), most);
   Inspection inspection{download(particles.device(), particles.positions().next, count),
                         download(particles.device(), particles.positions().current, count)};
   inspection.staged = inspection.next;
   for (const ArrayInfo& array : inspected_arrays(search)) {
-    const Window window(particles.device(), array);
-    Inspection::Array copy{array.name,
-                           array.place,
-                           array.value,
-                           array.size,
-                           std::vector<std::uint64_t>(window.size()),
-                           std::vector<bool>(window.size())};
-    for (std::size_t k = 0; k < window.size(); ++k) copy.values[k] = window[k];
-    inspection.arrays.push_back(std::move(copy));
+    const Window window(particles.device(), array, most);
+    inspection.arrays.push_back(
+        {array.name, array.place, array.value, array.size, window.values(), std::vector<bool>(window.size())});
   }
   return inspection;
 }
 
-Inspection inspect_arrays(const Simulation& simulation) {
-  Inspection inspection = inspect_arrays(simulation.search());
-  const std::vector<ArrayInfo> arrays = simulation.search().arrays();
-  const auto content = std::ranges::find(arrays, ArrayInfo::Meaning::next_particle, &ArrayInfo::value);
-  if (content == arrays.end()) return inspection;
-  const auto done = std::span(simulation.stages())
-                        .first(simulation.next_stage() == 0 ? simulation.stages().size() : simulation.next_stage());
-  const auto writer =
-      std::ranges::find_if(done, [&](const Stage& stage) { return stage.output_to(*content) != nullptr; });
-  inspection.indices_are_fresh = writer != done.end() && !idles(simulation.particles().device(), *writer);
+/// Between steps, all of them.
+std::size_t stages_done(const Simulation& simulation) {
+  return simulation.next_stage() == 0 ? simulation.stages().size() : simulation.next_stage();
+}
+
+void note_progress(const Simulation& simulation, const ArrayInfo& array, Inspection::Array& copy) {
+  const Stages& stages = simulation.stages();
+  bool has_idled = false;
+  copy.finished_in = stages.size();
+  copy.is_final = true;
+  for (std::size_t k = 0; k < stages.size(); ++k) {
+    const StageArgument* output = stages[k].output_to(array);
+    if (output == nullptr || (stages[k].role == StageRole::sort && output->access == StageArgument::Access::update))
+      continue;
+    copy.finished_in = k;
+    if (k >= stages_done(simulation)) {
+      copy.is_final = false;
+    } else if (idles(simulation.particles().device(), stages[k])) {
+      has_idled = true;
+    } else {
+      copy.made_by = stages[k].role;
+    }
+  }
+  copy.is_kept = has_idled && !copy.made_by;
+}
+
+Inspection copy_arrays(const Simulation& simulation, std::size_t most) {
+  Inspection inspection = copy_arrays(simulation.search(), most);
+  const std::vector<ArrayInfo> arrays = inspected_arrays(simulation.search());
+  for (std::size_t k = 0; k < arrays.size(); ++k) note_progress(simulation, arrays[k], inspection.arrays[k]);
+  const auto content = std::ranges::find(inspection.arrays, ArrayInfo::Meaning::next_particle, &Inspection::Array::value);
+  inspection.indices_are_fresh = content != inspection.arrays.end() && content->made_by;
+  inspection.rows = inspect_rows(simulation.search(), arrays,
+                                 simulation.is_before_reorder() ? inspection.next : inspection.current,
+                                 std::span(simulation.stages()).subspan(stages_done(simulation)), most);
   return inspection;
 }
+
+}  // namespace
+
+Inspection inspect_arrays(const Search& search) { return copy_arrays(search, Inspection::most_entries); }
+
+Inspection inspect_arrays(const Simulation& simulation) { return copy_arrays(simulation, Inspection::most_entries); }
 
 Inspection watch_next_stage(Simulation& simulation) {
   Device& device = simulation.device();
   std::vector<std::vector<bool>> written;
+  std::vector<std::vector<std::uint64_t>> before;
   bool idled = false;
   simulation.advance_stage([&](const Stage& stage, const std::function<void()>& run) {
     idled = idles(device, stage);
@@ -152,13 +187,18 @@ Inspection watch_next_stage(Simulation& simulation) {
     for (const ArrayInfo& array : inspected_arrays(simulation.search()))
       watched.emplace_back(device, array, stage.output_to(array));
     run();
-    for (const WatchedArray& array : watched) written.push_back(array.finish(idled));
+    for (const WatchedArray& array : watched) {
+      written.push_back(array.finish(idled));
+      before.push_back(array.before().values());
+    }
   });
-  Inspection inspection = inspect_arrays(simulation);
+  Inspection inspection = copy_arrays(simulation, Inspection::most_watched);
   inspection.idled = idled;
   for (std::size_t k = 0; k < std::min(written.size(), inspection.arrays.size()); ++k) {
     // An array that has just grown holds nothing yet.
-    if (written[k].size() == inspection.arrays[k].written.size()) inspection.arrays[k].written = std::move(written[k]);
+    if (written[k].size() != inspection.arrays[k].written.size()) continue;
+    inspection.arrays[k].written = std::move(written[k]);
+    inspection.arrays[k].before = std::move(before[k]);
   }
   return inspection;
 }

@@ -1,118 +1,119 @@
-// The Step tab: one kernel at a time, with the real arrays after it and its source beside them.
+// The Step panel: one kernel at a time, with the real arrays after it, and one particle followed through them.
 #include <algorithm>
+#include <format>
 
-#include "app/panels/scene/scene_labels.hpp"
-#include "app/panels/step/stage_facts.hpp"
-#include "app/session/kernel_source.hpp"
+#include "app/panels/links/pointing.hpp"
+#include "app/panels/step/pipeline.hpp"
+#include "app/panels/step/step_arrows.hpp"
+#include "app/panels/widgets/widgets.hpp"
+#include "app/render/palette.hpp"
+#include "engine/core/text.hpp"
 
 namespace cellglass {
 namespace {
 
-using Meaning = ArrayInfo::Meaning;
-
-void draw_stages(Context& context) {
-  const SessionSnapshot& session = context.session;
-  if (button("Next kernel", "Pause, and run one of the plain kernels (K).", true)) context.send(command::StepKernel());
-  const Stages& stages = session.plain_stages;
-  for (std::size_t k = 0; k < stages.size();) {
-    // Launches in a row with one label are one chip.
-    const std::string name = stages[k].label.name;
-    const std::size_t first = k;
-    while (k < stages.size() && name == stages[k].label.name) ++k;
-    const bool just_ran = session.last_stage >= first && session.last_stage < k;
-    const ImVec2 size(ImGui::CalcTextSize(name.c_str()).x + em(0.7F), ImGui::GetFrameHeight());
-    flow(size.x);
-    number_box(ImGui::GetCursorScreenPos(), size, name, packed(kernel_colour(name), just_ran ? 1 : 0.2F),
-               just_ran ? IM_COL32_BLACK : packed(context.colours.ink));
-    ImGui::Dummy(size - ImVec2(em(0.25F), 0));
-  }
+/// Null between steps that were run whole.
+const Stage* stage_just_run(const SessionSnapshot& session) {
+  const std::size_t last = session.last_stage.value_or(SIZE_MAX);
+  return last < session.plain_stages.size() ? &session.plain_stages[last] : nullptr;
 }
 
-/// The particle or cell that an entry stands for.
-Hover subject_of(const SessionSnapshot& session, const Inspection::Array& array, std::size_t place) {
-  for (const auto& [meaning, index] : {std::pair{array.value, array.values[place]}, {array.place, place}}) {
-    if (meaning == Meaning::cell && session.structure.has_cells && index < session.grid.cell_count())
-      return {.cell = static_cast<Index>(index)};
-    if (meaning != Meaning::next_particle && meaning != Meaning::current_particle) continue;
-    const auto& positions = meaning == Meaning::next_particle ? session.inspection.next : session.inspection.current;
-    if (index < positions.size()) return hover_over(session, positions[index]);
-  }
-  return {};
+/// How much of the last kernel's effect has been played.
+float share_played(Context& context) {
+  const StepState& state = context.view.stepping;
+  if (!state.stage || context.is_still) return 1;
+  const double share = (context.viewer.seconds - state.began) / effect_seconds;
+  if (share < 1) keep_drawing(context);
+  return static_cast<float>(std::clamp(share, 0.0, 1.0));
 }
 
-void draw_array(Context& context, const Inspection::Array& array, ImVec2 box) {
+void notice_new_kernel(Context& context) {
+  StepState& state = context.view.stepping;
+  if (std::exchange(state.stage, context.session.last_stage) == context.session.last_stage) return;
+  state.began = context.viewer.seconds;
+  const Stage* stage = stage_just_run(context.session);
+  if (stage != nullptr && stage->role == StageRole::move) state.example.reset();
+}
+
+struct Followed {
+  std::optional<ParticlePath> path;
+  std::string words;
+};
+
+Followed follow_a_particle(Context& context) {
   const SessionSnapshot& session = context.session;
+  const Inspection& inspection = session.inspection;
+  const auto path_for = [&](std::optional<ParticleId> id) {
+    return id ? path_of(inspection, session.is_before_reorder, *id) : std::nullopt;
+  };
+  const Lit& lit = lit_in(context);
+  if (const auto id = lit.index != no_index ? lit.id : selected_in(context.viewer.display, session)) {
+    std::optional<ParticlePath> path = path_for(id);
+    if (path) return {std::move(path), std::format("Arrows follow id {}.", *id)};
+    const bool will_copy_more = !session.last_stage && inspection.current.size() < Inspection::most_watched;
+    return {.words = std::format("Id {} lies beyond the first {} entries.{}", *id, with_commas(inspection.current.size()),
+                                 will_copy_more ? " Press K, which copies more." : "")};
+  }
+  std::optional<ParticleId>& example = context.view.stepping.example;
+  std::optional<ParticlePath> path = path_for(example);
+  if (!path) {
+    example = example_particle(inspection, session.is_before_reorder, session.grid, session.box,
+                               camera_of(context.viewer, session, 1).eye());
+    path = path_for(example);
+  }
+  return {std::move(path), example ? std::format("Arrows follow id {}. Hover over another, or click it.", *example) : ""};
+}
+
+/// One line: what the shapes and the colour mean, as far as there is room after `words`.
+void draw_step_key(Context& context, const std::string& words, const Stage* stage) {
+  const Type small(small_type);
   const Palette& colours = context.colours;
-  const Hover& hover = context.view.hover;
-  const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.7F), 0);
-  const glm::vec4 changed_colour =
-      session.last_stage ? kernel_colour(session.plain_stages[*session.last_stage].label.name) : colours.field;
-  ImGui::GetWindowDrawList()->AddText(ImGui::GetCursorScreenPos() + ImVec2(0, 1), packed(colours.muted), array.name);
-  ImGui::Dummy({em(4.7F) + box.x * static_cast<float>(array.values.size()), box.y - 1});
-  for (std::size_t k = 0; k < array.values.size(); ++k) {
-    const ImVec2 corner = start + ImVec2(box.x * static_cast<float>(k), 0);
-    if (!ImGui::IsRectVisible(corner, corner + box)) continue;
-    const bool changed = array.written[k];
-    const Hover own = subject_of(session, array, k);
-    if (number_box(corner, box, std::to_string(array.values[k]), packed(changed ? changed_colour : colours.field),
-                   changed ? IM_COL32_BLACK : packed(colours.ink))) {
-      context.view.next_hover = own;
-      const bool is_index = array.value == Meaning::next_particle || array.value == Meaning::current_particle;
-      ImGui::SetTooltip("%s[%zu] of %zu%s", array.name, k, array.size,
-                        is_index ? ": a particle's index, not its id" : "");
-    }
-    const bool linked =
-        hover.particle && own.particle ? hover.particle == own.particle : hover.cell && hover.cell == own.cell;
-    if (linked) ImGui::GetWindowDrawList()->AddRect(corner, corner + box, packed(colours.accent), 2, 0, em(0.14F));
-  }
+  muted(words);
+  const auto add = [&](const std::string& meaning, bool is_id, glm::vec4 fill) {
+    ImGui::SameLine(0, em());
+    if (room().x < ImGui::CalcTextSize(meaning.c_str()).x + em(1.1F)) return ImGui::Dummy({});
+    const ImVec2 size(ImGui::GetFontSize(), ImGui::GetFontSize());
+    draw_value(ImGui::GetCursorScreenPos() + size / 2, size * 0.9F, "", is_id, packed(fill), 0);
+    ImGui::Dummy(size);
+    ImGui::SameLine(0, em(0.25F));
+    muted(meaning);
+  };
+  if (stage != nullptr && !context.session.inspection.idled)
+    add(std::format("written by {}", stage->label.name), false, kernel_colour(stage->label.name));
+  add("an id", true, glm::mix(colours.field_hovered, colours.muted, 0.4F));
+  add("an index or other number", false, glm::mix(colours.field, colours.muted, 0.4F));
 }
 
-/// Under an array of indices, the ids that they lead to, since those are what the picture shows. No kernel stores them.
-void draw_ids(Context& context, const Inspection::Array& array, ImVec2 box) {
-  const ImVec2 start = ImGui::GetCursorScreenPos() + ImVec2(em(4.7F), 0);
-  ImGui::GetWindowDrawList()->AddText(ImGui::GetCursorScreenPos() + ImVec2(em(0.6F), 1), packed(context.colours.muted),
-                                      "their ids");
-  ImGui::Dummy({1, box.y - 1});
-  if (!context.session.inspection.indices_are_fresh) return;
-  for (std::size_t k = 0; k < array.values.size(); ++k) {
-    const ImVec2 corner = start + ImVec2(box.x * static_cast<float>(k), 0);
-    if (!ImGui::IsRectVisible(corner, corner + box)) continue;
-    const Hover own = subject_of(context.session, array, k);
-    if (!own.particle || !number_box(corner, box, std::to_string(*own.particle), 0, packed(context.colours.accent)))
-      continue;
-    context.view.next_hover = own;
-    ImGui::SetTooltip("moved ids[%s[%zu]]. This row is not in memory.", array.name, k);
+void draw_arrays(Context& context, const std::optional<ParticlePath>& path, const Stage* stage) {
+  const SessionSnapshot& session = context.session;
+  const std::vector<ArrayRow> rows = lay_out_arrays(context, path ? path->hops : std::span<const ParticlePath::Hop>());
+  const float share = stage != nullptr ? share_played(context) : 1;
+  const glm::vec4 colour = stage != nullptr ? kernel_colour(stage->label.name) : context.colours.field;
+  KernelEffect effect;
+  if (stage != nullptr && share < 1) {
+    std::vector<EntryRange> shown(rows.size());
+    std::ranges::transform(rows, shown.begin(), &ArrayRow::shown);
+    effect = KernelEffect(session.inspection, stage->role, session.is_before_reorder, shown);
   }
-}
-
-void draw_arrays(Context& context) {
-  const auto& arrays = context.session.inspection.arrays;
-  std::uint64_t largest = 10;
-  std::size_t longest = 0;
-  for (const Inspection::Array& array : arrays) {
-    for (const std::uint64_t value : array.values) largest = std::max(largest, std::min<std::uint64_t>(value, 999'999));
-    longest = std::max(longest, array.values.size());
-  }
-  const Type small(0.94F);
-  const ImVec2 box(ImGui::CalcTextSize(std::string(std::to_string(largest).size(), '0').c_str()).x + em(0.32F),
-                   std::clamp((room().y - em(1.7F)) / static_cast<float>(arrays.size() + 2) - 2, em(1.0F), em(1.5F)));
-  const ImVec2 ruler = ImGui::GetCursorScreenPos() + ImVec2(em(4.7F), 0);
-  muted("index");
-  for (std::size_t k = 0; k < longest; ++k) {
-    const ImVec2 corner = ruler + ImVec2(box.x * static_cast<float>(k), 0);
-    if (ImGui::IsRectVisible(corner, corner + box))
-      number_box(corner, {box.x, em(0.95F)}, std::to_string(k), 0, packed(context.colours.muted));
-  }
-  for (const Inspection::Array& array : arrays) {
-    draw_array(context, array, box);
-    if (array.value == Meaning::next_particle) draw_ids(context, array, box);
-  }
+  for (const ArrayRow& row : rows) draw_array_row(context, row, effect, share, colour);
+  if (path) draw_path(context, rows, *path);
+  draw_flights(context, rows, effect, share, colour);
 }
 
 void draw_stepper(Context& context) {
-  draw_stages(context);
-  const Region arrays("arrays", {0, 0}, ImGuiWindowFlags_HorizontalScrollbar);
-  draw_arrays(context);
+  const SessionSnapshot& session = context.session;
+  notice_new_kernel(context);
+  const Stage* stage = stage_just_run(session);
+  const Followed followed = follow_a_particle(context);
+  const float below = pipeline_height(session) + std::round(em(small_type)) + 2 * ImGui::GetStyle().ItemSpacing.y;
+  {
+    const Region arrays("arrays", {0, std::max(std::floor(room().y - below), em(3))});
+    draw_arrays(context, followed.path, stage);
+  }
+  const bool idled = stage != nullptr && session.inspection.idled;
+  draw_step_key(context, idled ? std::format("This launch did nothing: it works only if {}.", stage->condition) : followed.words,
+                stage);
+  draw_pipeline(context);
 }
 
 }  // namespace

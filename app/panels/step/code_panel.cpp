@@ -11,15 +11,25 @@
 namespace cellglass {
 namespace {
 
-void draw_code_heading(Context& context, const Stage& stage, const KernelSource& source) {
-  ImGui::AlignTextToFramePadding();
-  heading(stage.label.name);
-  ImGui::SameLine();
-  muted(std::format("{}{}", context.session.last_stage ? "" : "runs first, in ", source.file));
+/// The kernel that ran last or, between steps that were run whole, the first. Null if there is none.
+const Stage* stage_to_read(const SessionSnapshot& session) {
+  const std::size_t shown = session.last_stage.value_or(0);
+  return shown < session.plain_stages.size() ? &session.plain_stages[shown] : nullptr;
+}
+
+void draw_code_title(Context& context) {
   const char* label = "Whole file";
   const float width = ImGui::CalcTextSize(label).x + 2 * ImGui::GetStyle().FramePadding.x;
-  flow(width);
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + room().x - width);
+  const Stage* stage = stage_to_read(context.session);
+  if (stage == nullptr || room().x < width) return;
+  const float right = ImGui::GetCursorPosX() + room().x - width;
+  const std::string file(stage->source.file);
+  if (ImGui::CalcTextSize(file.c_str()).x + em(0.5F) + width < room().x) {
+    ImGui::AlignTextToFramePadding();
+    muted(file);
+    ImGui::SameLine();
+  }
+  ImGui::SetCursorPosX(right);
   bool& whole = context.view.stepping.shows_whole_file;
   if (button(label, "Show the rest of the file round this kernel.", whole)) whole = !whole;
   remember_place(context, label);
@@ -38,18 +48,13 @@ bool is_newly_shown(const std::string& what, ImVec2 size) {
 
 void draw_code(Context& context) {
   const SessionSnapshot& session = context.session;
-  const std::size_t shown = session.last_stage.value_or(0);
-  if (shown >= session.plain_stages.size()) return note("This scene runs no kernels.");
-  const Stage& stage = session.plain_stages[shown];
+  if (stage_to_read(session) == nullptr) return note("This scene runs no kernels.");
+  const Stage& stage = *stage_to_read(session);
   const KernelSource source = kernel_source(stage);
   const std::string facts = stage_facts(stage, session.machine.is_gpu());
-  if (source.text.empty()) {
-    heading(stage.label.name);
-    return note("This kernel's source is not part of the program. " + facts);
-  }
-  draw_code_heading(context, stage, source);
+  if (source.text.empty()) return note("This kernel's source is not part of the program. " + facts);
   ImGui::PushTextWrapPos(0);
-  if (!source.purpose.empty()) text(source.purpose);
+  text(source.purpose.empty() ? std::format("\"{}\"", stage.label.name) : source.purpose);
   ImGui::PopTextWrapPos();
 
   const bool whole = context.view.stepping.shows_whole_file;
@@ -69,7 +74,7 @@ void draw_code(Context& context) {
 }  // namespace
 
 Panel code_panel() {
-  return {.name = "code", .title = "Code", .help = "The source of the kernel that ran last.", .draw = draw_code};
+  return {.name = "code", .title = "Code", .help = "The source of the kernel that ran last.", .draw = draw_code, .draw_title = draw_code_title};
 }
 
 }  // namespace cellglass

@@ -11,9 +11,11 @@ const EffectSettings& settings_of(Effects effects) {
   return levels[std::max(static_cast<int>(effects), 1) - 1];
 }
 
-Effects EffectsTrial::choose(const Work& work, double seconds_allowed, const std::function<double(Effects)>& seconds_at) {
+Effects EffectsTrial::choose(const Work& work, double seconds_allowed,
+                             const std::function<double(Effects)>& seconds_at) {
   const auto is_near = [](double a, double b, double factor) { return a <= factor * b && b <= factor * a; };
-  if (!is_near(work.particles, timed_.particles, 2) || !is_near(work.pixels, timed_.pixels, 1.3) || work.body != timed_.body) {
+  if (!is_near(work.particles, timed_.particles, 2) || !is_near(work.pixels, timed_.pixels, 1.3) ||
+      work.body != timed_.body) {
     timed_ = work;
     seconds_.clear();
   }

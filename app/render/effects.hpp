@@ -10,7 +10,7 @@ namespace cellglass {
 struct EffectSettings {
   float resolution = 1;  ///< as a share of the picture's sides
   int occlusion_taps = 0;
-  int shadow_side = 0;  ///< of the shadow map; 0 for no shadows
+  int shadow_side = 0;                  ///< of the shadow map; 0 for no shadows
   int shadow_taps = 0, water_taps = 0;  ///< on each side of a blurred pixel
   bool smooths_edges = false;
 };

@@ -61,7 +61,8 @@ void add_funnel(Mesh& mesh, glm::vec3 centre, const Shape& funnel, const Box& bo
   for (const float side : {-1.0F, 1.0F}) {
     add_sheet(mesh, box.dimensions == 3 ? 96 : 1, 1, [&](glm::vec2 shares) {
       const glm::vec2 profile(funnel.radius + shares.y * run, shares.y * run * funnel.slope);
-      if (box.dimensions == 2) return std::pair(centre + glm::vec3(side * profile.x, (2 * shares.x - 1) * profile.y, 0), glm::vec3(0, 0, 1));
+      if (box.dimensions == 2)
+        return std::pair(centre + glm::vec3(side * profile.x, (2 * shares.x - 1) * profile.y, 0), glm::vec3(0, 0, 1));
       const glm::vec3 outwards(std::cos(shares.x * full_turn), 0, std::sin(shares.x * full_turn));
       const glm::vec3 upwards(0, side, 0);
       return std::pair(centre + outwards * profile.x + upwards * profile.y, upwards - outwards * funnel.slope);

@@ -38,7 +38,8 @@ SceneRenderer::SceneRenderer(bool uses_compute)
     : shaders_(uses_compute),
       no_vertices_(make_vertex_array()),
       heat_uniforms_(make_buffer(sizeof(SceneUniforms))),
-      outline_(make_buffer(offsetof(Marks, segments) + 12 * sizeof(Segment))), with_depths_(make_framebuffer({})) {}
+      outline_(make_buffer(offsetof(Marks, segments) + 12 * sizeof(Segment))),
+      with_depths_(make_framebuffer({})) {}
 
 void SceneRenderer::begin() {
   glBindVertexArray(no_vertices_.name());
@@ -51,7 +52,9 @@ const Target& SceneRenderer::draw(SharedBuffers& buffers, const Appearance& look
   if (look.effects != Effects::automatic) {
     effects_ = look.effects;
   } else if (!may_time) {
-    effects_ = !gl_is_software() || options.is_supersampled ? Effects::high : options.seconds_allowed > 0 ? Effects::low : Effects::medium;
+    effects_ = !gl_is_software() || options.is_supersampled ? Effects::high
+               : options.seconds_allowed > 0                ? Effects::low
+                                                            : Effects::medium;
   } else if (!buffers.stream_is_lent()) {  // a trial beside a slow step would be unfair
     const EffectsTrial::Work work{1.0 * buffers.particles(), 1.0 * options.size.width * options.size.height, look.body};
     effects_ = trial_.choose(work, options.seconds_allowed, [&](Effects level) {
@@ -65,7 +68,9 @@ const Target& SceneRenderer::draw(SharedBuffers& buffers, const Appearance& look
 void SceneRenderer::draw_with(Effects effects, SharedBuffers& buffers, const Appearance& look, const Camera& camera,
                               RenderOptions options) {
   const EffectSettings& settings = settings_of(effects);
-  const auto scaled = [&](int side) { return std::max(static_cast<int>(static_cast<float>(side) * settings.resolution), 1); };
+  const auto scaled = [&](int side) {
+    return std::max(static_cast<int>(static_cast<float>(side) * settings.resolution), 1);
+  };
   options.size = {scaled(options.size.width), scaled(options.size.height)};
   options.pixel_scale *= settings.resolution;
   // A close-up of a selection is diagram more than landscape.
@@ -122,7 +127,11 @@ void SceneRenderer::smooth_water(int taps) {
   for (int pass = 0; pass < 5; ++pass) {
     Target& target = water_[pass % 2];
     target.resize(colour_.size);
-    shaders_.fill(target, "smooth_water", {.pass = pass, .blur_taps = pass == 0 ? 0 : pass < 3 ? (taps + 1) / 2 : taps});
+    shaders_.fill(target, "smooth_water",
+                  {.pass = pass,
+                   .blur_taps = pass == 0  ? 0
+                                : pass < 3 ? (taps + 1) / 2
+                                           : taps});
     glBindTextureUnit(source_unit, target.texture.name());
   }
 }

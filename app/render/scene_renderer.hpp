@@ -25,7 +25,8 @@ class SceneRenderer {
 
  private:
   void begin();
-  void draw_with(Effects effects, SharedBuffers& buffers, const Appearance& look, const Camera& camera, RenderOptions options);
+  void draw_with(Effects effects, SharedBuffers& buffers, const Appearance& look, const Camera& camera,
+                 RenderOptions options);
   void blur_shadows(int taps);
   void smooth_water(int taps);
   void bind_with_depths(const Target& picture);

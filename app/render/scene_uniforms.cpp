@@ -3,7 +3,9 @@
 namespace cellglass {
 namespace {
 
-Vec3d far_eye(const Camera& camera) { return camera.target + camera.back * camera.distance * (camera.orthographic ? 1e3 : 1); }
+Vec3d far_eye(const Camera& camera) {
+  return camera.target + camera.back * camera.distance * (camera.orthographic ? 1e3 : 1);
+}
 
 /// With the near side cut away, the tiles cap the face of the layer that is towards the camera. Otherwise they hang
 /// in the middle of it or, in 2D, lie behind the particles.
@@ -36,7 +38,8 @@ glm::vec4 clipping_plane(const Appearance& look, const Camera& camera) {
     normal[static_cast<int>(look.clip) - static_cast<int>(Clip::x)] = 1;
   }
   double span = 0;
-  for (const Vec3d edge : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) span += std::abs(dot(look.home.along_edges(edge), normal));
+  for (const Vec3d edge : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}})
+    span += std::abs(dot(look.home.along_edges(edge), normal));
   const Vec3d point = look.home.point_at({0.5, 0.5, 0.5}) + normal * span * (look.clip_at - 0.5);
   if (dot(normal, camera.back) < 0) normal = -normal;
   return {to_glm(normal), -dot(normal, point - look.box.origin)};
@@ -70,8 +73,8 @@ SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options)
           .slice_opacity = 1,
           .cutoff = look.cutoff,
           .skin = look.skin,
-.typical_radius = look.radius * look.radius_scale,
-.is_2d = look.box.dimensions == 2 ? 1 : 0};
+          .typical_radius = look.radius * look.radius_scale,
+          .is_2d = look.box.dimensions == 2 ? 1 : 0};
 }
 
 SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options, const Camera& camera) {
@@ -91,15 +94,18 @@ SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options,
   const auto in_eye = [&](Vec3d direction) { return uniforms.view * glm::vec4(to_glm(direction), 0); };
   const double height = dot(camera.back, camera.sky) < -0.3 ? -0.5 : is_flat ? 0.6 : 1.15;
   uniforms.sky = in_eye(camera.sky);
-  uniforms.sun = glm::normalize(in_eye(camera.sky * height - camera.right * 0.75 + cross(camera.right, camera.sky) * 0.55));
+  uniforms.sun =
+      glm::normalize(in_eye(camera.sky * height - camera.right * 0.75 + cross(camera.right, camera.sky) * 0.55));
   uniforms.wings_across = glm::vec4(to_glm(is_flat ? camera.back : camera.sky), 0);
-  const Vec3d foot = look.home.point_at(Vec3d{0.5, 0.5, 0.5} - camera.sky * 0.5) - camera.sky * (look.box.is_periodic(1) ? look.radius : 0);
+  const Vec3d foot = look.home.point_at(Vec3d{0.5, 0.5, 0.5} - camera.sky * 0.5) -
+                     camera.sky * (look.box.is_periodic(1) ? look.radius : 0);
   uniforms.floor_centre = glm::vec4(glm::vec3(in_eye(foot - camera.eye())), 2.1 * half_diagonal(look.home));
   return uniforms;
 }
 
 SceneUniforms from_the_sun(SceneUniforms& seen, const Appearance& look, int side, int blur_taps) {
-  const auto radius = static_cast<float>((look.box.is_open(0) ? 1.5 : 1.1) * half_diagonal(look.home) + seen.typical_radius);
+  const auto radius =
+      static_cast<float>((look.box.is_open(0) ? 1.5 : 1.1) * half_diagonal(look.home) + seen.typical_radius);
   const glm::vec3 back = glm::vec3(seen.sun) * glm::mat3(seen.view);
   const glm::vec3 right = glm::normalize(glm::cross(glm::vec3(seen.sky) * glm::mat3(seen.view), back));
   const glm::vec3 eye = to_glm(look.home.point_at({0.5, 0.5, 0.5}) - look.box.origin) + 2 * radius * back;

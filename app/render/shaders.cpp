@@ -34,7 +34,8 @@ void Shaders::use(const std::vector<Stage>& stages, const Variant& variant) {
 }
 
 void Shaders::use(const std::string& name, const Variant& variant, const std::string& vertex) {
-  use({{GL_VERTEX_SHADER, {(vertex.empty() ? name : vertex) + ".vert"}}, {GL_FRAGMENT_SHADER, {name + ".frag"}}}, variant);
+  use({{GL_VERTEX_SHADER, {(vertex.empty() ? name : vertex) + ".vert"}}, {GL_FRAGMENT_SHADER, {name + ".frag"}}},
+      variant);
 }
 
 void Shaders::draw(const std::string& name, GLsizei vertices, const Variant& variant, const std::string& vertex) {

@@ -4,8 +4,8 @@
 #include <format>
 #include <numeric>
 
-#include "engine/raster/bird.hpp"
 #include "engine/core/text.hpp"
+#include "engine/raster/bird.hpp"
 
 namespace cellglass {
 namespace {
@@ -13,7 +13,8 @@ namespace {
 DrawBuffers draw_buffers_at(std::span<void* const> addresses) {
   using enum SharedBuffers::Part;
   return {static_cast<Sphere*>(addresses[spheres]), static_cast<float*>(addresses[occupancy]),
-          static_cast<float*>(addresses[field]), static_cast<Marks*>(addresses[marks]), static_cast<std::uint32_t*>(addresses[headings])};
+          static_cast<float*>(addresses[field]), static_cast<Marks*>(addresses[marks]),
+          static_cast<std::uint32_t*>(addresses[headings])};
 }
 
 /// A whole number of the largest alignment that GL may ask of a binding's offset.

@@ -33,9 +33,8 @@ class SharedBuffers final : public DrawTarget {
 
   /// False for a picture whose pixels a shader could not read from one buffer.
   bool can_splat(std::span<const Lens> lenses) const;
-  /// Rasterises the spheres into `pixels` with kernels, one picture after another. If `timed`, the first call after a timed write counts in the
-  /// timings.
-  /// A CPU's are not copied to GL, but returned; otherwise it returns null.
+  /// Rasterises the spheres into `pixels` with kernels, one picture after another. If `timed`, the first call after a
+  /// timed write counts in the timings. A CPU's are not copied to GL, but returned; otherwise it returns null.
   const std::uint64_t* splat(std::span<const Lens> lenses, bool timed);
 
   /// Kernels keep the buffers until GL asks for one, so that a frame maps them only once.

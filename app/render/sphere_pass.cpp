@@ -19,8 +19,11 @@ Lens lens_of(const SceneUniforms& uniforms, bool birds) {
           .cutoff = uniforms.cutoff,
           .width = static_cast<int>(uniforms.viewport.x),
           .height = static_cast<int>(uniforms.viewport.y),
-.clip = packed(uniforms.clip), .flat_distance = uniforms.flat_distance, .isolates = uniforms.isolates != 0, .has_birds = birds,
-.wings_across = packed(uniforms.wings_across).vector};
+          .clip = packed(uniforms.clip),
+          .flat_distance = uniforms.flat_distance,
+          .isolates = uniforms.isolates != 0,
+          .has_birds = birds,
+          .wings_across = packed(uniforms.wings_across).vector};
 }
 
 std::vector<Lens> lenses_of(std::span<const Sight> sights, bool birds) {
@@ -111,7 +114,8 @@ void SpherePass::draw_with_kernels(const Job& job, bool timed) {
   glDepthFunc(GL_ALWAYS);
   for (const Sight& sight : job.sights) {
     sight.bind();
-    on_host != nullptr ? upload(on_host + sight.uniforms.first_pixel, sight) : job.shaders.draw("resolve", 3, {}, "screen");
+    on_host != nullptr ? upload(on_host + sight.uniforms.first_pixel, sight)
+                       : job.shaders.draw("resolve", 3, {}, "screen");
   }
   glDepthFunc(GL_LESS);
 }
@@ -128,9 +132,12 @@ void SpherePass::upload(const std::uint64_t* pixels, const Sight& sight) {
   for (std::size_t k = 0; k < area; ++k) {
     const auto distance = std::bit_cast<float>(static_cast<std::uint32_t>(pixels[k] >> 32));
     host_indices_[k] = static_cast<std::uint32_t>(pixels[k]);
-    host_depths_[k] = pixels[k] == empty_pixel ? 1 : (distance - near) * (is_flat ? 1 : far) / ((far - near) * (is_flat ? 1 : distance));
+    host_depths_[k] = pixels[k] == empty_pixel
+                          ? 1
+                          : (distance - near) * (is_flat ? 1 : far) / ((far - near) * (is_flat ? 1 : distance));
   }
-  glTextureSubImage2D(sight.indices.name(), 0, 0, 0, width, height, GL_RED_INTEGER, GL_UNSIGNED_INT, host_indices_.data());
+  glTextureSubImage2D(sight.indices.name(), 0, 0, 0, width, height, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                      host_indices_.data());
   glTextureSubImage2D(sight.depths.name(), 0, 0, 0, width, height, GL_DEPTH_COMPONENT, GL_FLOAT, host_depths_.data());
 }
 

@@ -27,8 +27,8 @@ double seconds_to(const std::function<void()>& draw);
 class SpherePass {
  public:
   /// It leaves the buffers bound. Without `sun`, sunlit() is left as it was.
-  void draw(Shaders& shaders, SharedBuffers& buffers, const SceneUniforms& camera, const std::optional<SceneUniforms>& sun,
-            const Appearance& look);
+  void draw(Shaders& shaders, SharedBuffers& buffers, const SceneUniforms& camera,
+            const std::optional<SceneUniforms>& sun, const Appearance& look);
 
   const Sight& seen() const { return sights_[0]; }
   const Sight& sunlit() const { return sights_[1]; }

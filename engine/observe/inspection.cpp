@@ -78,7 +78,11 @@ class Window {
 class WatchedArray {
  public:
   WatchedArray(Device& device, const ArrayInfo& array, const StageArgument* argument)
-      : device_(&device), array_(array), argument_(argument), before_(device, array, Inspection::most_watched), given_(before_) {
+      : device_(&device),
+        array_(array),
+        argument_(argument),
+        before_(device, array, Inspection::most_watched),
+        given_(before_) {
     if (!is(StageArgument::Access::write)) return;
     given_.mark_unwritten();
     given_.upload();
@@ -162,11 +166,12 @@ Inspection copy_arrays(const Simulation& simulation, std::size_t most) {
   Inspection inspection = copy_arrays(simulation.search(), most);
   const std::vector<ArrayInfo> arrays = inspected_arrays(simulation.search());
   for (std::size_t k = 0; k < arrays.size(); ++k) note_progress(simulation, arrays[k], inspection.arrays[k]);
-  const auto content = std::ranges::find(inspection.arrays, ArrayInfo::Meaning::next_particle, &Inspection::Array::value);
+  const auto content =
+      std::ranges::find(inspection.arrays, ArrayInfo::Meaning::next_particle, &Inspection::Array::value);
   inspection.indices_are_fresh = content != inspection.arrays.end() && content->made_by;
-  inspection.rows = inspect_rows(simulation.search(), arrays,
-                                 simulation.is_before_reorder() ? inspection.next : inspection.current,
-                                 std::span(simulation.stages()).subspan(stages_done(simulation)), most);
+  inspection.rows =
+      inspect_rows(simulation.search(), arrays, simulation.is_before_reorder() ? inspection.next : inspection.current,
+                   std::span(simulation.stages()).subspan(stages_done(simulation)), most);
   return inspection;
 }
 

@@ -62,7 +62,8 @@ struct Raster {
 #endif
     const Vec3 across{static_cast<float>(2 * x + 1 - lens.width) * slope_x,
                       static_cast<float>(2 * y + 1 - lens.height) * slope_y, 0};
-    float distance = Flat ? meet(ball, across * lens.flat_distance, {0, 0, -1}) : meet(ball, {}, {across.x, across.y, -1});
+    float distance =
+        Flat ? meet(ball, across * lens.flat_distance, {0, 0, -1}) : meet(ball, {}, {across.x, across.y, -1});
     if (!(distance > 0)) return;
     if (ball.is_lit) distance = lens.near_plane + (distance - lens.near_plane) * lit_nearness;
     const std::uint64_t value = std::uint64_t{static_cast<std::uint32_t>(bits_of(distance))} << 32 | (ball.index + 1);
@@ -106,7 +107,7 @@ struct SplatSmall {
     const Packed selected = buffers.marks->selected;
     const auto role = static_cast<Role>(sphere.tag & 3);
     const bool isolated = lens.isolates && selected.scalar != 0;
-    const float shrink = !isolated ? 1
+    const float shrink = !isolated                 ? 1
                          : role == Role::bystander ? 0.2F
                          : role == Role::rejected  ? 0.3F
                          : role == Role::neighbour ? 0.62F
@@ -177,7 +178,7 @@ void splat_as(Device& device, const DrawBuffers& buffers, Index count, const Len
   const auto balls = device.workspace().borrow<Ball>("spheres", min(count, LargeBalls::capacity));
   const LargeBalls large{offered.data(), balls.data()};
   const Raster<Flat, Birds> raster{lens, pixels, buffers.headings, 1 / (lens.focal_x * static_cast<float>(lens.width)),
-                      1 / (lens.focal_y * static_cast<float>(lens.height))};
+                                   1 / (lens.focal_y * static_cast<float>(lens.height))};
   const std::size_t area = static_cast<std::size_t>(lens.width) * lens.height;
   const Index team_size = device.is_gpu() ? LargeBalls::team_size : 1;
   const Stages stages = device.record([&] {

@@ -30,10 +30,11 @@ std::vector<std::string> rows_of(std::string_view line, std::size_t columns) {
 }
 
 TEST(CodeLexer, TellsTheWordsOfAKernelApart) {
-  EXPECT_THAT(coloured_in("__global__ void count(const float4* p, Index n) {\n"
-                          "  if (threadIdx.x < n) atomicAdd(&iffy[0x1e+2], 1'000u * .5e-3f);  // \"one\"\r\n"),
-              testing::ElementsAre("b:__global__", "t:void", "f:count", "k:const", "t:float4", "t:Index", "k:if",
-                                   "b:threadIdx", "b:atomicAdd", "n:0x1e", "n:2", "n:1'000u", "n:.5e-3f", "c:// \"one\""));
+  EXPECT_THAT(
+      coloured_in("__global__ void count(const float4* p, Index n) {\n"
+                  "  if (threadIdx.x < n) atomicAdd(&iffy[0x1e+2], 1'000u * .5e-3f);  // \"one\"\r\n"),
+      testing::ElementsAre("b:__global__", "t:void", "f:count", "k:const", "t:float4", "t:Index", "k:if", "b:threadIdx",
+                           "b:atomicAdd", "n:0x1e", "n:2", "n:1'000u", "n:.5e-3f", "c:// \"one\""));
   EXPECT_THAT(coloured_in("  #  include <cub/cub.cuh>\n#define N 32\na < b # c"),
               testing::ElementsAre("p:#  include", "s:<cub/cub.cuh>", "p:#define", "n:32"));
 }
@@ -53,7 +54,8 @@ TEST(CodeLines, WrapAtSpacesWithAHangingIndent) {
 }
 
 TEST(CodeLines, LoseNoByteAndFitTheirColumnWhateverTheyHold) {
-  constexpr std::array pieces{"/", "*", "\"", "'", "\\", "R\"", "(", ")", "#", " ", "\t", "1e", "if", "中", "\xFF", "."};
+  constexpr std::array pieces{"/", "*", "\"", "'",  "\\", "R\"", "(",    ")",
+                              "#", " ", "\t", "1e", "if", "中",  "\xFF", "."};
   Random random(1, 0);
   LexerState state;
   for (int turn = 0; turn < 500; ++turn) {
@@ -79,7 +81,8 @@ TEST(CodeColours, HaveTheContrastThatWcagAsksOfTextInBothThemes) {
   };
   for (const bool dark : {false, true}) {
     for (int kind = 0; kind <= static_cast<int>(CodeKind::preprocessor); ++kind) {
-      const float ratio = luminance(code_colour(static_cast<CodeKind>(kind), palette(dark))) / luminance(palette(dark).panel);
+      const float ratio =
+          luminance(code_colour(static_cast<CodeKind>(kind), palette(dark))) / luminance(palette(dark).panel);
       EXPECT_GE(dark ? ratio : 1 / ratio, 4.5) << kind;
     }
   }

@@ -22,7 +22,8 @@ struct Studio {
   Appearance look{.box = Box::with(Boundary::wall, {10, 10, 10}), .effects = Effects::medium, .has_floor = false};
   std::vector<std::uint8_t> pixels;
 
-  Studio(const DeviceOptions& options, Rasteriser rasteriser) : buffers(options, true), device({.backend = options.backend, .stream = buffers.stream()}) {
+  Studio(const DeviceOptions& options, Rasteriser rasteriser)
+      : buffers(options, true), device({.backend = options.backend, .stream = buffers.stream()}) {
     look.home = look.box;
     look.rasteriser = rasteriser;
     for (const char* angle : {"yaw", "pitch"}) display.set(angle, 0.0);
@@ -53,7 +54,9 @@ struct Studio {
     const glm::ivec2 pixel = camera().place_of(point) * static_cast<float>(side);
     return channel(pixel.x, side - 1 - pixel.y, 1);
   }
-  std::optional<ParticleId> seen_at(Vec3d point) const { return renderer.pick(buffers, camera().place_of(point), {1, 1}); }
+  std::optional<ParticleId> seen_at(Vec3d point) const {
+    return renderer.pick(buffers, camera().place_of(point), {1, 1});
+  }
 
   /// The opaque pixels within `reach` of a point, as offsets from it across the picture, in the scene's units.
   std::vector<glm::dvec2> covered_round(Vec3d point, double reach) const {
@@ -84,7 +87,8 @@ TEST_P(Pictures, OnlyPerspectiveShrinksWhatIsFarAndThePlaneClipsWhatIsNear) {
       EXPECT_NEAR(studio.area_round(centre, 1.9), std::numbers::pi * 1.2 * 1.2, 0.12);
     const ScaleBar bar = scale_bar_for(studio.camera(), Studio::side, 80);
     EXPECT_EQ(bar.length, 5);
-    EXPECT_NEAR(bar.width, (studio.camera().place_of({5, 0, 0}) - studio.camera().place_of({0, 0, 0})).x * Studio::side, 0.01);
+    EXPECT_NEAR(bar.width, (studio.camera().place_of({5, 0, 0}) - studio.camera().place_of({0, 0, 0})).x * Studio::side,
+                0.01);
 
     studio.display.set("orthographic", 0.0);
     studio.draw();
@@ -212,7 +216,9 @@ TEST_P(Pictures, AreTheSameByEitherRasteriserAndEitherKindOfShader) {
     const auto drawn = [&](bool uses_compute, Rasteriser rasteriser) {
       Appearance look = app.state.appearance;
       look.rasteriser = rasteriser;
-      return SceneRenderer(uses_compute).draw(app.app.buffers, look, camera_of(app.state, app.snapshot, 1.5), {{300, 200}}).pixels();
+      return SceneRenderer(uses_compute)
+          .draw(app.app.buffers, look, camera_of(app.state, app.snapshot, 1.5), {{300, 200}})
+          .pixels();
     };
     const std::vector<std::uint8_t> first = drawn(false, Rasteriser::kernels);
     EXPECT_EQ(first, drawn(false, Rasteriser::kernels)) << scene;

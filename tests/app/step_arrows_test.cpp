@@ -31,7 +31,9 @@ struct Watched {
   void run_through(StageRole wanted) {
     while (next() && role != wanted) continue;
   }
-  ParticlePath path(ParticleId id) const { return path_of(seen, simulation.is_before_reorder(), id).value_or(ParticlePath()); }
+  ParticlePath path(ParticleId id) const {
+    return path_of(seen, simulation.is_before_reorder(), id).value_or(ParticlePath());
+  }
   std::uint64_t value(ArrayEntry entry) const { return seen.arrays[entry.array].values[entry.place]; }
   Cell cell(const Position& position) const { return simulation.search().grid().cell_of(position); }
   std::size_t cellmates(const Position& position) const {
@@ -39,7 +41,8 @@ struct Watched {
   }
   KernelEffect effect() const {
     std::vector<EntryRange> shown(seen.arrays.size());
-    for (std::size_t k = 0; k < shown.size(); ++k) shown[k] = {k, 0, std::min<std::size_t>(seen.arrays[k].values.size(), 64)};
+    for (std::size_t k = 0; k < shown.size(); ++k)
+      shown[k] = {k, 0, std::min<std::size_t>(seen.arrays[k].values.size(), 64)};
     return {seen, role, simulation.is_before_reorder(), shown};
   }
 };
@@ -76,7 +79,8 @@ TEST_P(StepArrows, LeadToAParticlesOwnEntriesAfterEveryKernelOfEveryStructure) {
         for (const ParticleId id : {ParticleId{7}, last}) expect_entries_of(run, run.path(id));
       }
       std::string visited;
-      for (const ParticlePath::Hop& hop : run.path(last).hops) visited += run.seen.arrays[hop.entry.array].name + std::string(",");
+      for (const ParticlePath::Hop& hop : run.path(last).hops)
+        visited += run.seen.arrays[hop.entry.array].name + std::string(",");
       EXPECT_EQ(visited, expected);
     }
   }

@@ -150,14 +150,16 @@ Panel timings_panel() {
           .title = "Kernel timings",
           .help = "What each kernel costs.",
           .draw = draw_timings,
-          .draw_title = draw_pin_button, .scrolls = false};
+          .draw_title = draw_pin_button,
+          .scrolls = false};
 }
 
 Panel timeline_panel() {
   return {.name = "timeline",
           .title = "Timeline",
           .help = "One step against time: its launches, its gaps and its occasional kernels.",
-          .draw = draw_timeline_panel, .scrolls = false};
+          .draw = draw_timeline_panel,
+          .scrolls = false};
 }
 
 }  // namespace cellglass

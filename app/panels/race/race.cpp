@@ -51,7 +51,8 @@ void draw_progress(Context& context, const WorkStatus& status) {
   if (area.height() < em(2)) return;
   chart::fill(area, context.colours.field, 0.4F);
   chart::label((area.low + area.high) / 2, {0.5F, 0.5F},
-               chart::fitted("The curves appear when every point has been timed.", area.width()), context.colours.muted);
+               chart::fitted("The curves appear when every point has been timed.", area.width()),
+               context.colours.muted);
 }
 
 void start_race(Context& context) {
@@ -212,7 +213,8 @@ void draw_invitation(Context& context) {
     if (button("  Start the race  ", "Time every structure on the particles as they stand.", true)) start_race(context);
   }
   ImGui::Dummy({0, em(0.3F)});
-  const std::string notes = "Sweep keeps one structure, and plots its time against the cell size, the skin or the number of particles.";
+  const std::string notes =
+      "Sweep keeps one structure, and plots its time against the cell size, the skin or the number of particles.";
   chart::draw_starting_lanes(context, std::nullopt, above_notes(notes, em(12)));
 }
 

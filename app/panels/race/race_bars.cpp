@@ -64,7 +64,8 @@ double RaceBars::longest_shown() const {
 
 std::string RaceBars::placing(const Bar& bar) const {
   if (!bar.row->verified) return report_.rounding.empty() ? "WRONG" : "ROUNDED";
-  const auto [faster, slower] = std::minmax(bars_.front(), bar, [](const Bar& a, const Bar& b) { return a.total.median < b.total.median; });
+  const auto [faster, slower] =
+      std::minmax(bars_.front(), bar, [](const Bar& a, const Bar& b) { return a.total.median < b.total.median; });
   if (bar.is_twin ? within_noise(*faster.row, *slower.row, report_.queries_per_build) : bar.row->tied) return "tied";
   if (&bar == bars_.data()) return "fastest";
   const double ratio = bar.total.median / bars_.front().total.median;
@@ -235,7 +236,9 @@ void draw_starting_lanes(Context& context, const std::optional<std::string>& in_
                                                                   : "";
     lane.cut_left(em(0.7F));
     label({lane.cut_right(width_of(state) + em(1.4F)).high.x - em(0.7F), lane.middle_y()}, {1, 0.5F}, state,
-          is_done ? colours.ink : in_hand && name != current ? colours.muted : colours.accent);
+          is_done                      ? colours.ink
+          : in_hand && name != current ? colours.muted
+                                       : colours.accent);
     label({lane.low.x, lane.middle_y()}, {0, 0.5F}, fitted(std::string(idea_of(*name)), lane.width()), colours.muted);
   }
 }

@@ -37,14 +37,16 @@ constexpr std::size_t build_curve = 0, query_curve = 1, total_curve = 2;
 Range times_of(const SweepReport& sweep) {
   Range range{INFINITY, 0};
   for (const Point& point : sweep.points) {
-    for (const RaceTime& time : plotted(sweep, point)) range = {std::min(range.low, time.low), std::max(range.high, time.high)};
+    for (const RaceTime& time : plotted(sweep, point))
+      range = {std::min(range.low, time.low), std::max(range.high, time.high)};
   }
   const double margin = std::max(std::pow(range.high / range.low, 0.08), 1.1);
   return {range.low / margin, range.high * margin};
 }
 
 std::string round_time(double microseconds) {
-  return microseconds < 1 ? std::format("{:.3g} ns", 1e3 * microseconds) : time_tick(microseconds, std::array{0.0, microseconds});
+  return microseconds < 1 ? std::format("{:.3g} ns", 1e3 * microseconds)
+                          : time_tick(microseconds, std::array{0.0, microseconds});
 }
 
 void draw_sweep_axes(Context& context, const SweepReport& sweep, Area plot, const SweepAxis& x, const Scale& y) {
@@ -60,8 +62,12 @@ void draw_sweep_axes(Context& context, const SweepReport& sweep, Area plot, cons
   for (const double tick : ticks) rule({x(tick), plot.low.y}, {x(tick), plot.high.y - 1}, colours.muted, 0.14F);
   const Area under{{x.scale.from, plot.high.y}, {plot.high.x, plot.high.y + 1.25F * line}};
   label_ticks(x.scale, ticks, under, compact, colours.muted);
-  label({(plot.low.x + plot.high.x) / 2, under.high.y}, {0.5F, 0},
-        fitted(std::format("{} against {}, both logarithmic", sweep.over == SweepOver::particles ? "time a particle" : "time", sweep_axis_name(sweep.over)), plot.width()), colours.muted);
+  label(
+      {(plot.low.x + plot.high.x) / 2, under.high.y}, {0.5F, 0},
+      fitted(std::format("{} against {}, both logarithmic",
+                         sweep.over == SweepOver::particles ? "time a particle" : "time", sweep_axis_name(sweep.over)),
+             plot.width()),
+      colours.muted);
   if (!x.zero) return;
   fill({plot.low, {x.scale.from - em(0.4F), plot.high.y}}, colours.field, 0.4F);
   label({*x.zero, under.middle_y()}, {0.5F, 0.5F}, "0", colours.muted);

@@ -20,8 +20,10 @@ void draw_scene(Context& context) {
                               .pixel_scale = density * em() / 17,
                               .dark = &context.colours == &palette(true),
                               .transparent = context.transparent,
-.is_supersampled = context.supersample >= 2,
-.seconds_allowed = !context.interactive ? 0 : session.playing ? 0.025 : 0.08};
+                              .is_supersampled = context.supersample >= 2,
+                              .seconds_allowed = !context.interactive ? 0
+                                                 : session.playing    ? 0.025
+                                                                      : 0.08};
   const Appearance& appearance = context.viewer.appearance;
   const Camera camera = camera_of(context.viewer, session, size.x / size.y);
   const Target& target = context.renderer.draw(context.buffers, appearance, camera, options);

@@ -20,8 +20,9 @@ std::string contents_of(const Inspection& inspection, std::size_t k) {
   using enum ArrayInfo::Meaning;
   const Inspection::Array& array = inspection.arrays[k];
   const Inspection::Rows* rows = rows_bounded_by(inspection, k);
-  const bool holds_counts = rows != nullptr && rows->step == 1 &&
-                            (rows->is_table() || (!array.is_final && array.made_by && array.made_by != StageRole::scan));
+  const bool holds_counts =
+      rows != nullptr && rows->step == 1 &&
+      (rows->is_table() || (!array.is_final && array.made_by && array.made_by != StageRole::scan));
   const std::string values = array.value == particle_id ? "ids"
                              : is_an_index(array.value) ? "indices"
                              : holds_counts             ? "counts"
@@ -53,7 +54,8 @@ float least_pitch(const Inspection& inspection, std::size_t k, std::size_t first
 }
 
 /// The first entry on show. It moves to one that is newly followed, unless the mouse is over the row.
-std::size_t scrolled(StepState::Scroll& scroll, const ArrayRow& row, std::size_t size, std::optional<std::size_t> followed) {
+std::size_t scrolled(StepState::Scroll& scroll, const ArrayRow& row, std::size_t size,
+                     std::optional<std::size_t> followed) {
   const bool is_under_mouse =
       ImGui::IsWindowHovered() && ImGui::GetMousePos().y >= row.top && ImGui::GetMousePos().y < row.bottom;
   const std::size_t count = row.shown.count;
@@ -61,7 +63,8 @@ std::size_t scrolled(StepState::Scroll& scroll, const ArrayRow& row, std::size_t
       *followed - scroll.first >= count)
     scroll.first = *followed - std::min(*followed, count / 2);
   const float wheel = ImGui::GetIO().MouseWheelH + (ImGui::GetScrollMaxY() > 0 ? 0 : ImGui::GetIO().MouseWheel);
-  if (is_under_mouse && wheel != 0) scroll.first = wheel < 0 ? scroll.first + 3 : std::max<std::size_t>(scroll.first, 3) - 3;
+  if (is_under_mouse && wheel != 0)
+    scroll.first = wheel < 0 ? scroll.first + 3 : std::max<std::size_t>(scroll.first, 3) - 3;
   return scroll.first = std::min(scroll.first, size - count);
 }
 
@@ -75,14 +78,16 @@ void draw_array_name(Context& context, const ArrayRow& row) {
   ImGui::Dummy({names_width() - em(0.3F), row.bottom - row.top});
   const std::string copied =
       array.values.size() < array.size ? std::format(" The first {} are shown.", with_commas(array.values.size())) : "";
-  tooltip(std::format("{}: {} {}.{}{}", array.name, with_commas(array.size), contents_of(inspection, row.shown.array), copied,
-                      array.made_by ? "" : " No kernel has changed it in this step."));
+  tooltip(std::format("{}: {} {}.{}{}", array.name, with_commas(array.size), contents_of(inspection, row.shown.array),
+                      copied, array.made_by ? "" : " No kernel has changed it in this step."));
   {
     const Type bold(1, true);
-    list.AddText({left, middle - em(0.9F)}, packed(array.made_by ? context.colours.ink : context.colours.muted), array.name);
+    list.AddText({left, middle - em(0.9F)}, packed(array.made_by ? context.colours.ink : context.colours.muted),
+                 array.name);
   }
   const Type small(0.8F);
-  list.AddText({left, middle + em(0.08F)}, packed(context.colours.muted), contents_of(inspection, row.shown.array).c_str());
+  list.AddText({left, middle + em(0.08F)}, packed(context.colours.muted),
+               contents_of(inspection, row.shown.array).c_str());
   if (row.bottom > row.ids)
     list.AddText({row.left - ImGui::CalcTextSize("their ids").x - em(0.3F), row.bottom - em(0.8F)},
                  packed(context.colours.muted), "their ids");
@@ -100,7 +105,8 @@ void draw_pagers(Context& context, const ArrayRow& row) {
     ImGui::SetCursorScreenPos(corner);
     if (ImGui::InvisibleButton(way < 0 ? "earlier" : "later", size) && context.interactive)
       context.view.stepping.scrolls[array.name].first = way < 0 ? first - std::min(first, count) : first + count;
-    tooltip(std::format("Show {} entries of the {}, as the wheel does.", way < 0 ? "earlier" : "later", with_commas(array.size)));
+    tooltip(std::format("Show {} entries of the {}, as the wheel does.", way < 0 ? "earlier" : "later",
+                        with_commas(array.size)));
     const ImVec2 centre = corner + size / 2;
     const ImVec2 tip(way * em(0.2F), 0);
     const ImVec2 half(0, em(0.3F));
@@ -115,7 +121,8 @@ void answer_mouse(Context& context, ArrayEntry entry, const Position* particle, 
   const Inspection& inspection = context.session.inspection;
   const Inspection::Array& array = inspection.arrays[entry.array];
   std::string words = std::format("{}[{}] = {}", array.name, entry.place, array.values[entry.place]);
-  if (!array.before.empty() && array.written[entry.place]) words += std::format(", and was {}", array.before[entry.place]);
+  if (!array.before.empty() && array.written[entry.place])
+    words += std::format(", and was {}", array.before[entry.place]);
   if (array.value == ArrayInfo::Meaning::particle_id) {
     words += "\nThis is an id: the particle keeps it wherever it is moved.";
   } else if (is_an_index(array.value)) {
@@ -155,8 +162,8 @@ void draw_entry(Context& context, const ArrayRow& row, std::size_t place, float 
   const Position* particle = particle_of(inspection, entry);
   const std::optional<Cell> cell = cell_of(inspection, entry);
   if (particle != nullptr && row.bottom > row.ids && (progress >= 1 || !array.written[place])) {
-    draw_value({centre.x, (row.ids + row.bottom) / 2 + 1}, {size.x, row.bottom - row.ids - 2}, std::to_string(particle->id),
-               true, packed(colours.field_hovered), packed(colours.ink));
+    draw_value({centre.x, (row.ids + row.bottom) / 2 + 1}, {size.x, row.bottom - row.ids - 2},
+               std::to_string(particle->id), true, packed(colours.field_hovered), packed(colours.ink));
   }
   if (particle != nullptr ? is_lit(context, *particle) : cell && is_lit(context, *cell))
     outline_lit(context, centre - size / 2, centre + size / 2);
@@ -185,7 +192,8 @@ std::vector<ArrayRow> lay_out_arrays(Context& context, std::span<const ParticleP
   for (const Inspection::Array& array : arrays) {
     if (static_cast<float>(array.size) * em(1.55F) <= width) longest = std::max(longest, array.size);
   }
-  const float usual = std::floor(longest > 1 ? std::min(width / static_cast<float>(longest), 0.75F * height) : 0.55F * height);
+  const float usual =
+      std::floor(longest > 1 ? std::min(width / static_cast<float>(longest), 0.75F * height) : 0.55F * height);
 
   std::vector<ArrayRow> rows;
   ImVec2 at = ImGui::GetCursorScreenPos();

@@ -74,7 +74,11 @@ void draw_code(Context& context) {
 }  // namespace
 
 Panel code_panel() {
-  return {.name = "code", .title = "Code", .help = "The source of the kernel that ran last.", .draw = draw_code, .draw_title = draw_code_title};
+  return {.name = "code",
+          .title = "Code",
+          .help = "The source of the kernel that ran last.",
+          .draw = draw_code,
+          .draw_title = draw_code_title};
 }
 
 }  // namespace cellglass

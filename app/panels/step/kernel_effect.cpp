@@ -82,10 +82,12 @@ struct FlightPlanner {
     const std::string value = std::to_string(array.values[entry.place]);
     if (role == StageRole::scan) {
       if (entry.place > 0 && array.values[entry.place - 1] > 0)
-        flights.push_back({ArrayEntry{entry.array, entry.place - 1}, entry, std::format("+{}", array.values[entry.place - 1])});
+        flights.push_back(
+            {ArrayEntry{entry.array, entry.place - 1}, entry, std::format("+{}", array.values[entry.place - 1])});
     } else if (const std::optional<ArrayEntry> source = source_of(entry)) {
       if (source != entry) flights.push_back({*source, entry, value});
-    } else if (const Position* particle = particle_of(inspection, entry); particle != nullptr && role != StageRole::sort) {
+    } else if (const Position* particle = particle_of(inspection, entry);
+               particle != nullptr && role != StageRole::sort) {
       flights.push_back({*particle, entry, value});
     }
   }
@@ -110,7 +112,8 @@ float Flight::travelled(float share) const {
 
 KernelEffect::KernelEffect(const Inspection& inspection, StageRole role, bool is_before_reorder,
                            std::span<const EntryRange> shown) {
-  const FlightPlanner planner{inspection, role, is_before_reorder ? inspection.next : inspection.current, shown, flights_};
+  const FlightPlanner planner{inspection, role, is_before_reorder ? inspection.next : inspection.current, shown,
+                              flights_};
   for (const EntryRange& range : shown) {
     const std::size_t first = flights_.size();
     planner.plan(range);
@@ -135,7 +138,8 @@ std::uint64_t value_on_the_way(const Inspection::Array& array, std::size_t place
   if (array.before.empty() || progress >= 1) return after;
   const std::uint64_t before = array.before[place];
   if (progress <= 0) return before;
-  if (is_an_index(array.value) || array.value == ArrayInfo::Meaning::particle_id) return progress < 0.5F ? before : after;
+  if (is_an_index(array.value) || array.value == ArrayInfo::Meaning::particle_id)
+    return progress < 0.5F ? before : after;
   const double change = static_cast<double>(static_cast<std::int64_t>(after - before)) * progress;
   return before + static_cast<std::uint64_t>(std::llround(change));
 }

@@ -1,6 +1,7 @@
 // What a kernel did to the entries on show, played out in time. It draws nothing.
 //
-// The first and last values are those that were measured. The order in between is only for the eye: threads run at once.
+// The first and last values are those that were measured. The order in between is only for the eye: threads run at
+// once.
 #pragma once
 
 #include "app/panels/step/particle_path.hpp"

@@ -24,7 +24,7 @@ RowOfSlots slots_of_row(const Inspection& inspection, const Inspection::Rows& ro
 }
 
 std::string label_of_bound(const Inspection::Array& bounds, const Inspection::Rows& rows, Index key) {
-  const std::string whose = !rows.by_cell                  ? ""
+  const std::string whose = !rows.by_cell                   ? ""
                             : bounds.place == Meaning::cell ? std::format("cell {}: ", key)
                                                             : "its cell: ";
   if (rows.step > 1) return std::format("cell {}: its row's begin, then its end", key);
@@ -100,7 +100,8 @@ class PathFinder {
     if (place >= array.values.size()) return;
     if (array.value != Meaning::particle_id)
       return add({k, place}, std::format("{}[{}] = {}", array.name, place, array.values[place]));
-    add({k, place}, std::format("id {} is {}at index {}", id_, array.place == Meaning::next_particle ? "" : "now ", place));
+    add({k, place},
+        std::format("id {} is {}at index {}", id_, array.place == Meaning::next_particle ? "" : "now ", place));
   }
 
   const Inspection* inspection_;
@@ -115,7 +116,8 @@ class PathFinder {
 std::vector<std::size_t> arrays_in_order(const Inspection& inspection) {
   std::vector<std::size_t> order(inspection.arrays.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t k) { return std::pair(k == 0 ? 0 : inspection.arrays[k].finished_in, k); });
+  std::ranges::sort(order, {},
+                    [&](std::size_t k) { return std::pair(k == 0 ? 0 : inspection.arrays[k].finished_in, k); });
   return order;
 }
 

@@ -24,7 +24,8 @@ float chip_point() { return em(0.4F); }
 std::vector<KernelChip> lay_out_chips(const Stages& stages, float width) {
   const ImGuiStyle& style = ImGui::GetStyle();
   ImVec2 at(em(0.3F), 0);
-  for (const char* label : pipeline_buttons) at.x += ImGui::CalcTextSize(label).x + 2 * style.FramePadding.x + style.ItemSpacing.x;
+  for (const char* label : pipeline_buttons)
+    at.x += ImGui::CalcTextSize(label).x + 2 * style.FramePadding.x + style.ItemSpacing.x;
   std::vector<KernelChip> chips;
   float needed = at.x + chip_point();
   for (std::size_t k = 0; k < stages.size(); ++k) {
@@ -67,7 +68,7 @@ void draw_chip(Context& context, const KernelChip& chip, ImVec2 corner) {
   tooltip(stage_facts(stage, session.machine.is_gpu()) + " Click to run on until it has run.");
 
   const float right = size.x - em(0.15F);
-  std::array<ImVec2, 6> outline{ImVec2(0, 0), {right, 0}, {right + chip_point(), size.y / 2},
+  std::array<ImVec2, 6> outline{ImVec2(0, 0),    {right, 0},  {right + chip_point(), size.y / 2},
                                 {right, size.y}, {0, size.y}, {chip_point(), size.y / 2}};
   for (ImVec2& point : outline) point += corner;
   const float strength = ran_last ? 1 : ImGui::IsItemHovered() ? 0.5F : has_run ? 0.34F : 0.13F;
@@ -88,12 +89,14 @@ float pipeline_height(const SessionSnapshot& session) {
 void draw_pipeline(Context& context) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const std::vector<KernelChip> chips = lay_out_chips(context.session.plain_stages, room().x);
-  if (button(pipeline_buttons[0], "Pause, and run one of the plain kernels (K).", true)) context.send(command::StepKernel());
+  if (button(pipeline_buttons[0], "Pause, and run one of the plain kernels (K).", true))
+    context.send(command::StepKernel());
   remember_place(context, pipeline_buttons[0]);
   ImGui::SameLine();
   ImGui::BeginDisabled(!context.session.last_stage);
   if (button(pipeline_buttons[1],
-             "Show again what the last kernel did. Nothing is run. Its threads work at once, whatever order the values fly in."))
+             "Show again what the last kernel did. Nothing is run. Its threads work at once, whatever order the values "
+             "fly in."))
     context.view.stepping.began = context.viewer.seconds;
   remember_place(context, pipeline_buttons[1]);
   ImGui::EndDisabled();

@@ -21,7 +21,8 @@ ImVec2 on_cubic(ImVec2 a, ImVec2 b, ImVec2 c, ImVec2 d, float t) {
 void curve_to(Polyline& line, ImVec2 first_pull, ImVec2 second_pull, ImVec2 end, int pieces = 10) {
   const ImVec2 start = line.back();
   for (int k = 1; k <= pieces; ++k) {
-    const ImVec2 point = on_cubic(start, first_pull, second_pull, end, static_cast<float>(k) / static_cast<float>(pieces));
+    const ImVec2 point =
+        on_cubic(start, first_pull, second_pull, end, static_cast<float>(k) / static_cast<float>(pieces));
     if (apart(point, line.back()) > 0.3F || k == pieces) line.push_back(point);
   }
 }
@@ -108,7 +109,8 @@ Polyline clearest_curve(ImVec2 centre, float ring, ImVec2 end, ImVec2 arrival, s
     for (const float pull : {1.0F, 0.5F, 1.5F}) {
       const ImVec2 way(std::cos(heading + turn), std::sin(heading + turn));
       Polyline line{centre + way * ring};
-      curve_to(line, line[0] + way * reach, end - arrival * std::min(reach * pull, 0.9F * apart(centre * arrival, end * arrival)), end, 48);
+      curve_to(line, line[0] + way * reach,
+               end - arrival * std::min(reach * pull, 0.9F * apart(centre * arrival, end * arrival)), end, 48);
       float cost = 0;
       for (const ImVec2 point : line) {
         for (const ImVec2 other : others) cost += std::max(0.8F * ring - apart(point, other), 0.0F);
@@ -125,7 +127,8 @@ Polyline route_from_scene(Context& context, const SceneOnScreen& scene, ImVec2 c
                           std::span<const ArrayRow> rows, ArrayEntry to) {
   constexpr std::size_t most_avoided = 64;
   const SessionSnapshot& session = context.session;
-  const std::vector<Position>& newest = session.is_before_reorder ? session.inspection.next : session.inspection.current;
+  const std::vector<Position>& newest =
+      session.is_before_reorder ? session.inspection.next : session.inspection.current;
   std::vector<ImVec2> others;
   for (const Position& particle : std::span(newest).first(newest.size() > most_avoided ? 0 : newest.size())) {
     if (const std::optional<ImVec2> other = scene.centre_of(particle); other && apart(*other, centre) > 0)
@@ -135,12 +138,14 @@ Polyline route_from_scene(Context& context, const SceneOnScreen& scene, ImVec2 c
   const ArrayRow& first = rows.front();
   const float x = target->middle_of(to.place);
   Polyline line;
-  if (centre.y + ring < first.lane && (centre.x > ImGui::GetWindowPos().x || centre.y + 2 * ring < ImGui::GetWindowPos().y)) {
+  if (centre.y + ring < first.lane &&
+      (centre.x > ImGui::GetWindowPos().x || centre.y + 2 * ring < ImGui::GetWindowPos().y)) {
     line = clearest_curve(centre, ring, {target == &first ? x : gutter_near(first, x), first.lane}, {0, 1}, others);
   } else {
     const float left = ImGui::GetWindowPos().x;
     const bool is_from_left = centre.x < left;
-    const ImVec2 edge(is_from_left ? left : left + ImGui::GetWindowWidth(), first.lane + 0.3F * (first.top - first.lane));
+    const ImVec2 edge(is_from_left ? left : left + ImGui::GetWindowWidth(),
+                      first.lane + 0.3F * (first.top - first.lane));
     line = clearest_curve(centre, ring, edge, {is_from_left ? 1.0F : -1.0F, 0}, others);
   }
   descend(line, &first, target, x);
@@ -154,7 +159,8 @@ void draw_arrow(const Palette& colours, Polyline line, float head) {
   line.back().y = std::max(tip.y - head / 2, line[line.size() - 2].y + 0.5F);
   list.AddPolyline(line.data(), static_cast<int>(line.size()), packed(colours.panel, 0.75F), 0, em(0.24F));
   list.AddPolyline(line.data(), static_cast<int>(line.size()), packed(colours.accent), 0, em(0.13F));
-  list.AddTriangleFilled(tip, tip + ImVec2(-0.7F * head, -head), tip + ImVec2(0.7F * head, -head), packed(colours.accent));
+  list.AddTriangleFilled(tip, tip + ImVec2(-0.7F * head, -head), tip + ImVec2(0.7F * head, -head),
+                         packed(colours.accent));
 }
 
 /// In the lane, beside the arrow's head, on the side that the arrow does not come from if there is room.
@@ -200,7 +206,8 @@ void draw_path(Context& context, std::span<const ArrayRow> rows, const ParticleP
       draw_arrow(context.colours, line, head);
     } else if (centre && ImGui::GetScrollY() == 0) {
       const float ring = std::max(scene.radius_of(path.position) + em(0.15F), em(0.4F));
-      list.PushClipRect({0, 0}, {ImGui::GetIO().DisplaySize.x, std::max(list.GetClipRectMax().y, centre->y + 2 * ring)});
+      list.PushClipRect({0, 0},
+                        {ImGui::GetIO().DisplaySize.x, std::max(list.GetClipRectMax().y, centre->y + 2 * ring)});
       list.AddCircle(*centre, ring, packed(context.colours.panel, 0.75F), 0, em(0.28F));
       list.AddCircle(*centre, ring, packed(context.colours.accent), 0, em(0.16F));
       draw_arrow(context.colours, route_from_scene(context, scene, *centre, ring, rows, entry), head);
@@ -228,7 +235,7 @@ void draw_flights(Context& context, std::span<const ArrayRow> rows, const Kernel
     if (end.y < ImGui::GetWindowPos().y || end.y > ImGui::GetWindowPos().y + ImGui::GetWindowHeight()) continue;
     const auto* entry = std::get_if<ArrayEntry>(&flight.from);
     const ArrayRow* source = entry != nullptr ? row_showing(rows, *entry) : nullptr;
-    const std::optional<ImVec2> known = source != nullptr   ? source->centre_of(entry->place)
+    const std::optional<ImVec2> known = source != nullptr  ? source->centre_of(entry->place)
                                         : entry == nullptr ? scene.centre_of(std::get<Position>(flight.from))
                                                            : std::nullopt;
     // What comes from out of view drops in from the lane.

@@ -16,8 +16,8 @@ struct StepState {
     std::optional<std::size_t> followed;  ///< the entry that was last brought into view
   };
 
-  std::optional<std::size_t> stage;  ///< whose effect is shown
-  double began = 0;                  ///< its animation, on the viewer's clock
+  std::optional<std::size_t> stage;   ///< whose effect is shown
+  double began = 0;                   ///< its animation, on the viewer's clock
   std::optional<ParticleId> example;  ///< followed while no particle is pointed at
   std::map<std::string, Scroll> scrolls;
   bool shows_whole_file = false;

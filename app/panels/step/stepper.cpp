@@ -51,8 +51,9 @@ Followed follow_a_particle(Context& context) {
     std::optional<ParticlePath> path = path_for(id);
     if (path) return {std::move(path), std::format("Arrows follow id {}.", *id)};
     const bool will_copy_more = !session.last_stage && inspection.current.size() < Inspection::most_watched;
-    return {.words = std::format("Id {} lies beyond the first {} entries.{}", *id, with_commas(inspection.current.size()),
-                                 will_copy_more ? " Press K, which copies more." : "")};
+    return {.words =
+                std::format("Id {} lies beyond the first {} entries.{}", *id, with_commas(inspection.current.size()),
+                            will_copy_more ? " Press K, which copies more." : "")};
   }
   std::optional<ParticleId>& example = context.view.stepping.example;
   std::optional<ParticlePath> path = path_for(example);
@@ -61,7 +62,8 @@ Followed follow_a_particle(Context& context) {
                                camera_of(context.viewer, session, 1).eye());
     path = path_for(example);
   }
-  return {std::move(path), example ? std::format("Arrows follow id {}. Hover over another, or click it.", *example) : ""};
+  return {std::move(path),
+          example ? std::format("Arrows follow id {}. Hover over another, or click it.", *example) : ""};
 }
 
 /// One line: what the shapes and the colour mean, as far as there is room after `words`.
@@ -111,7 +113,8 @@ void draw_stepper(Context& context) {
     draw_arrays(context, followed.path, stage);
   }
   const bool idled = stage != nullptr && session.inspection.idled;
-  draw_step_key(context, idled ? std::format("This launch did nothing: it works only if {}.", stage->condition) : followed.words,
+  draw_step_key(context,
+                idled ? std::format("This launch did nothing: it works only if {}.", stage->condition) : followed.words,
                 stage);
   draw_pipeline(context);
 }

@@ -37,7 +37,7 @@ layout(std430, binding = 2) readonly buffer Marks {
 };
 
 layout(std140, binding = 0) uniform Scene {
-  mat4 view;  // from offsets within the box
+  mat4 view;  // from offsets, which are measured from the same point as the spheres' centres
   mat4 edges;  // from shares of the box to offsets
   mat4 to_light;  // from eye space to the shadow map, with depths from 0 to 1
   vec4 clip;  // the same as the next, for the clipping plane

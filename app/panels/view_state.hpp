@@ -29,6 +29,7 @@ struct ViewState : Arrangement, LinkState, ChartState {
   std::string highlight;    ///< a panel that a lesson points at
   bool presenting = false;  ///< full screen
   bool is_banner_in_title = false;
+  bool is_animating = false;  ///< a panel has asked for another frame
   std::optional<Hand::Action> tool;
   double frames_per_second = 0;
   int lesson_steps_seen = 0, file_questions_seen = 0;  ///< of those that the viewer has counted

@@ -27,7 +27,7 @@ const ColourMap& water_map();
 const ColourMap& cell_map();
 glm::vec4 sample(const ColourMap& map, double share);
 
-/// The same as shaders/shade.frag gives a cell, a warp or a rank.
+/// The same as the shaders give a cell, a warp or a rank.
 glm::vec4 category_colour(int number);
 /// A kernel has this colour wherever it appears.
 glm::vec4 kernel_colour(std::string_view name);

@@ -23,7 +23,7 @@ void place_slice(SceneUniforms& uniforms, const Appearance& look, const Camera& 
     const double side = look.box.fractions(far_eye(camera))[slice.axis] > level ? 1 : -1;
     level += side * share(slice.axis, 0.5);
     const glm::vec4 across = glm::transpose(glm::inverse(glm::dmat4(uniforms.edges)))[slice.axis];
-    uniforms.cut = glm::vec4(glm::vec3(across), -level) * static_cast<float>(side * look.box.widths()[slice.axis]);
+    uniforms.cut = glm::vec4(glm::vec3(across), across.w - level) * static_cast<float>(side * look.box.widths()[slice.axis]);
     uniforms.slice_opacity = 0.9F;
   }
   uniforms.slice_corner[slice.axis] = static_cast<float>(level);
@@ -42,7 +42,7 @@ glm::vec4 clipping_plane(const Appearance& look, const Camera& camera) {
     span += std::abs(dot(look.home.along_edges(edge), normal));
   const Vec3d point = look.home.point_at({0.5, 0.5, 0.5}) + normal * span * (look.clip_at - 0.5);
   if (dot(normal, camera.back) < 0) normal = -normal;
-  return {to_glm(normal), -dot(normal, point - look.box.origin)};
+  return {to_glm(normal), -dot(normal, point - look.drawing_origin())};
 }
 
 double half_diagonal(const Box& box) { return length(box.along_edges({0.5, 0.5, box.dimensions == 3 ? 0.5 : 0})); }
@@ -53,7 +53,7 @@ SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options)
   const Palette& colours = palette(options.dark);
   const float backdrop = options.transparent ? 0 : 1;
   const auto edge = [&](Vec3d shares) { return glm::vec4(to_glm(look.box.along_edges(shares)), 0); };
-  return {.edges = {edge({1, 0, 0}), edge({0, 1, 0}), edge({0, 0, 1}), {0, 0, 0, 1}},
+  return {.edges = {edge({1, 0, 0}), edge({0, 1, 0}), edge({0, 0, 1}), {to_glm(look.box.origin - look.drawing_origin()), 1}},
           .cut = {0, 0, 0, -1e30F},
           .backdrop_top = colours.backdrop_top * backdrop,
           .backdrop_bottom = colours.backdrop_bottom * backdrop,
@@ -80,7 +80,7 @@ SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options)
 SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options, const Camera& camera) {
   SceneUniforms uniforms = uniforms_for(look, options);
   const bool is_flat = look.box.dimensions == 2;
-  uniforms.view = camera.view_from(look.box.origin);
+  uniforms.view = camera.view_from(look.drawing_origin());
   uniforms.focal = camera.focal;
   uniforms.near_plane = static_cast<float>(camera.near_plane);
   uniforms.far_plane = static_cast<float>(camera.far_plane);
@@ -108,7 +108,7 @@ SceneUniforms from_the_sun(SceneUniforms& seen, const Appearance& look, int side
       static_cast<float>((look.box.is_open(0) ? 1.5 : 1.1) * half_diagonal(look.home) + seen.typical_radius);
   const glm::vec3 back = glm::vec3(seen.sun) * glm::mat3(seen.view);
   const glm::vec3 right = glm::normalize(glm::cross(glm::vec3(seen.sky) * glm::mat3(seen.view), back));
-  const glm::vec3 eye = to_glm(look.home.point_at({0.5, 0.5, 0.5}) - look.box.origin) + 2 * radius * back;
+  const glm::vec3 eye = to_glm(look.home.point_at({0.5, 0.5, 0.5}) - look.drawing_origin()) + 2 * radius * back;
   const auto row = [&](glm::vec3 axis) { return glm::vec4(axis, -glm::dot(axis, eye)); };
 
   SceneUniforms sun = seen;

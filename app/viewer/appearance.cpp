@@ -97,6 +97,7 @@ Appearance appearance_of(const Settings& display, const SessionSnapshot& session
   Appearance look{
       .box = session.box,
       .home = session.home,
+      .drawn_from = session.obstacles.count == 0 ? session.box.fractions(session.home.origin).as<float>() : Vec3(),
       .obstacles = session.obstacles,
       .grid = session.grid,
       .slice = Slice(session.grid, session.box.dimensions, display.get<int>("slice_axis"), display.get("slice")),

@@ -17,6 +17,7 @@ enum class Clip : std::uint8_t { none, x, y, z, view };
 struct Appearance {
   Box box;
   Box home;  ///< where most of the particles are, which the floor and the light are fitted to
+  Vec3 drawn_from;  ///< in shares of the box. A far outlier would otherwise leave the bulk too few of a float's digits
   Obstacles obstacles;
   Grid grid;
   Slice slice;
@@ -43,6 +44,7 @@ struct Appearance {
   /// Takes in the parameters that need nothing new in the buffers.
   void restyle(const Settings& display);
 
+  Vec3d drawing_origin() const { return box.point_at(drawn_from.as<double>()); }
   bool is_categorical() const {
     return colour == ColourBy::cell || colour == ColourBy::warp || colour == ColourBy::rank;
   }

@@ -53,6 +53,7 @@ void Viewer::look(const DataRequest& wanted, bool wait, bool timed) {
                  .pair_distribution = wanted.pair_distribution};
   counts.colour_by(shown.colour_name);
   counts.motion = shown.motion;
+  counts.drawn_from = shown.drawn_from;
   aim(counts, state_, snapshot());
   if (wanted.inspection) session_.inspect();
   const auto observe = [&](const DrawBuffers& buffers) { session_.observe(counts, buffers, wait, timed); };

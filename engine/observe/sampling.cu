@@ -35,24 +35,24 @@ struct WriteSpheres {
   ColourBy colour;
   QuantityView quantity;
   Radii radii;
+  Vec3 drawn_from;
   Sphere* spheres;
   ValueRange* range;
 
   CELLGLASS_HD void operator()(Index i) const {
     const Position position = positions[i];
-    const Vec3 offset = space.offset(position);
-    const float shown = value(i, position, offset);
-    spheres[i] = {offset, radii[i], std::abs(shown) < INFINITY ? shown : 0, position.id * 4};
+    const float shown = value(i, position);
+    spheres[i] = {space.offset(position, drawn_from), radii[i], std::abs(shown) < INFINITY ? shown : 0, position.id * 4};
     if (range != nullptr) widen(*range, shown);
   }
 
-  CELLGLASS_HD float value(Index i, const Position& position, Vec3 offset) const {
+  CELLGLASS_HD float value(Index i, const Position& position) const {
     switch (colour) {
       // Cells that touch, even at a corner, get different numbers.
       case ColourBy::cell: return static_cast<float>(dot(grid.cell_of(position), {1, 3, 9}) % 64);
       case ColourBy::index: return static_cast<float>(i);
       case ColourBy::warp: return static_cast<float>(i / 32 % 64);
-      default: return quantity(i, offset);
+      default: return quantity(i, space.offset(position));
     }
   }
 };
@@ -99,7 +99,7 @@ void draw_spheres(const Search& search, const Request& request, Radii radii, con
       is_named ? request.colour_quantity : colour_names.at(static_cast<std::size_t>(request.colour));
   launch(particles.device(), {"draw buffers", particles.size() * (sizeof(Position) + sizeof(Sphere))}, particles.size(),
          WriteSpheres{Space(particles.box()), next ? particles.positions().next : particles.positions().current,
-                      search.grid(), request.colour, quantity_named(particles, name), radii, buffers.spheres,
+                      search.grid(), request.colour, quantity_named(particles, name), radii, request.drawn_from, buffers.spheres,
                       is_named ? range : nullptr});
   launch(particles.device(), {"draw buffers"}, 1, EmptyMarks{buffers.marks});
   if (request.motion.headings) draw_headings(particles, buffers);

@@ -51,18 +51,19 @@ struct TraceSelected {
 
     cast(i, Role::selected);
     found.tally = neighbours.for_each(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) {
-      if (cast(j, Role::neighbour)) add_image(position, j);
+      if (cast(j, Role::neighbour)) add_image(i, j);
     });
     neighbours.view.for_each_candidate(i, position, [&](Index j) {
-      if (cast(j, Role::rejected) && has_candidates) add_image(position, j);
+      if (cast(j, Role::rejected) && has_candidates) add_image(i, j);
     });
     if (anchors == nullptr) cells.grid.for_each_cell(position, [&](Cell /*cell*/) { ++found.cells_visited; });
     if (anchors == nullptr && has_cells && buffers.marks != nullptr) draw_cells(position, found);
     if (buffers.marks != nullptr) found.images = buffers.marks->image_count;
     *selection = found;
     if (buffers.marks == nullptr) return;
-    buffers.marks->selected = {found.offset, 1};
-    buffers.marks->anchor = {found.offset - space.separation(position, binned), anchors != nullptr ? 1.0F : 0.0F};
+    const Vec3 centre = buffers.spheres[i].centre;
+    buffers.marks->selected = {centre, 1};
+    buffers.marks->anchor = {centre - space.separation(position, binned), anchors != nullptr ? 1.0F : 0.0F};
   }
 
   /// False if it has a role already, or there is no picture.
@@ -73,7 +74,8 @@ struct TraceSelected {
   }
 
   /// Where the distance test sees particle j, if that is across a periodic face.
-  CELLGLASS_HD void add_image(const Position& own, Index j) const {
+  CELLGLASS_HD void add_image(Index i, Index j) const {
+    const Position own = neighbours.positions[i];
     const Position other = neighbours.positions[j];
     bool wraps = false;
     for (int axis = 0; axis < 3; ++axis) {
@@ -82,7 +84,7 @@ struct TraceSelected {
     }
     if (!wraps) return;
     Sphere image = buffers.spheres[j];
-    image.centre = neighbours.space.offset(own) - neighbours.space.separation(own, other);
+    image.centre = buffers.spheres[i].centre - neighbours.space.separation(own, other);
     buffers.marks->add(image);
   }
 

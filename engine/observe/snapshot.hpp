@@ -35,6 +35,7 @@ struct Request {
   Pointer pointer;                     ///< what to light up
   bool strip_follows_pointer = false;  ///< if that is at one row, whatever `strip_start` is
   MotionRequest motion;
+  Vec3 drawn_from;  ///< the point that spheres' centres are measured from, in shares of the box's edges
 
   /// Sets both, from a choice of the parameter `colour_by`.
   void colour_by(std::string_view name);

@@ -9,7 +9,7 @@ namespace cellglass {
 enum class Role : std::uint8_t { bystander, rejected, neighbour, selected };
 
 struct Sphere {
-  Vec3 centre;        ///< from the box's origin
+  Vec3 centre;        ///< from Request::drawn_from
   float radius;       ///< negative if it is lit: drawn in the accent colour, and in front of all that are not
   float value;        ///< what its colour shows
   std::uint32_t tag;  ///< the id times four, plus the Role

@@ -39,6 +39,15 @@ class Space {
     return to_length({along(0), along(1), along(2)});
   }
 
+  /// From the point that is `shares` along the box's edges. Near that point it is exact, however large the box.
+  CELLGLASS_HD Vec3 offset(const Position& p, Vec3 shares) const {
+    const auto along = [&](int axis) {
+      const auto start = static_cast<std::int64_t>(shares[axis] * (is_periodic(axis) ? 0x1p32F : 0x1p31F));
+      return static_cast<float>(std::int64_t{p.ticks[axis] - first_tick(axis)} - start);
+    };
+    return to_length({along(0), along(1), along(2)});
+  }
+
   /// The tick at which the box starts, and the base-2 logarithm of how many it spans.
   CELLGLASS_HD std::uint32_t first_tick(int axis) const { return is_periodic(axis) ? 0 : 1U << 30; }
   CELLGLASS_HD int tick_bits(int axis) const { return is_periodic(axis) ? 32 : 31; }

@@ -1,4 +1,5 @@
 // What is lit, and what a selection draws, against counts made afresh from the particles' positions.
+#include <format>
 #include <numeric>
 #include <set>
 

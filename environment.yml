@@ -27,6 +27,7 @@ dependencies:
   - nlohmann_json=3.12
   - cli11=2.7
   - libpng=1.6
+  - cairo=1.18
   - libutf8proc=2
   - ffmpeg=8.1
   - zlib=1.3

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
 # ImGui's own package file asks for SDL and Vulkan, and the others have none.
-foreach(library imgui implot epoxy EGL utf8proc fontconfig freetype fribidi)
+foreach(library imgui implot epoxy EGL utf8proc fontconfig freetype fribidi cairo)
   find_library(${library}_LIBRARY ${library} REQUIRED)
 endforeach()
 find_path(imgui_INCLUDE_DIR imgui_impl_glfw.h REQUIRED)
@@ -19,12 +19,12 @@ cellglass_sources(cellglass_app ${sources})
 target_include_directories(cellglass_app SYSTEM PUBLIC "${imgui_INCLUDE_DIR}")
 target_link_libraries(cellglass_app PUBLIC cellglass::engine CLI11::CLI11 glfw glm::glm nlohmann_json::nlohmann_json
                       PNG::PNG tomlplusplus::tomlplusplus ${implot_LIBRARY} ${imgui_LIBRARY} ${epoxy_LIBRARY} ${EGL_LIBRARY}
-                      ${utf8proc_LIBRARY} ${fontconfig_LIBRARY} ${freetype_LIBRARY} ${fribidi_LIBRARY}
+                      ${utf8proc_LIBRARY} ${fontconfig_LIBRARY} ${freetype_LIBRARY} ${fribidi_LIBRARY} ${cairo_LIBRARY}
                       ${CMAKE_DL_LIBS})
 target_compile_definitions(cellglass_app PUBLIC GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS EGL_NO_X11
                            PRIVATE CELLGLASS_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(capture/encoder.cpp PROPERTIES COMPILE_DEFINITIONS CELLGLASS_FFMPEG="${CELLGLASS_FFMPEG}")
-set_source_files_properties(render/system_fonts.cpp PROPERTIES COMPILE_OPTIONS "-isystem${freetype_INCLUDE_DIR}")
+set_source_files_properties(render/system_fonts.cpp capture/pdf.cpp PROPERTIES COMPILE_OPTIONS "-isystem${freetype_INCLUDE_DIR}")
 target_compile_options(cellglass_app PRIVATE ${light_optimisation})
 target_precompile_headers(cellglass_app PRIVATE <algorithm> <deque> <filesystem> <format> <functional> <future> <map>
                           <variant> <glm/glm.hpp> <imgui.h> <implot.h>)
@@ -33,6 +33,8 @@ file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
 cellglass_embed(cellglass_app embedded_shaders ${shaders})
 file(GLOB lessons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/lessons/*.toml")
 cellglass_embed(cellglass_app embedded_lessons ${lessons})
+file(GLOB teaching_kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/kernels/*.cu")
+cellglass_embed(cellglass_app embedded_teaching_kernels ${teaching_kernels})
 file(GLOB thumbnails CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/thumbnails/*.png")
 cellglass_embed(cellglass_app embedded_thumbnails ${thumbnails})
 set(engine "${PROJECT_SOURCE_DIR}/engine")

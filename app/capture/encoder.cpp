@@ -97,7 +97,8 @@ CaptureFormat format_of(const Path& path) {
   if (extension == ".png") return CaptureFormat::still;
   if (extension == ".mp4") return CaptureFormat::mp4;
   if (extension == ".gif") return CaptureFormat::gif;
-  throw InputError(std::format("cannot record {}: use .mp4, .gif, .png, or a folder ending in /", path.string()));
+  throw InputError(std::format(
+      "cannot record {}: use .mp4, .gif, .png, .svg, .pdf, .csv, .html, or a folder ending in /", path.string()));
 }
 
 int frames_per_second(CaptureFormat format) { return format == CaptureFormat::gif ? 20 : 30; }

@@ -52,6 +52,7 @@ std::string encode_png(Image image, std::string_view scene) {
     throw Error(std::string("cannot encode the PNG: ") + static_cast<const char*>(png.message));
   }
   bytes.resize(size);
+  if (scene.empty()) return bytes;
 
   const std::string chunk = std::string(scene_chunk).append(scene);
   const std::size_t checksum = crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());

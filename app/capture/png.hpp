@@ -15,7 +15,7 @@ struct Image {
   bool transparent = false;  ///< then the colours are premultiplied; otherwise alpha is ignored
 };
 
-/// The scene's TOML goes into an iTXt chunk called "cellglass-scene".
+/// The scene's TOML goes into an iTXt chunk called "cellglass-scene", unless it is empty.
 std::string encode_png(Image image, std::string_view scene);
 /// Throws InputError if the file has no scene.
 std::string scene_in_png(const Path& path);

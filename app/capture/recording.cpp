@@ -18,6 +18,7 @@ Recording::Recording(RecordingOptions options) : options_(std::move(options)), f
     check_writable(options_.csv, options_.overwrite);
     if (is_same_file(options_.csv, options_.path)) throw InputError("the CSV needs a name of its own");
   }
+  if (!options_.subtitles().empty()) check_writable(options_.subtitles(), options_.overwrite);
   make_texture(options_.size, GL_RGBA8);  // refuses a size that GL cannot draw
   for (ReadBack& read_back : read_backs_) read_back.buffer = make_buffer(bytes_of(options_.size), GL_STREAM_READ);
   encoder_ = make_encoder(options_.path, options_.size, options_.overwrite);
@@ -89,7 +90,11 @@ void Recording::finish() {
   const auto finish_csv = [&] {
     if (has_pictures || !exists(options_.csv)) csv_.commit();  // an older one stays with its older pictures
   };
-  attempt_each({finish_pictures, finish_csv});
+  const auto finish_subtitles = [&] {
+    if (has_pictures && !options_.subtitles().empty())
+      write_file(options_.subtitles(), subtitles_.text(frames_per_second(format_)), options_.overwrite);
+  };
+  attempt_each({finish_pictures, finish_csv, finish_subtitles});
 }
 
 std::string Recording::caveat() const {

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "app/capture/encoder.hpp"
+#include "app/capture/subtitles.hpp"
 #include "app/render/gl.hpp"
 #include "app/session/snapshot.hpp"
 #include "engine/io/byte_writer.hpp"
@@ -18,6 +19,12 @@ struct RecordingOptions {
   bool transparent = false;
   Path csv;  ///< for each frame's counts and timings; empty for none
   Overwrite overwrite = Overwrite::refuse;
+  bool has_captions = false;
+
+  /// An MP4 with captions has them as text beside it too. Otherwise it is empty.
+  Path subtitles() const {
+    return has_captions && format_of(path) == CaptureFormat::mp4 ? Path(path).replace_extension(".vtt") : Path();
+  }
 };
 
 class Recording {
@@ -34,6 +41,7 @@ class Recording {
   /// After the GPU has failed: gives up the frame that it still holds, so that finishing does not wait for it.
   void abandon_last_frame() { read_backs_[0].scene.reset(); }
 
+  Subtitles& subtitles() { return subtitles_; }
   int frames() const { return frames_; }
   const RecordingOptions& options() const { return options_; }
   CaptureFormat format() const { return format_; }
@@ -54,6 +62,7 @@ class Recording {
   std::unique_ptr<Encoder> encoder_;
   IndependentOutput<ByteWriter> csv_;
   std::array<ReadBack, 2> read_backs_;
+  Subtitles subtitles_;
   int frames_ = 0;
   std::future<void> encoding_;  ///< last, so that it is waited for before the encoder goes
 };

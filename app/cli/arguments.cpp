@@ -34,13 +34,14 @@ class Parser {
     app_.require_subcommand(0, 1);
     a_.command = view;
     a_.subject = "melt";
-    app_.add_option("SCENE", a_.subject,
-                    "A built-in scene or lesson, a TOML file, a checkpoint, a particle file, or a PNG saved here");
+    app_.add_option(
+        "SCENE", a_.subject,
+        "A built-in scene or lesson, a TOML file, a checkpoint, a particle file, a PNG saved here, or a .cu file");
     add_file_options(app_);
     add_model_options(app_);
     add_engine_options(app_);
     add_interop_option(app_);
-    add_workspace_option(app_);
+    add_view_options(app_);
     add_inspect();
     add_simulate();
     add_record();
@@ -140,10 +141,15 @@ class Parser {
   void add_interop_option(CLI::App& command) {
     command.add_flag("--no-interop", a_.no_interop, "Copy what is drawn through the host");
   }
-  void add_workspace_option(CLI::App& command) {
+  void add_view_options(CLI::App& command) {
     const auto choose = [this](const std::string& name) { a_.workspace = workspace_named(name).name; };
     command.add_option_function<std::string>("--workspace", choose, "One of " + joined(workspace_names()))
         ->type_name("NAME");
+    add_number(command, "--step", a_.step, Range{1, 1e6}, "Go to this step of a lesson, from 1")->type_name("K");
+    command.add_option("--exercise", a_.exercise, "Open an exercise, or a .cu file, in the Lab")->type_name("NAME");
+    command.add_option("--study", a_.study, "Set up the pictures of warps, as in trace=strided")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
   }
   void add_force_option(CLI::App& command) {
     command.add_flag("--force", a_.force, "Overwrite files, but never an input");
@@ -195,14 +201,18 @@ class Parser {
   void add_record() {
     CLI::App& command = add("record", "Render a scene or a lesson without a display", record);
     command.add_option("SCENE", a_.subject, "A scene, a lesson or a particle file")->required();
-    command.add_option("--out", a_.out, ".mp4, .gif, .png (the last frame) or a folder")->required()->type_name("PATH");
+    command
+        .add_option("--out", a_.out,
+                    ".mp4, .gif or a folder; the last frame as .png, .svg, .pdf or .csv; a lesson as .html")
+        ->required()
+        ->type_name("PATH");
     add_number(command, "--frames", a_.frames, Range{1, 99'999},
                "150 by default; 30 for a PNG; the whole of a lesson or a trajectory")
         ->type_name("N");
     command.add_option("--size", a_.size, "In pixels")->capture_default_str()->type_name("WxH");
     CLI::Option* bare = command.add_flag("--no-panels", a_.no_panels, "The scene alone");
     command.add_option("--panel", a_.panel, "One panel alone")->excludes(bare)->type_name("NAME");
-    add_workspace_option(command);
+    add_view_options(command);
     command.add_option("--tab", a_.tab, "Bring a panel into view")->type_name("NAME");
     command.add_option("--sweep", a_.sweep, "Where the race is on show, sweep this setting in its place")
         ->check(CLI::IsMember({"cell-size", "skin", "particles"}));

@@ -5,6 +5,7 @@
 
 #include "app/cli/lab/commands.hpp"
 #include "app/lessons/lesson.hpp"
+#include "app/viewer/commands.hpp"
 #include "engine/device/device.hpp"
 
 namespace cellglass {
@@ -46,6 +47,9 @@ struct Arguments {
   bool no_interop = false, nondeterministic = false;
   std::string panel, tab, caption, workspace, sweep;
   std::vector<std::string> ramps;
+  std::string exercise;
+  std::vector<std::string> study;   ///< KEY=VALUE
+  std::optional<std::size_t> step;  ///< of a lesson, from 1
 
   // bench
   std::string suite;
@@ -78,6 +82,9 @@ void apply_settings(const Arguments& arguments, Scene& scene);
 Scene scene_from(const Arguments& arguments, const Progress& progress = {});
 /// The lesson that the subject names, if it names one, with the settings applied to each of its scenes.
 std::optional<Lesson> lesson_from(const Arguments& arguments);
+/// The commands that --exercise and --study stand for, and those that start the lesson at --step.
+std::vector<Command> opening_commands(const Arguments& arguments, std::optional<Lesson> lesson);
+
 /// Numbers with a separator between them. Throws InputError, naming the option.
 std::vector<double> parse_numbers(std::string_view option, std::string_view text, char separator);
 

@@ -7,6 +7,7 @@
 #include "app/cli/numbers.hpp"
 #include "app/jobs/file_task.hpp"
 #include "app/panels/panels.hpp"
+#include "app/text/wording.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/trajectory.hpp"
 
@@ -35,6 +36,12 @@ void set_as_typed(Settings& settings, std::string_view name, std::string_view te
   settings.set(name, typed_number(name, text, is_whole));
 }
 
+std::pair<std::string, std::string> split_setting(std::string_view option, const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string::npos) throw InputError(std::format("{} takes KEY=VALUE, not '{}'", option, setting));
+  return {std::string(trimmed(setting.substr(0, equals))), setting.substr(equals + 1)};
+}
+
 }  // namespace
 
 void apply_settings(const Arguments& arguments, Scene& scene) {
@@ -42,10 +49,8 @@ void apply_settings(const Arguments& arguments, Scene& scene) {
   if (!arguments.structure.empty()) scene.recipe.settings.set("structure", arguments.structure);
   if (arguments.cutoff) scene.recipe.settings.set("cutoff", *arguments.cutoff);
   for (const std::string& setting : arguments.settings) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) throw InputError("--set takes KEY=VALUE, not '" + setting + "'");
-    const std::string_view name = trimmed(std::string_view(setting).substr(0, equals));
-    set_as_typed(scene.settings_with(name), name, setting.substr(equals + 1));
+    const auto [name, value] = split_setting("--set", setting);
+    set_as_typed(scene.settings_with(name), name, value);
     if (name == "particles") scene.pin_size();
   }
   if (!scene.state) return;
@@ -69,6 +74,28 @@ std::optional<Lesson> lesson_from(const Arguments& arguments) {
     if (step.scene) apply_settings(arguments, *step.scene);
   }
   return lesson;
+}
+
+std::vector<Command> opening_commands(const Arguments& arguments, std::optional<Lesson> lesson) {
+  std::vector<Command> commands;
+  if (arguments.step && !lesson) throw InputError("--step needs a lesson");
+  if (arguments.step && *arguments.step > lesson->steps.size())
+    throw InputError(
+        std::format("--step {}: the lesson has {}", *arguments.step, counted(lesson->steps.size(), "step")));
+  if (lesson)
+    commands.emplace_back(
+        command::StartLesson{std::make_shared<const Lesson>(std::move(*lesson)), arguments.step.value_or(1) - 1});
+  if (!arguments.exercise.empty()) {
+    const Workbench refused_if_wrong(arguments.exercise);
+    commands.emplace_back(command::OpenExercise{arguments.exercise});
+  }
+  Settings study = default_study();
+  for (const std::string& setting : arguments.study) {
+    const auto [name, value] = split_setting("--study", setting);
+    set_as_typed(study, name, value);
+    commands.emplace_back(command::Set{name, study.get(name)});
+  }
+  return commands;
 }
 
 Scene scene_from(const Arguments& arguments, const Progress& progress) {

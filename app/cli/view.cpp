@@ -7,6 +7,7 @@
 #include "app/text/wording.hpp"
 #include "app/window/frame_loop.hpp"
 #include "app/window/interrupt.hpp"
+#include "engine/core/text.hpp"
 #include "engine/io/display.hpp"
 
 namespace cellglass {
@@ -38,8 +39,14 @@ void remember_window(const Window& window, Preferences preferences) {
 }  // namespace
 
 void view(const Arguments& arguments) {
+  if (lower_case(Path(arguments.subject).extension().string()) == ".cu") {
+    Arguments in_the_lab = arguments;
+    in_the_lab.exercise = std::exchange(in_the_lab.subject, "crystal-2d");
+    return view(in_the_lab);
+  }
   std::optional<Lesson> lesson = lesson_from(arguments);
   if (lesson) lesson->hold_in_workspace(arguments.workspace);
+  const std::vector<Command> opening = opening_commands(arguments, lesson);
   // A file that is quick to read, or to refuse, is dealt with before there is a window.
   const auto reading = std::make_shared<Job<Scene>>(
       [&](const Progress& progress) { return lesson ? lesson->first_scene() : scene_from(arguments, progress); });
@@ -60,11 +67,15 @@ void view(const Arguments& arguments) {
 
   Window window({preferences.settings.get<int>("width"), preferences.settings.get<int>("height")});
   if (Path(arguments.subject).has_extension()) preferences.note_recent(arguments.subject);
-  Application app(std::move(scene), machine, !arguments.no_interop, {.preferences = preferences});
+  Application app(std::move(scene), machine, !arguments.no_interop,
+                  {.preferences = preferences, .progress_path = progress_path()});
+  if (!arguments.exercise.empty()) switch_workspace(app.view, "lab");
   if (!arguments.workspace.empty()) switch_workspace(app.view, arguments.workspace);
   Viewer& viewer = app.viewer;
   const ViewerState& state = viewer.state();
-  if (lesson) viewer.apply(command::StartLesson{std::make_shared<const Lesson>(std::move(*lesson))});
+  const std::optional<Notice> first_notice = state.notice;
+  for (const Command& command : opening) viewer.apply(command);
+  if (first_notice && !state.notice) viewer.notify(first_notice->text, first_notice->is_error);
   if (!ready) {
     viewer.start(start_reading(arguments.subject, [reading](const Progress& progress) {
       try {

@@ -1,12 +1,9 @@
 #include "app/lessons/lesson.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <format>
 
-#include "app/session/measurements.hpp"
-#include "app/workspaces/plans.hpp"
+#include "app/lessons/step_text.hpp"
 #include "engine/core/embedded.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/toml_table.hpp"
@@ -17,9 +14,7 @@ std::span<const EmbeddedFile> embedded_lessons();
 
 namespace {
 
-constexpr std::size_t largest_lesson = 1 << 20;
-
-/// "2-count-scan-fill.toml" is the lesson "count-scan-fill".
+/// "06-count-scan-fill.toml" is the lesson "count-scan-fill".
 std::string name_of(const EmbeddedFile& file) {
   return Path(file.name.substr(file.name.find('-') + 1)).stem().string();
 }
@@ -40,35 +35,13 @@ Scene read_scene(const std::string& text, const Path& origin) {
   return scene;
 }
 
-/// ImGui draws one code point at a time, so a letter and its accent must be one.
-std::string composed(const std::string& utf8) {
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> joined(
-      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(utf8.c_str())), std::free);
-  if (!joined) throw InputError("the text is not valid UTF-8");
-  return reinterpret_cast<const char*>(joined.get());
-}
-
-std::string read_caption(const TomlTable& table, std::string_view key) {
-  std::string text(trimmed(composed(table.text(key, ""))));
-  table.at_key(key, [&] {
-    fill_in(text, [](std::string_view name) {
-      check_measurement_name(name);
-      return std::string();
-    });
-  });
-  return text;
-}
-
-/// A panel that belongs to no workspace opens over any.
-bool can_show(const std::string& workspace, const std::string& panel) {
-  const auto has_it = [&](const WorkspacePlan& plan) { return group_with(plan.root, panel) != nullptr; };
-  return has_it(workspace_named(workspace)) || std::ranges::none_of(workspace_plans(), has_it);
-}
-
 /// `scene` follows along, so that each name and value is checked against the scene that will be open.
 LessonStep read_step(const TomlTable& table, const Path& origin, const std::vector<std::string>& panels,
-                     std::optional<Scene>& scene) {
-  LessonStep step{.caption = read_caption(table, "caption"), .exercise = read_caption(table, "try")};
+                     std::optional<Scene>& scene, const LessonStep* before) {
+  LessonStep step{read_step_text(table)};
+  check_step_text(step, before == nullptr, panels, [&](std::string_view key, const auto& check) {
+    if (table.has(key)) table.at_key(key, check);
+  });
   if (table.has("scene")) {
     const std::string text = table.text("scene");
     table.at_key("scene", [&] { scene = read_scene(text, origin); });
@@ -90,24 +63,19 @@ LessonStep read_step(const TomlTable& table, const Path& origin, const std::vect
   }
   read_changes("ramp", step.ramps);
 
-  if (table.has("panel")) step.panel = panels[table.choice("panel", panels)];
-  if (table.has("workspace")) {
-    step.workspace = workspace_names()[table.choice("workspace", workspace_names())];
-    if (!can_show(step.workspace, step.panel))
-      table.fail("workspace", std::format("the workspace {} has no panel {}; {} has", step.workspace, step.panel,
-                                          workspace_that_suits(step.panel)));
-  }
-  step.kernel = table.text("kernel", "");
-  step.play = table.flag("play", step.kernel.empty());
-  step.hold = table.number("hold", {0.01, 3600}, step.hold);
+  step.steps = static_cast<std::uint64_t>(table.number("steps", {0, LessonStep::most_steps}, 0));
+  if (table.has("cell")) step.cell = static_cast<Index>(table.number("cell", {0, INT32_MAX}));
+  step.study = step.scene ? default_study() : before->study;
+  table.for_each_setting("study", [&](std::string_view name, std::string_view value) { step.study.set(name, value); });
   return step;
 }
 
 }  // namespace
 
-void Lesson::hold_in_workspace(const std::string& name) {
+void Lesson::hold_in_workspace(const std::string& workspace) {
   for (LessonStep& step : steps) {
-    if (!name.empty() && can_show(name, step.panel)) step.workspace = name;
+    if (workspace.empty() || !can_show(workspace, step.panel)) continue;
+    if (std::exchange(step.workspace, workspace) != workspace) step.beside.clear();
   }
 }
 
@@ -119,14 +87,13 @@ void check_can_ramp(const Parameter& parameter) {
 
 Lesson parse_lesson(std::string_view toml, const Path& origin, const std::vector<std::string>& panels) {
   const toml::table parsed = parse_versioned_toml(toml, origin, lesson_version);
-  const TomlTable document(parsed, origin, {"version", "title", "description", "step"});
+  const TomlTable document(parsed, origin, lesson_keys);
   Lesson lesson{document.has("title") ? composed(document.text("title")) : origin.stem().string(),
-                composed(document.text("description", ""))};
+                composed(document.text("description", "")), composed(document.text("unit", ""))};
   std::optional<Scene> scene;
-  for (const TomlTable& table : document.tables(
-           "step", {"scene", "set", "ramp", "caption", "try", "panel", "workspace", "play", "kernel", "hold"})) {
-    lesson.steps.push_back(read_step(table, origin, panels, scene));
-  }
+  for (const TomlTable& table : document.tables("step", step_keys()))
+    lesson.steps.push_back(
+        read_step(table, origin, panels, scene, lesson.steps.empty() ? nullptr : &lesson.steps.back()));
   if (lesson.steps.empty()) document.fail("step", "a lesson needs at least one [[step]]");
   return lesson;
 }
@@ -146,9 +113,13 @@ bool is_lesson(const std::string& name_or_path) {
 }
 
 Lesson load_lesson(const std::string& name_or_path, const std::vector<std::string>& panels) {
-  if (const EmbeddedFile* built_in = find_built_in(name_or_path))
-    return parse_lesson(built_in->bytes, built_in->name, panels);
+  if (const EmbeddedFile* built_in = find_built_in(name_or_path)) {
+    Lesson lesson = parse_lesson(built_in->bytes, built_in->name, panels);
+    lesson.name = name_or_path;
+    return lesson;
+  }
   Lesson lesson = parse_lesson(read_file(name_or_path, largest_lesson), name_or_path, panels);
+  lesson.name = absolute(Path(name_or_path)).lexically_normal().string();
   // Each scene knows all that the lesson reads, so that no step overwrites what another needs.
   std::vector<Path> inputs{absolute(Path(name_or_path))};
   for (const LessonStep& step : lesson.steps) {
@@ -158,41 +129,6 @@ Lesson load_lesson(const std::string& name_or_path, const std::vector<std::strin
     if (step.scene) step.scene->sources = inputs;
   }
   return lesson;
-}
-
-void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel,
-                        const std::vector<std::string>& panels) {
-  std::string escaped;
-  for (const char letter : caption) escaped.append(letter == '{' || letter == '}' ? 2 : 1, letter);
-  std::string text = exists(path)
-                         ? read_file(path, largest_lesson)
-                         : std::format("version = {}\ntitle = {}\n", lesson_version, toml_string(path.stem().string()));
-  text += std::format("\n[[step]]\ncaption = {}\nhold = 8\n", toml_string(escaped));
-  if (!panel.empty()) text += std::format("panel = {}\n", toml_string(panel));
-  std::string inline_scene;
-  for (const char letter : format_scene(scene)) inline_scene.append(letter == '\\' ? 2 : 1, letter);
-  text += std::format("scene = \"\"\"\n{}\"\"\"\n", inline_scene);
-  if (text.size() > largest_lesson) throw InputError(path.string() + " would pass the limit of 1 MiB");
-  parse_lesson(text, path, panels);  // never add to a file that is not a lesson
-  write_file(path, text, Overwrite::allow);
-}
-
-std::string fill_in(std::string_view text, const std::function<std::string(std::string_view)>& value_of) {
-  std::string filled;
-  while (!text.empty()) {
-    const bool doubled = text.starts_with("{{") || text.starts_with("}}");
-    std::size_t used = doubled ? 2 : 1;
-    if (doubled || text[0] != '{') {
-      filled += text[0];
-    } else if (const std::size_t end = text.find('}'); end != std::string_view::npos) {
-      filled += value_of(text.substr(1, end - 1));
-      used = end + 1;
-    } else {
-      throw InputError("a { is never closed; write {{ for the brace itself");
-    }
-    text.remove_prefix(used);
-  }
-  return filled;
 }
 
 }  // namespace cellglass

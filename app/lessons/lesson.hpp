@@ -1,37 +1,39 @@
-// Lessons: versioned TOML files of steps, which a teacher writes without compiling. docs/teaching.md gives the format.
+// Lessons: versioned TOML files of steps, which a teacher writes without compiling. docs/lesson-format.md gives the
+// format.
 #pragma once
 
 #include <functional>
 
+#include "app/lessons/live_values.hpp"
+#include "app/text/lesson_text.hpp"
 #include "engine/io/scene.hpp"
 
 namespace cellglass {
 
 inline constexpr int lesson_version = 2;
 
-struct LessonStep {
+struct LessonStep : StepText {
+  static constexpr std::uint64_t most_steps = 1'000'000;
   using Change = std::pair<std::string, double>;
 
   std::optional<Scene> scene;  ///< a fresh start, with this step's changes already made
   std::vector<Change> changes;
   std::vector<Change> ramps;  ///< reached smoothly while the step is held
-  std::string caption;
-  std::string exercise;
-  std::string panel;      ///< to bring into view, and highlight
-  std::string workspace;  ///< empty for the one that suits the panel
-  bool play = true;
-  std::string kernel;  ///< run kernels, one at a time, until one of this name has run; "next" for any
-  double hold = 8;     ///< seconds, in a recording or while playing automatically
+  std::uint64_t steps = 0;    ///< to take before anything is shown
+  Settings study;             ///< with the changes of the steps since the last scene
+  std::optional<Index> cell;  ///< to pin
 };
 
 struct Lesson {
   std::string title;
   std::string description;
+  std::string unit;
+  std::string name;  ///< that progress is kept under: a built-in name or a whole path. Empty if it was not loaded
   std::vector<LessonStep> steps;
 
   Scene first_scene() const { return steps.at(0).scene.value_or(Scene()); }
   /// Shows every step in one workspace, unless its name is empty or it lacks the step's panel.
-  void hold_in_workspace(const std::string& name);
+  void hold_in_workspace(const std::string& workspace);
 };
 
 /// Throws InputError for a flag, a choice, or a parameter that restarts the scene.
@@ -45,12 +47,5 @@ Lesson parse_lesson(std::string_view toml, const Path& origin, const std::vector
 std::vector<std::string> built_in_lessons();
 bool is_lesson(const std::string& name_or_path);
 Lesson load_lesson(const std::string& name_or_path, const std::vector<std::string>& panels);
-
-/// Adds a step that shows `scene` to a lesson file, which is made if it does not exist.
-void append_lesson_step(const Path& path, const Scene& scene, std::string_view caption, std::string_view panel,
-                        const std::vector<std::string>& panels);
-
-/// Replaces each {name} by `value_of(name)`. Doubled braces stand for themselves.
-std::string fill_in(std::string_view text, const std::function<std::string(std::string_view)>& value_of);
 
 }  // namespace cellglass

@@ -41,6 +41,9 @@ struct Panel {
   /// Draws one line of remarks or buttons in what its title row has to spare, which is `room().x`.
   void (*draw_title)(Context&) = nullptr;
   bool scrolls = true;  ///< if it does not fit. False for one that uses the wheel itself
+
+  /// The numbers that it plots; null if it plots none.
+  std::string (*csv)(const Context&) = nullptr;
 };
 
 }  // namespace cellglass

@@ -25,11 +25,27 @@ std::span<const Panel> all_panels() {
       CELLGLASS_REGISTERED(Panel, histograms_panel),
       CELLGLASS_REGISTERED(Panel, plots_panel),
       CELLGLASS_REGISTERED(Panel, partition_panel),
-      CELLGLASS_REGISTERED(Panel, warps_panel),
       CELLGLASS_REGISTERED(Panel, memory_panel),
       CELLGLASS_REGISTERED(Panel, race_panel),
+      CELLGLASS_REGISTERED(Panel, editor_panel),
+      CELLGLASS_REGISTERED(Panel, statement_panel),
+      CELLGLASS_REGISTERED(Panel, marks_panel),
+      CELLGLASS_REGISTERED(Panel, swap_panel),
+      CELLGLASS_REGISTERED(Panel, interleaving_panel),
+      CELLGLASS_REGISTERED(Panel, blocks_panel),
+      CELLGLASS_REGISTERED(Panel, sectors_panel),
+      CELLGLASS_REGISTERED(Panel, lanes_panel),
+      CELLGLASS_REGISTERED(Panel, banks_panel),
+      CELLGLASS_REGISTERED(Panel, lost_update_panel),
+      CELLGLASS_REGISTERED(Panel, atomics_panel),
+      CELLGLASS_REGISTERED(Panel, scan_tree_panel),
+      CELLGLASS_REGISTERED(Panel, source_panel),
+      CELLGLASS_REGISTERED(Panel, occupancy_panel),
+      CELLGLASS_REGISTERED(Panel, roofline_panel),
+      CELLGLASS_REGISTERED(Panel, warps_panel),
       CELLGLASS_REGISTERED(Panel, gallery_panel),
       CELLGLASS_REGISTERED(Panel, lessons_panel),
+      CELLGLASS_REGISTERED(Panel, author_panel),
       CELLGLASS_REGISTERED(Panel, capture_panel),
       CELLGLASS_REGISTERED(Panel, files_panel),
       CELLGLASS_REGISTERED(Panel, keys_panel),
@@ -52,13 +68,21 @@ const Panel& panel_named(std::string_view name) {
   return *found;
 }
 
+const Catalogue& catalogue() {
+  static const Catalogue all = read_catalogue(panel_names());
+  return all;
+}
+
 void follow_viewer(ViewState& view, const ViewerState& viewer) {
   const std::optional<LessonStatus>& lesson = viewer.lesson;
-  view.highlight = lesson ? lesson->panel : "";
+  view.highlight = lesson ? lesson->layout.panel : "";
   const bool is_new_step =
       std::exchange(view.lesson_steps_seen, viewer.lesson_steps_entered) != viewer.lesson_steps_entered;
   if (!lesson) leave_lesson_layout(view);
-  if (lesson && is_new_step) show_lesson_step(view, lesson->workspace, lesson->panel);
+  if (lesson && is_new_step) show_lesson_step(view, lesson->layout);
+  if (is_new_step) view.teach.answer.clear();
+  if (std::exchange(view.kernel_files_seen, viewer.kernel_files_opened) != viewer.kernel_files_opened)
+    show_panel(view, "editor");
   if (!view.tab.empty()) show_panel(view, std::exchange(view.tab, ""));
   if (std::exchange(view.file_questions_seen, viewer.file_questions_asked) != viewer.file_questions_asked) {
     view.open_as = {};

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "app/panels/panel.hpp"
+#include "app/viewer/catalogue.hpp"
 
 namespace cellglass {
 
@@ -13,6 +14,9 @@ bool is_registered(std::string_view name);
 std::vector<std::string> panel_names();
 /// Throws InputError for an unknown name.
 const Panel& panel_named(std::string_view name);
+
+/// It is read when it is first wanted.
+const Catalogue& catalogue();
 
 /// Turns to the workspace and the panel that a new step of a lesson, or a question about a file, calls for.
 void follow_viewer(ViewState& view, const ViewerState& viewer);

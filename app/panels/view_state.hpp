@@ -10,6 +10,7 @@
 #include "app/panels/layout/arrangement.hpp"
 #include "app/panels/links/link_state.hpp"
 #include "app/panels/step/step_state.hpp"
+#include "app/panels/teach/teach_state.hpp"
 #include "app/viewer/commands.hpp"
 
 namespace cellglass {
@@ -32,10 +33,10 @@ struct ViewState : Arrangement, LinkState, ChartState {
   bool is_animating = false;  ///< a panel has asked for another frame
   std::optional<Hand::Action> tool;
   double frames_per_second = 0;
-  int lesson_steps_seen = 0, file_questions_seen = 0;  ///< of those that the viewer has counted
+  int lesson_steps_seen = 0, file_questions_seen = 0, kernel_files_seen = 0;  ///< of those that the viewer has counted
 
-  std::string caption;  ///< shown under the scene, outside a lesson
-  std::string lesson_path = "my-lesson.toml";
+  std::string caption;         ///< shown under the scene, outside a lesson
+  bool hides_caption = false;  ///< for a handout, which sets it as text
   Path folder = ".";
   std::string save_path = "my-scene";
   bool replace_saved = false;
@@ -43,6 +44,7 @@ struct ViewState : Arrangement, LinkState, ChartState {
   OpenAsForm open_as;
   BrowseState browse;
   StepState stepping;
+  TeachState teach;
   CaptureForm capture;
 
   /// A slider that restarts the scene holds its value here until it is let go.

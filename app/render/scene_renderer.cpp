@@ -124,14 +124,11 @@ void SceneRenderer::blur_shadows(int taps) {
 }
 
 void SceneRenderer::smooth_water(int taps) {
-  for (int pass = 0; pass < 5; ++pass) {
+  for (int pass = 0; pass < 7; ++pass) {
     Target& target = water_[pass % 2];
     target.resize(colour_.size);
-    shaders_.fill(target, "smooth_water",
-                  {.pass = pass,
-                   .blur_taps = pass == 0  ? 0
-                                : pass < 3 ? (taps + 1) / 2
-                                           : taps});
+    const bool is_wide = pass == 3 || pass == 4;
+    shaders_.fill(target, "smooth_water", {.pass = pass, .blur_taps = pass == 0 ? 0 : is_wide ? taps : (taps + 1) / 2});
     glBindTextureUnit(source_unit, target.texture.name());
   }
 }

@@ -38,7 +38,7 @@ struct Advance {
 struct Step {};
 /// Pauses, and runs the next of the plain kernels.
 struct StepKernel {};
-/// Runs kernels one at a time until one with this label has run; "next" stands for any.
+/// Runs kernels one at a time until one with this label or id has run; "next" stands for any.
 struct RunThroughKernel {
   std::string label;
 };
@@ -59,6 +59,11 @@ struct ShowFrame {
   std::shared_ptr<const std::vector<Vec3d>> points;
 };
 
+/// Puts an answer to an exercise in the place of its stage, from the next step on. With no exercise, it takes that out.
+struct SwapKernel {
+  std::string exercise, source;
+};
+
 }  // namespace command
 
 /// The session's commands, and any more.
@@ -66,7 +71,7 @@ template <class... More>
 using SessionCommandOr =
     std::variant<command::Open, command::Reset, command::Set, command::SetNearest, command::Play, command::Advance,
                  command::Step, command::StepKernel, command::RunThroughKernel, command::Touch, command::RewindTo,
-                 command::ReturnToGoodState, command::ShowFrame, More...>;
+                 command::ReturnToGoodState, command::ShowFrame, command::SwapKernel, More...>;
 using SessionCommand = SessionCommandOr<>;
 
 inline command::Open open_command(Scene scene) { return {std::make_shared<const Scene>(std::move(scene))}; }

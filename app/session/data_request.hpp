@@ -1,6 +1,8 @@
 // The data that a panel or a caption needs, beyond what every frame gathers.
 #pragma once
 
+#include "app/lab/pictures.hpp"
+
 namespace cellglass {
 
 struct DataRequest {
@@ -9,6 +11,9 @@ struct DataRequest {
   bool warps = false;
   bool pair_distribution = false;
   bool inspection = false;
+  bool trace = false;
+  Picture picture = Picture::none;  ///< that the trace is for; the first to ask for one has it
+  bool flop_rate = false;
 
   DataRequest& operator|=(const DataRequest& other) {
     histograms |= other.histograms;
@@ -16,6 +21,9 @@ struct DataRequest {
     warps |= other.warps;
     pair_distribution |= other.pair_distribution;
     inspection |= other.inspection;
+    trace |= other.trace;
+    if (picture == Picture::none) picture = other.picture;
+    flop_rate |= other.flop_rate;
     return *this;
   }
   bool operator==(const DataRequest&) const = default;

@@ -12,6 +12,7 @@ struct Machine {
   double copy_bandwidth = 0;  ///< GB/s
   double marker_cost = 0;     ///< microseconds
 
+  Machine() = default;
   explicit Machine(const DeviceOptions& wanted);
   bool is_gpu() const { return options.backend == BackendChoice::cuda; }
   /// The upper end of the particle slider.

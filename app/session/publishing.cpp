@@ -1,6 +1,7 @@
 // How a session fills its snapshot, and what it learns from that about the cost of a step.
 #include <algorithm>
 
+#include "app/lab/swap.hpp"
 #include "app/session/session.hpp"
 
 namespace cellglass {
@@ -31,6 +32,7 @@ std::uint64_t Session::steps_for_frame(std::uint64_t wanted, Pace pace) const {
 }
 
 bool Session::are_quick(std::uint64_t steps) const {
+  if (swap_ && swap_->report.stopped.empty()) return false;
   return knows_step_time_ && simulation().next_stage() == 0 && !live_->observer.snapshot().fault &&
          static_cast<double>(steps) * snapshot_.timings.step_time() <= budget_on(snapshot_.machine);
 }
@@ -79,9 +81,11 @@ void Session::publish_set_up() {
   s.search = search.options();
   s.structure_name = search.structure_name();
   s.structure = search.describe();
+  if (running.next_stage() == 0 && !last_stage_) s.structure_in_play = s.structure;
   s.split = running.partition() != nullptr ? std::optional(running.partition()->split()) : std::nullopt;
   s.stages = without_closures(running.stages());
   s.plain_stages = without_closures(running.plain_stages());
+  s.swap = swap_ ? std::optional(swap_->report) : std::nullopt;
   s.recoveries.clear();
   for (const auto& [step, fault] : running.recoveries()) s.recoveries.push_back({step, fault});
 }

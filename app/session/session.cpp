@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <format>
 
+#include "app/lab/swap.hpp"
 #include "app/session/workload.hpp"
 #include "app/text/wording.hpp"
 #include "engine/analysis/rounding.hpp"
@@ -28,6 +29,24 @@ std::shared_ptr<const State> state_to_return_to(Simulation& simulation) {
   }
 }
 
+/// The engine's own kernel for a task, in words, and its time before a swap. The tuned ones each do more.
+std::pair<std::string, double> engine_rival(LabTask task, const SessionSnapshot& session) {
+  const bool is_tuned =
+      (task <= LabTask::fill ? session.structure.build_kernels : session.structure.query_kernels) == Kernels::tuned;
+  const auto rival = [&](const char* label, const char* extra) {
+    return std::pair(std::format("{} {}{}", is_tuned ? "tuned" : "plain", label, extra),
+                     session.timings.mean_of(label));
+  };
+  switch (task) {
+    case LabTask::count: return rival("count", ", which also finds the keys");
+    case LabTask::scan: return rival("scan", "");
+    case LabTask::fill:
+      return is_tuned ? rival("scatter", ", which also reorders") : rival("fill", ", which also finds the keys");
+    case LabTask::histogram: return {"all of a frame's histograms", session.timings.mean_of("histograms")};
+    default: return rival("interact", ", which also sums the forces");
+  }
+}
+
 }  // namespace
 
 double nearest_allowed(const Parameter& parameter, double value) {
@@ -47,7 +66,10 @@ void Session::apply(const SessionCommand& command) {
       [&](const auto& one) {
         if constexpr (requires { one.name; }) check_step_time(one.name, one.value);
         add_to_log(command);
-        pausing_at_blow_up([&] { run(one); });
+        pausing_at_blow_up([&] {
+          run(one);
+          if (swap_) swap_->follow(live_->simulation);
+        });
       },
       command);
 }
@@ -105,6 +127,7 @@ void Session::going_back_if_full(const std::function<void()>& work) {
 void Session::run(const command::Open& open) {
   const auto identity = [&] { return std::pair(scene_.title, live_ ? simulation().particles().size() : 0); };
   const auto before = identity();
+  if (swap_) std::exchange(swap_, nullptr)->report.stopped = "Another scene was opened.";
   restart(*open.scene);
   log_ = {open};
   framing_ = {};
@@ -152,6 +175,7 @@ void Session::start(const Scene& scene) {
   live_ = std::make_unique<LiveScene>(scene, device_,
                                       (sizeof(Sphere) * undrawn + count - 1) / count + most_channels * sizeof(float));
   scene_ = scene;
+  if (swap_) swap_->move_to(live_->simulation);
   forget_step_time();
   steps_in_frame_ = 0;
   blow_up_.clear();
@@ -228,6 +252,10 @@ void Session::run(const command::RunThroughKernel& through) {
   const std::string label(present_label(through.label));
   std::vector<std::string> labels{"next"};
   for (const Stage& stage : live_->simulation.plain_stages()) labels.emplace_back(stage.label.name);
+  const Stages& stages = live_->simulation.plain_stages();
+  for (const Stage& stage : stages) {
+    if (stage.id == label) labels[&stage - stages.data() + 1] = label;
+  }
   if (std::ranges::count(labels, label) == 0) throw InputError(unknown_name("kernel", label, labels));
   for (bool done = false; !done;) {
     done = label == labels[0] || label == labels[simulation().next_stage() + 1];
@@ -270,6 +298,33 @@ void Session::run(const command::ShowFrame& frame) {
   playing_ = was_playing;
   // Nothing of the earlier frames is left, so the log need not hold their points.
   log_ = {open_command(std::move(scene))};
+}
+
+void Session::run(const command::SwapKernel& swap) {
+  const std::shared_ptr<Swap> next =
+      swap.exercise.empty() ? nullptr : std::make_shared<Swap>(swap.exercise, swap.source);
+  if (next) {
+    next->check_fits(simulation());
+    const bool is_same_task = swap_ && swap_->report.task == next->report.task;
+    std::tie(next->report.engine_kernel, next->report.engine_time) =
+        is_same_task ? std::pair(swap_->report.engine_kernel, swap_->report.engine_time)
+                     : engine_rival(next->report.task, snapshot_);
+  }
+  if (swap_) swap_->take_out(live_->simulation);
+  swap_.reset();
+  if (next) next->put_in(live_->simulation);
+  swap_ = next;
+  forget_step_time();
+}
+
+SceneCopy Session::copy_particles(Index most) const {
+  SceneCopy copy = copy_scene(simulation().search(), most);
+  copy.step = steps_completed();
+  return copy;
+}
+
+std::uint64_t Session::steps_completed() const {
+  return read(live_->simulation.device(), simulation().subject().clock).step;
 }
 
 Scene Session::present_scene() const {

@@ -13,6 +13,8 @@
 
 namespace cellglass {
 
+class Swap;
+
 enum class Pace : std::uint8_t {
   live,  ///< takes fewer steps if they are slow, and does not wait for quick ones; the panels are a frame behind
   exact  ///< always the set number of steps, and waits so that the panels match the picture
@@ -86,6 +88,9 @@ class Session {
   Totals totals() const { return live_->simulation.totals(); }
   ExportedFrame exported_frame() const;
   RacePoints race_points() const;
+  /// These two leave a step that has been begun as it is.
+  SceneCopy copy_particles(Index most) const;
+  std::uint64_t steps_completed() const;
 
  private:
   /// What publish() has still to take in.
@@ -108,6 +113,7 @@ class Session {
   void run(const command::RewindTo& rewind);
   void run(const command::ReturnToGoodState& back);
   void run(const command::ShowFrame& frame);
+  void run(const command::SwapKernel& swap);
 
   void add_to_log(const SessionCommand& command);
   void check_step_time(const std::string& name, double value) const;
@@ -126,6 +132,7 @@ class Session {
   DeviceOptions device_;
   Scene scene_;
   std::unique_ptr<LiveScene> live_;
+  std::shared_ptr<Swap> swap_;
   std::vector<SessionCommand> log_;
 
   bool playing_ = true;

@@ -1,6 +1,7 @@
 // All that can be known of a session from outside it, as plain data on the host.
 #pragma once
 
+#include "app/lab/swap_report.hpp"
 #include "app/session/history.hpp"
 #include "app/session/machine.hpp"
 #include "engine/io/scene.hpp"
@@ -39,7 +40,8 @@ struct SessionSnapshot {
   SearchOptions search;
   std::string structure_name;
   StructureInfo structure;
-  std::optional<Split> split;  ///< nothing unless there are two or more ranks
+  StructureInfo structure_in_play;  ///< as it was when a step last ran whole; stepping runs the plain kernels
+  std::optional<Split> split;       ///< nothing unless there are two or more ranks
 
   /// Those that a step runs now, and those that stepping kernel by kernel runs. Neither can be enqueued.
   Stages stages, plain_stages;
@@ -55,6 +57,7 @@ struct SessionSnapshot {
 
   std::vector<Recovery> recoveries;  ///< the latest few, oldest first
   Moments moments;
+  std::optional<SwapReport> swap;
   std::vector<MemoryUse> memory, workspace;  ///< the buffers, and the workspace's high-water marks, by label
   std::vector<MemoryUse> viewer_memory;      ///< the buffers that only rewinding and observing need
   std::size_t workspace_high_water_mark = 0;

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <format>
 
+#include "engine/core/text.hpp"
+
 namespace cellglass {
 
 std::string as_time(double microseconds) {
@@ -17,6 +19,10 @@ std::string compact(double number) {
   std::size_t prefix = 0;
   for (number /= 1000; std::abs(number) >= 999.5; number /= 1000) ++prefix;
   return std::format("{:.3g}{}", number, "kMGT"[prefix]);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return std::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
 std::string as_sentence(std::string message) {

@@ -1,6 +1,7 @@
 // Numbers and messages as people read them, in the window and the terminal alike.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace cellglass {
@@ -12,6 +13,9 @@ inline constexpr const char* no_figure = "–";
 std::string as_time(double microseconds);
 /// "950", "12.3k", "4.5M".
 std::string compact(double number);
+/// "1 cell", "1,024 cells".
+std::string counted(std::uint64_t count, std::string_view noun);
+
 /// A message as a sentence: with a capital and a full stop.
 std::string as_sentence(std::string message);
 

@@ -1,6 +1,7 @@
 // What each command does to a viewer. Only those that take effect at once may come while the worker is busy.
 #include <algorithm>
 
+#include "app/lessons/questions.hpp"
 #include "app/viewer/channels.hpp"
 #include "app/viewer/viewer.hpp"
 
@@ -27,6 +28,7 @@ struct Viewer::Handlers {
   void operator()(const command::Reset& reset) const {
     viewer.send(reset, [&self = viewer] {
       self.state_.strip_start = no_index;
+      ++self.trace_epoch_;
       self.file_player_.seek(0);
     });
   }
@@ -71,6 +73,11 @@ struct Viewer::Handlers {
     state.hover_holds_arrays = hover.holds_arrays;
   }
   void operator()(const command::Pin& pin) const { viewer.pin(pin.at); }
+  void operator()(const command::PinCell& pin) const {
+    const Grid& grid = viewer.snapshot().grid;
+    state.pinned = {};
+    if (pin.cell && *pin.cell < grid.cell_count()) state.pinned = pointer::AtCell{grid.cell_at(*pin.cell)};
+  }
   void operator()(const command::BrowseArrays& browse) const { state.strip_start = browse.start; }
   void operator()(const command::SetHistogramRange& range) const {
     set_range(state.channels.at(range.channel), range.low, range.high);
@@ -112,7 +119,10 @@ struct Viewer::Handlers {
 
   void operator()(const command::StartLesson& start) const {
     viewer.lesson_.emplace(start.lesson);
-    viewer.go_to_lesson_step(0);
+    viewer.go_to_lesson_step(start.step);
+  }
+  void operator()(const command::ResumeLesson& resume) const {
+    viewer.play_lesson_from(resume.name_or_path, resume.step);
   }
   void operator()(const command::GoToLessonStep& go) const { viewer.go_to_lesson_step(go.index); }
   void operator()(const command::TurnLessonPage& turn) const {
@@ -125,10 +135,33 @@ struct Viewer::Handlers {
     viewer.lesson_.reset();
     viewer.show_lesson();
   }
-  void operator()(const command::AddLessonStep& add) const {
-    append_lesson_step(add.path, viewer.present_scene(), add.caption, "", viewer.panels_);
-    viewer.notify("Added a step to " + absolute(add.path).string());
+  void operator()(const command::Answer& answer) const { viewer.answer_question(typed_answer(answer.text)); }
+  void operator()(const command::ShowAnswer& /*show*/) const { viewer.answer_question(std::nullopt); }
+
+  void operator()(const command::OpenDraft& open) const {
+    viewer.draft_ = Draft(open.path, viewer.panels_);
+    viewer.show_draft();
   }
+  void operator()(const command::EditDraft& edit) const {
+    viewer.change_draft([&](LessonText& text) { text = edit.text; }, edit.is_typing);
+  }
+  void operator()(const command::UndoDraftEdit& /*undo*/) const {
+    if (!viewer.draft_) return;
+    viewer.draft_->undo();
+    viewer.show_draft();
+  }
+  void operator()(const command::CaptureStep& capture) const { viewer.capture_step(capture); }
+
+  void operator()(const command::OpenExercise& open) const { viewer.open_exercise(open.exercise_or_file); }
+  void operator()(const command::EditKernel& edit) const {
+    viewer.change_bench([&](Workbench& bench) { bench.edit(edit.text); });
+  }
+  void operator()(const command::UndoKernelEdit& undo) const {
+    viewer.change_bench(undo.redoes ? &Workbench::redo : &Workbench::undo);
+  }
+  void operator()(const command::SaveKernel& /*save*/) const { viewer.change_bench(&Workbench::save); }
+  void operator()(const command::SwapIn& /*swap*/) const { viewer.swap_in(); }
+  void operator()(const command::TraceAgain& /*again*/) const { ++viewer.trace_epoch_; }
 
   void operator()(const command::StartRace& race) const {
     state.race.sweep.clear();
@@ -179,6 +212,7 @@ void Viewer::adopt_scene() {
   state_.hovered = state_.pinned = {};
   state_.strip_start = no_index;
   channels_.clear();
+  ++trace_epoch_;
   undo_ = {};
   file_player_ = FilePlayer(snapshot().scene);
   state_.notice.reset();
@@ -190,6 +224,7 @@ void Viewer::adopt_scene() {
 }
 
 const Parameter& Viewer::parameter(std::string_view name) const {
+  if (state_.study.has(name)) return state_.study.at(name);
   // The scene words the error for an unknown name, since it knows both kinds.
   if (!state_.display.has(name) && !snapshot().scene.recipe.settings.has(name)) present_scene().settings_with(name);
   return parameter_named(name, state_, snapshot());
@@ -197,13 +232,15 @@ const Parameter& Viewer::parameter(std::string_view name) const {
 
 void Viewer::set_undoably(const command::Set& change) {
   const Parameter& before = parameter(change.name);
-  if (before.group == Parameter::Group::camera) return set(change.name, change.value);
+  if (before.group == Parameter::Group::camera || state_.study.has(change.name)) return set(change.name, change.value);
   set(change.name, change.value,
       [this, change, value = before.value] { undo_.add({change.name, value, change.value}, change.continues); });
 }
 
 void Viewer::set(const std::string& name, double value, std::function<void()> continuation) {
+  if (state_.study.has(name)) return state_.study.set(name, value);
   if (!state_.display.has(name)) {
+    ++trace_epoch_;
     if (parameter(name).restarts) state_.strip_start = no_index;
     return send(command::Set{name, value}, std::move(continuation));
   }
@@ -214,6 +251,7 @@ void Viewer::set(const std::string& name, double value, std::function<void()> co
 }
 
 void Viewer::pin(const Pointer& at) {
+  if (takes_cell_as_answer(at)) return;
   std::optional<ParticleId> particle;
   if (const auto* by_id = std::get_if<pointer::ById>(&at)) particle = by_id->id;
   const Lit& lit = snapshot().seen.summary.lit;
@@ -229,26 +267,13 @@ void Viewer::follow_with(const std::vector<SessionCommand>& commands) {
     std::visit([&](const auto& one) { follow_ups_.emplace_back(one); }, command);
 }
 
-void Viewer::go_to_lesson_step(std::size_t index) {
-  if (!lesson_ || index >= lesson_->lesson().steps.size()) return;
-  follow_with(lesson_->go_to(index));
-  note_lesson_step();
-}
-
-void Viewer::note_lesson_step() {
-  ++state_.lesson_steps_entered;
-  state_.strip_start = no_index;
-  show_lesson();
-}
-
 void Viewer::move_time_on(double seconds) {
   constexpr double degrees_per_second = 30;
   state_.seconds += seconds;
   if (state_.turntable) orbit(state_.display, {-degrees_per_second * seconds / 240, 0});
   if (!lesson_) return;
-  const std::size_t before = lesson_->index();
-  follow_with(lesson_->pass_time(seconds, [&](std::string_view name) { return parameter(name).value; }));
-  if (lesson_->index() != before) note_lesson_step();
+  follow_lesson(
+      [&] { return lesson_->pass_time(seconds, [&](std::string_view name) { return parameter(name).value; }); });
 }
 
 void Viewer::start_race(std::function<void(std::shared_ptr<const RacePoints>)> start) {

@@ -12,8 +12,17 @@ Catalogue read_catalogue(const std::vector<std::string>& panels) {
   }
   for (const std::string& name : built_in_lessons()) {
     const Lesson lesson = load_lesson(name, panels);
-    catalogue.lessons.push_back({name, lesson.title, lesson.description});
+    CatalogueEntry entry{name, lesson.title, lesson.description, lesson.unit};
+    for (const LessonStep& step : lesson.steps) {
+      if (step.question) entry.questions.push_back(step.question->ask);
+      if (!step.exercise.empty() && std::ranges::count(entry.exercises, step.exercise) == 0)
+        entry.exercises.push_back(step.exercise);
+    }
+    catalogue.lessons.push_back(std::move(entry));
   }
+  for (const std::string& name : lab::built_in_exercises())
+    catalogue.exercises.push_back({name, lab::load_exercise(name).title});
+  catalogue.figures = quotable_names();
   return catalogue;
 }
 

@@ -1,10 +1,12 @@
-// Everything that can be asked of the viewer, as values. A Set of one of the display's parameters stops here.
+// Everything that can be asked of the viewer, as values. A Set of one of the display's or the study's parameters stops
+// here.
 #pragma once
 
 #include <array>
 #include <glm/glm.hpp>
 
 #include "app/session/commands.hpp"
+#include "app/text/lesson_text.hpp"
 #include "engine/benchmark/race.hpp"
 #include "engine/observe/pointer.hpp"
 
@@ -14,9 +16,12 @@ struct Lesson;
 
 /// How a still or a clip is to be captured.
 struct CaptureForm {
-  std::string path;  ///< empty for a numbered name in the working folder
-  int format = 0;    ///< MP4, GIF or a PNG sequence
-  int content = 0;   ///< everything, or else one more than a place in the list of panels
+  static constexpr std::array still_formats{"PNG", "SVG", "PDF", "CSV"};
+
+  std::string path;      ///< empty for a numbered name in the working folder
+  int format = 0;        ///< MP4, GIF or a PNG sequence
+  int still_format = 0;  ///< a place among those, unless the path has an extension of its own
+  int content = 0;       ///< everything, or else one more than a place in the list of panels
   std::array<int, 2> size{1920, 1080};
   float seconds = 10;  ///< 0 records until it is stopped
   bool transparent = false, csv = false, replace = false;
@@ -54,6 +59,10 @@ struct Pin {
   Pointer at;
 };
 
+/// By its number. It lets go of any other, and leaves the selection alone.
+struct PinCell {
+  std::optional<Index> cell;
+};
 /// The window on the structure's arrays starts at this row or, given no_index, follows the selection.
 struct BrowseArrays {
   Index start = no_index;
@@ -125,6 +134,12 @@ struct CancelFileTask {};
 
 struct StartLesson {
   std::shared_ptr<const Lesson> lesson;
+  std::size_t step = 0;
+};
+/// Loads a lesson, and starts it at a step or else at its last.
+struct ResumeLesson {
+  std::string name_or_path;
+  std::size_t step = 0;
 };
 /// A step that does not exist is ignored.
 struct GoToLessonStep {
@@ -137,11 +152,43 @@ struct AdvanceLessonByItself {
   bool on = true;
 };
 struct LeaveLesson {};
-/// Adds the present view to a lesson file.
-struct AddLessonStep {
-  Path path;
-  std::string caption;
+/// To the step's question: a number as it was typed, the number of a choice from 1, or that of a cell.
+struct Answer {
+  std::string text;
 };
+struct ShowAnswer {};
+
+// The lesson editor.
+struct OpenDraft {
+  Path path;
+};
+struct EditDraft {
+  LessonText text;
+  bool is_typing = false;
+};
+struct UndoDraftEdit {};
+/// Puts all that is on show into a new step at `place`, or into the step that is there.
+struct CaptureStep {
+  std::size_t place = SIZE_MAX;
+  bool replaces = false;
+  StepLayout layout;
+  std::string caption;  ///< of a new step, as plain text
+};
+
+// The Lab.
+struct OpenExercise {
+  std::string exercise_or_file;
+};
+struct EditKernel {
+  std::string text;
+};
+struct UndoKernelEdit {
+  bool redoes = false;
+};
+struct SaveKernel {};
+/// The editor's text, as a SwapKernel. A paused scene takes one step with it.
+struct SwapIn {};
+struct TraceAgain {};
 
 struct StartRace {
   double queries_per_build = 1;
@@ -165,7 +212,10 @@ using Command = SessionCommandOr<
     command::DismissNotice, command::OpenPath, command::OpenFileAs, command::OpenLoaded, command::StartModel,
     command::AskHowToOpen, command::PreviewFileAs, command::CloseFileQuestion, command::Seek, command::Save,
     command::FinishTrajectory, command::SaveCsv, command::CancelFileTask, command::StartLesson, command::GoToLessonStep,
-    command::TurnLessonPage, command::AdvanceLessonByItself, command::LeaveLesson, command::AddLessonStep,
-    command::StartRace, command::StartSweep, command::CancelRace, command::Capture>;
+    command::TurnLessonPage, command::AdvanceLessonByItself, command::LeaveLesson, command::ResumeLesson,
+    command::Answer, command::ShowAnswer, command::OpenDraft, command::EditDraft, command::UndoDraftEdit,
+    command::CaptureStep, command::OpenExercise, command::EditKernel, command::UndoKernelEdit, command::SaveKernel,
+    command::SwapIn, command::TraceAgain, command::PinCell, command::StartRace, command::StartSweep,
+    command::CancelRace, command::Capture>;
 
 }  // namespace cellglass

@@ -47,6 +47,11 @@ void Viewer::start(FileTask task) {
 }
 
 void Viewer::open_path(const std::string& name_or_path) {
+  if (lower_case(Path(name_or_path).extension().string()) == ".cu") {
+    open_exercise(name_or_path);
+    ++state_.kernel_files_opened;
+    return;
+  }
   const bool is_a_lesson = is_lesson(name_or_path);
   if (!is_a_lesson && is_path(name_or_path)) {
     if (const auto before = read_before_.find(absolute(Path(name_or_path))); before != read_before_.end())
@@ -57,16 +62,7 @@ void Viewer::open_path(const std::string& name_or_path) {
   }
   if (file_task_ && !file_task_->writes) file_task_->job->cancel();
   if (!is_a_lesson) return open_loaded({name_or_path, std::make_shared<const Scene>(load_scene(name_or_path))});
-
-  // A lesson reads the files of all its scenes.
-  const auto loaded = std::make_shared<Lesson>();
-  on_worker([this, loaded, name_or_path] { *loaded = load_lesson(name_or_path, panels_); },
-            [this, loaded, name_or_path] {
-              follow_ups_.emplace_front(command::StartLesson{loaded});
-              state_.preferences.settings.set("offer_lesson", 0.0);
-              leave_old_scene(name_or_path);
-            })
-      .opens = true;
+  play_lesson_from(name_or_path, 0);
 }
 
 void Viewer::open_file_as(const Path& path, const ReadOptions& options) {

@@ -28,13 +28,7 @@ void aim(Request& request, const ViewerState& viewer, const SessionSnapshot& ses
 
 DataRequest Viewer::data_request() const {
   DataRequest wanted = request ? request() : DataRequest();
-  if (!lesson_) return wanted;
-  for (const std::string& words : {lesson_->step().caption, lesson_->step().exercise}) {
-    fill_in(words, [&](std::string_view name) {
-      wanted |= request_for_measurement(name);
-      return std::string();
-    });
-  }
+  if (lesson_) wanted |= lesson_request();
   return wanted;
 }
 
@@ -74,7 +68,8 @@ void Viewer::fit_histograms(const DataRequest& wanted) {
   channels_ = fit_channels(state_.channels, state_.display, snapshot().seen);
 }
 
-void Viewer::look_at_frame(bool wait) {
+void Viewer::look_at_frame(bool wait, bool is_exact) {
+  wait |= lesson_ && lesson_->has_attempt();
   if (session_.has_jumped()) catch_up();
   session_.publish();
   const DataRequest wanted = data_request();
@@ -85,6 +80,8 @@ void Viewer::look_at_frame(bool wait) {
   for (int turn = 0; target_ != nullptr && turn < (wait ? 2 : 1); ++turn) drawing = target_->end_frame();
   session_.end_frame(wait, drawing);
   follow_selection(0.18);
+  keep_trace(wanted, is_exact);
+  mark_waiting_answer();
   std::optional<Notice>& notice = state_.notice;
   if (notice && !notice->is_error && ++notice->frames_shown > Notice::frames_to_show) notice.reset();
 }
@@ -102,6 +99,9 @@ void Viewer::refresh() {
   session_.publish();
   fit_histograms(data_request());
   catch_up();
+  poll_bench(true);
+  keep_trace(data_request(), true);
+  mark_waiting_answer();
   show_status();
 }
 
@@ -133,26 +133,6 @@ void Viewer::show_status() {
   if (file_task_) state_.file_task = {file_task_->title(), file_task_->job->status().share};
   if (state_.file_question) state_.file_question->share_read = previewer_.share_read();
   show_lesson();
-}
-
-void Viewer::show_lesson() {
-  state_.lesson.reset();
-  if (!lesson_) return;
-  const LessonStep& step = lesson_->step();
-  const auto words = [&](bool widest) {
-    const auto figure = [&](std::string_view name) {
-      return widest && name != "device" ? "8888.8 µs" : measure(snapshot(), name);
-    };
-    return LessonStatus::Words{fill_in(step.caption, figure), fill_in(step.exercise, figure)};
-  };
-  state_.lesson = {.title = lesson_->lesson().title,
-                   .index = lesson_->index(),
-                   .steps = lesson_->lesson().steps.size(),
-                   .panel = step.panel,
-                   .workspace = step.workspace,
-                   .automatic = lesson_->automatic,
-                   .words = words(false),
-                   .widest = words(true)};
 }
 
 }  // namespace cellglass

@@ -15,7 +15,8 @@ bool is_any_of(const Command& command) {
 
 bool may_open_a_scene(const Command& any) {
   using namespace command;
-  return is_any_of<Open, OpenPath, OpenLoaded, StartModel, StartLesson, GoToLessonStep, TurnLessonPage>(any);
+  return is_any_of<Open, OpenPath, OpenLoaded, StartModel, StartLesson, ResumeLesson, GoToLessonStep, TurnLessonPage,
+                   Answer, ShowAnswer>(any);
 }
 
 SessionOptions session_options(const ViewerOptions& options) {
@@ -33,20 +34,28 @@ Viewer::Viewer(Scene scene, Machine machine, ViewerOptions options)
       panels_(std::move(options.panels)),
       session_(std::move(scene), std::move(machine), session_options(options)),
       state_{.preferences = options.preferences, .built_in_lessons = built_in_lessons()},
+      progress_path_(std::move(options.progress_path)),
       file_player_(Scene()) {
   adopt_scene();
+  try {
+    if (!progress_path_.empty()) state_.progress = read_course_record(progress_path_);
+  } catch (const InputError& error) {
+    progress_path_.clear();
+    notify(as_sentence(std::string(error.what()) + "; progress is not being kept, and that file is left alone"), true);
+  }
 }
 
 bool Viewer::takes_effect_now(const Command& command) const {
   using namespace command;
   if (is_any_of<SetPreference, DismissNotice, CancelFileTask, CancelRace, PreviewFileAs, CloseFileQuestion,
-                AdvanceLessonByItself, Capture>(command))
+                AdvanceLessonByItself, Capture, EditKernel, UndoKernelEdit, SaveKernel, OpenDraft, EditDraft,
+                UndoDraftEdit, TraceAgain>(command))
     return true;
   const auto* change = std::get_if<Set>(&command);
   const bool is_of_display =
       is_any_of<Orbit, Pan, Zoom, Turntable, BrowseArrays, SetHistogramRange, MoveHistogramEdge, command::Hover, Pin>(
           command) ||
-      (change != nullptr && state_.display.has(change->name));
+      (change != nullptr && (state_.display.has(change->name) || state_.study.has(change->name)));
   // A scene brings a display of its own, which would undo a change that jumped the queue.
   const auto opens = [](const std::deque<Command>& commands) {
     return std::ranges::any_of(commands, may_open_a_scene);
@@ -99,6 +108,7 @@ bool Viewer::update(Pace pace, std::optional<double> seconds) {
   if (seconds) seconds_unspent_ = saved_up + *seconds;
   attempt([&] { poll_races(); });
   attempt([&] { poll_files(); });
+  poll_bench(pace == Pace::exact);
 
   // Work from an earlier call is known to be slow, so that is not waited for.
   const auto now = std::chrono::steady_clock::now();
@@ -126,16 +136,18 @@ bool Viewer::is_at_rest() const {
       work_ || phase_ != Phase::between_frames || !queued_.empty() || !follow_ups_.empty() || capture_;
   const bool has_job = race_ || sweep_ || file_task_ || previewer_.share_read() || state_.playback.share_counted < 1 ||
                        state_.playback.frame != frame_shown();
+  const bool is_marking = (bench_ && !bench_->is_at_rest()) || tracer_.is_busy() || (lesson_ && lesson_->has_attempt());
   const bool moves = snapshot().playing || state_.turntable || (lesson_ && lesson_->is_moving());
   // Quantile edges close in on their places over their first twenty frames.
   const bool is_fitting = !channels_.empty() && std::ranges::any_of(state_.channels, [](const ChannelState& channel) {
     return channel.spacing == Spacing::quantile && channel.frames < 20;
   });
-  return !has_work && !has_job && !moves && !is_fitting;
+  return !has_work && !has_job && !is_marking && !moves && !is_fitting;
 }
 
 bool Viewer::rest(double seconds) {
   constexpr double frames_per_second = 60;
+  if (poll_bench(false)) return true;
   std::optional<Notice>& notice = state_.notice;
   if (!notice || notice->is_error) return false;
   notice->frames_shown += static_cast<int>(std::lround(seconds * frames_per_second));
@@ -166,7 +178,7 @@ void Viewer::begin_next_phase(Pace pace) {
       break;
     case Phase::steps:
       phase_ = Phase::between_frames;
-      look_at_frame(std::exchange(has_waited_, false) || pace == Pace::exact);
+      look_at_frame(std::exchange(has_waited_, false) || pace == Pace::exact, pace == Pace::exact);
       break;
   }
 }

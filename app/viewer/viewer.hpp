@@ -9,6 +9,8 @@
 
 #include "app/jobs/file_task.hpp"
 #include "app/jobs/worker.hpp"
+#include "app/lab/tracer.hpp"
+#include "app/lessons/draft.hpp"
 #include "app/lessons/player.hpp"
 #include "app/session/data_request.hpp"
 #include "app/session/session.hpp"
@@ -25,6 +27,7 @@ struct ViewerOptions {
   std::vector<std::string> panels;  ///< those that a lesson may point at
   Preferences preferences;
   bool guards_step_time = true;
+  Path progress_path;  ///< where a student's progress is kept; empty for nowhere
 };
 
 class Viewer {
@@ -57,6 +60,7 @@ class Viewer {
   /// Null outside a lesson.
   const LessonPlayer* lesson() const { return lesson_ ? &*lesson_ : nullptr; }
 
+  LiveState live_state() const;
   void notify(std::string text, bool is_error = false) { state_.notice = Notice{std::move(text), is_error}; }
   void time_kernels(bool on) { session_.time_kernels(on); }
   /// In place of any file that is still being read.
@@ -66,6 +70,7 @@ class Viewer {
   /// Each waits until what is being written is on disk, or throws.
   void finish_file_task();
   void finish_trajectory();
+  void keep_text();
 
   /// For whoever makes captures, which needs OpenGL.
   std::optional<command::Capture> take_capture() { return std::exchange(capture_, std::nullopt); }
@@ -102,13 +107,12 @@ class Viewer {
 
   // looking.cpp
   void look(const DataRequest& wanted, bool wait, bool timed = false);
-  void look_at_frame(bool wait);
+  void look_at_frame(bool wait, bool is_exact);
   void catch_up();
   DataRequest data_request() const;
   void fit_histograms(const DataRequest& wanted);
   void follow_selection(double rate);
   void show_status();
-  void show_lesson();
 
   // carry_out.cpp
   void carry_out(const Command& command);
@@ -121,11 +125,31 @@ class Viewer {
   const Parameter& parameter(std::string_view name) const;
   void pin(const Pointer& at);
   void follow_with(const std::vector<SessionCommand>& commands);
-  void go_to_lesson_step(std::size_t index);
-  void note_lesson_step();
   void move_time_on(double seconds);
   void start_race(std::function<void(std::shared_ptr<const RacePoints>)> start);
   void poll_races();
+
+  // teaching.cpp
+  void play_lesson_from(const std::string& name_or_path, std::size_t step);
+  void go_to_lesson_step(std::size_t index);
+  void follow_lesson(const std::function<LessonPlayer::Commands()>& move, bool starts_step = false);
+  void answer_question(std::optional<double> given);
+  bool takes_cell_as_answer(const Pointer& at);
+  void mark_waiting_answer();
+  void save_progress();
+  DataRequest lesson_request() const;
+  void show_lesson();
+  void change_draft(const std::function<void(LessonText&)>& change, bool is_typing = false);
+  void capture_step(const command::CaptureStep& capture);
+  void show_draft();
+
+  // lab_work.cpp
+  void open_exercise(const std::string& exercise_or_file);
+  bool has_built_in_exercise() const;
+  void change_bench(const std::function<void(Workbench&)>& change);
+  bool poll_bench(bool waits);
+  void swap_in();
+  void keep_trace(const DataRequest& wanted, bool waits);
 
   // files.cpp
   void open_path(const std::string& name_or_path);
@@ -151,6 +175,14 @@ class Viewer {
   std::vector<Channel> channels_;  ///< the chosen histograms that are being counted
   UndoStack undo_;
   std::optional<LessonPlayer> lesson_;
+  QuestionStatus asked_;
+  std::optional<QuestionStatus::Marked> verdict_;
+  Path progress_path_;
+  std::optional<Draft> draft_;
+  std::unique_ptr<Workbench> bench_;
+  std::string swapped_text_;
+  Tracer tracer_;
+  std::uint64_t trace_epoch_ = 0, traced_step_ = 0;  ///< the first rises whenever the scene is changed
   std::optional<command::Capture> capture_;
 
   std::deque<Command> queued_;      ///< for the next frame

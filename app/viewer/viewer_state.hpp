@@ -2,8 +2,12 @@
 #pragma once
 
 #include "app/jobs/file_preview.hpp"
+#include "app/lab/study.hpp"
+#include "app/lab/workbench.hpp"
+#include "app/text/lesson_text.hpp"
 #include "app/viewer/appearance.hpp"
 #include "app/viewer/camera.hpp"
+#include "app/viewer/course_record.hpp"
 #include "app/viewer/preferences.hpp"
 #include "engine/benchmark/race.hpp"
 
@@ -37,19 +41,40 @@ struct WorkStatus {
   double share = 0;
 };
 
+struct QuestionStatus {
+  struct Marked {
+    std::string words;
+    bool is_right = false;
+    bool is_settled = false;  ///< it was right, or the answer has been shown
+  };
+
+  Question::Kind kind = Question::Kind::number;
+  bool predicts = false;
+  std::string ask;
+  std::vector<std::string> choices;
+  std::optional<Marked> verdict;  ///< on the last attempt
+};
+
+struct DraftStatus {
+  Path path;
+  LessonText text;
+  std::string problem;  ///< that would stop it playing; empty if there is none
+  bool can_undo = false;
+};
+
 struct LessonStatus {
   /// A caption with its figures filled in.
   struct Words {
-    std::string caption, exercise;
+    std::string caption, task;
   };
 
   std::string title;
   std::size_t index = 0, steps = 0;
-  std::string panel;      ///< that the step points at; empty for none
-  std::string workspace;  ///< that the step asks for; empty for the one that suits its panel
+  StepLayout layout;
   bool automatic = false;
   Words words;
   Words widest;  ///< with a long stand-in for each figure, to size the band by
+  std::optional<QuestionStatus> question;
 };
 
 struct RaceStatus {
@@ -93,6 +118,16 @@ struct ViewerState {
 
   std::vector<std::string> built_in_lessons;  ///< in teaching order
   std::optional<LessonStatus> lesson;
+  CourseRecord progress;
+  std::optional<DraftStatus> draft;
+
+  std::optional<BenchStatus> bench;
+  Settings study = default_study();
+  std::shared_ptr<const Study> trace;
+  Picture picture = Picture::none;  ///< that the trace was last wanted for
+  bool is_tracing = false;
+  double flop_rate = 0;  ///< in GFLOP/s, once a panel has asked for it
+
   RaceStatus race;
   PlaybackStatus playback;
   std::optional<WorkStatus> file_task;
@@ -101,12 +136,13 @@ struct ViewerState {
   std::optional<std::string> capture_progress;   ///< while a clip is being recorded
 
   /// These only ever rise, so that the panels can tell when to change tabs.
-  int lesson_steps_entered = 0, file_questions_asked = 0;
+  int lesson_steps_entered = 0, file_questions_asked = 0, kernel_files_opened = 0;
 };
 
-/// The display's or the scene's. Throws InputError if neither has it.
+/// The display's, the study's or the scene's. Throws InputError if none has it.
 inline const Parameter& parameter_named(std::string_view name, const ViewerState& viewer,
                                         const SessionSnapshot& session) {
+  if (viewer.study.has(name)) return viewer.study.at(name);
   return viewer.display.has(name) ? viewer.display.at(name) : session.scene.recipe.settings.at(name);
 }
 

@@ -116,6 +116,7 @@ bool keep_work_after(Application& app, Recorder& recorder, const std::function<v
     if (const auto& notice = viewer.state().notice) std::cerr << notice->text << '\n';
   };
   const auto keep_all = [&] {
+    keep([&] { viewer.keep_text(); });
     keep([&] { recorder.stop(app); });
     keep([&] { viewer.finish_trajectory(); });
     keep([&] { viewer.finish_file_task(); });

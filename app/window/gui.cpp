@@ -57,12 +57,22 @@ void Gui::make_current() const {
   ImPlot::SetCurrentContext(implot_);
 }
 
+std::string Gui::csv_of(Application& app, const Panel& panel) {
+  std::vector<Command> commands;
+  return panel.csv(
+      {app.viewer.snapshot(), app.viewer.state(), app.view, commands, renderer_, app.buffers, palette(true)});
+}
+
 const Target& Gui::draw(Application& app, const GuiOptions& options, const std::function<void()>& take_input) {
   make_current();
   target_.resize(options.size);
   const Palette& colours = palette(app.viewer.state().preferences.settings.at("theme").text() == "dark");
   follow_viewer(app.view, app.viewer.state());
   apply_theme(colours, scale_of_type(app, options));
+  if (ImGuiStyle& style = ImGui::GetStyle(); options.is_for_a_figure) {
+    style.AntiAliasedFill = style.AntiAliasedLines = style.AntiAliasedLinesUseTex = false;
+    style.CircleTessellationMaxError = 0.06F;
+  }
   ImGui_ImplOpenGL3_NewFrame();
   if (take_input) take_input();
   ImGuiIO& io = ImGui::GetIO();

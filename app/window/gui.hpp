@@ -17,7 +17,8 @@ struct GuiOptions {
   bool transparent = false;
   float density = 1;  ///< pixels to each unit of the layout and the mouse
   bool is_still = false;
-  bool lays_out_only = false;  ///< ImGui's draw lists are made, but the picture is left as it was
+  bool lays_out_only = false;    ///< ImGui's draw lists are made, but the picture is left as it was
+  bool is_for_a_figure = false;  ///< those lists hold everything, as shapes with no soft edges
 };
 
 /// Type in proportion to the size, so that it looks alike at any resolution.
@@ -34,6 +35,9 @@ class Gui {
   void make_current() const;
   /// `take_input` runs just before ImGui's frame starts. The panels' commands are submitted at the end.
   const Target& draw(Application& app, const GuiOptions& options, const std::function<void()>& take_input = {});
+  /// The panel must have numbers to give.
+  std::string csv_of(Application& app, const Panel& panel);
+
   const SceneRenderer& renderer() const { return renderer_; }
   Fonts& fonts() { return fonts_; }
 

@@ -21,6 +21,7 @@ class Recorder {
 
  private:
   void start(Application& app, const CaptureForm& form, bool is_still);
+  void save_figure_now(Application& app, const Path& path, Overwrite overwrite);
   void add_frame(Application& app);
   std::unique_ptr<Recording> take_recording(Application& app);
 
@@ -30,6 +31,9 @@ class Recorder {
   int frames_wanted_ = 0;  ///< 0 for no limit
   std::chrono::steady_clock::time_point started_;
 };
+
+/// Gives the frame that was just added its subtitle: the caption, with any question and its answer.
+void add_subtitle(Recording& recording, const Application& app);
 
 /// "frame 30 of 300, 12 s left".
 std::string progress_text(int done, int wanted, std::chrono::steady_clock::time_point started);

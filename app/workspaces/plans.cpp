@@ -35,7 +35,7 @@ std::span<const WorkspacePlan> workspace_plans() {
               above("explore_upper", 0.665,
                     above("explore_top", 0.46, group("explore_cells", {"bins", "structure", "partition"}),
                           group("explore_counts", {"counts", "histograms", "plots"})),
-                    group("explore_costs", {"timings", "timeline", "warps", "memory"})))},
+                    group("explore_costs", {"timings", "timeline", "memory"})))},
       {"step", "Step", "One kernel at a time, with the arrays that it changes and its code.",
        beside("step_subject", 0.6, above("step_scene", 0.47, one("scene"), one("step")), one("code"))},
       {"race", "Race", "Every structure, timed on these particles.",
@@ -46,6 +46,17 @@ std::span<const WorkspacePlan> workspace_plans() {
               group("present_panel", {"bins", "counts", "timings", "timeline", "structure", "histograms", "plots",
                                       "partition", "warps", "memory", no_panel})),
        true},
+      {"lab", "Lab", "Write a kernel, have it marked, and swap it into the scene.",
+       beside("lab_subject", 0.62,
+              above("lab_editor", 0.6, one("editor"), group("lab_results", {"marks", "swap", "interleaving"})),
+              above("lab_statement", 0.5, one("statement"), one("scene")))},
+      {"warps", "Warps", "What warps do, drawn from traces of real kernels.",
+       beside("warps_subject", 0.64,
+              above("warps_picture", 0.64,
+                    group("warps_panel", {"blocks", "sectors", "lanes", "banks", "lost-update", "atomics", "scan-tree",
+                                          "occupancy", "roofline", "warps"}),
+                    one("source")),
+              one("scene"))},
   };
   return plans;
 }

@@ -164,4 +164,8 @@ class Device {
 /// The rate of a large copy within the device's memory, counting bytes read and written, in GB/s.
 double measure_copy_bandwidth(const DeviceOptions& options);
 
+/// The rate of float multiply-adds that touch no memory, each counted as two operations, in GFLOP/s. On a CPU it is
+/// that of plain compiled code, which the widest vector instructions can exceed.
+double measure_flop_rate(const DeviceOptions& options);
+
 }  // namespace cellglass

@@ -16,15 +16,19 @@ struct RunOptions {
   std::size_t most_output = 1 << 16;  ///< bytes from printf; the rest is dropped
   std::optional<Dim3> traced_block;
   std::size_t most_trace_events = 100'000;
+  bool traces_every_block = false;
+  std::string traced_array;  ///< if it is given, only the accesses to that array are traced
 };
 
 /// One instruction of one warp.
 struct TraceEvent {
   enum class Memory : std::uint8_t { none, global, shared, local, constant };
+  enum class Access : std::uint8_t { none, load, store, atomic };
   struct Address {
     int lane;
     std::string array;
-    std::int64_t offset;  ///< in bytes from the array's start
+    std::int64_t offset;            ///< in bytes from the array's start
+    std::size_t element_bytes = 0;  ///< of the array; 0 if that is not known
   };
 
   int line = 0;
@@ -33,6 +37,13 @@ struct TraceEvent {
   Memory memory = Memory::none;
   std::uint32_t bytes = 0;  ///< that each lane accesses
   std::vector<Address> addresses;
+  std::uint32_t block = 0;  ///< counted in the order that blocks run
+  Access access = Access::none;
+  bool is_barrier = false;
+  /// The bits that each of the 32 lanes worked out, loaded or stored, or that its atomic found. Of a vector, the first
+  /// component. Empty for a branch, a barrier or an exchange between lanes.
+  std::vector<std::uint64_t> values;
+  std::uint32_t sectors = 0, conflicts = 0, collisions = 0;  ///< what it added to the Costs
 };
 
 struct RunReport {

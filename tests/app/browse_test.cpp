@@ -72,7 +72,7 @@ TEST(Gallery, AClickOnACardOpensIt) {
   EXPECT_FALSE(is_on_show(app.view, "gallery"));
 }
 
-TEST(Commands, NoTwoShareAKeyOrATitleAndTheManualListsThem) {
+TEST(CommandList, NoTwoShareAKeyOrATitleAndTheManualListsThem) {
   std::set<ImGuiKeyChord> chords;
   std::set<std::string> titles;
   for (const Action& action : all_actions()) {
@@ -90,7 +90,7 @@ TEST(Commands, NoTwoShareAKeyOrATitleAndTheManualListsThem) {
   }
 }
 
-TEST(Commands, TypingFiltersTheArrowsChooseAndEnterRuns) {
+TEST(CommandList, TypingFiltersTheArrowsChooseAndEnterRuns) {
   NEEDS_GL();
   BrowsingApp app;
   app.open_search();
@@ -125,12 +125,13 @@ TEST(Commands, TypingFiltersTheArrowsChooseAndEnterRuns) {
 TEST(Slider, NothingSolidCrossesItsDigits) {
   NEEDS_GL();
   BrowsingApp app;
-  app.set("particle_size", 0.9);  // half way along, under the digits
+  const Range range = app.parameter("temperature").slider;
+  app.set("temperature", (range.low + range.high) / 2);  // half way along, under the digits
   app.options = {.size = {400, 1400}, .alone = &panel_named("controls")};
   app.frames(2);
   const Image picture = app.picture(app.options.alone);
   const auto pixel = [&](ImVec2 shares) {
-    const ImVec2 point = app.point_in("particle_size", shares);
+    const ImVec2 point = app.point_in("temperature", shares);
     const std::size_t at = 4 * ((1399 - static_cast<std::size_t>(point.y)) * 400 + static_cast<std::size_t>(point.x));
     return glm::vec3(picture.pixels.at(at), picture.pixels.at(at + 1), picture.pixels.at(at + 2)) / 255.0F;
   };

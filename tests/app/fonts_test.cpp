@@ -86,7 +86,7 @@ TEST_F(Captions, AndPanelsOfOurOwnNeedNoSystemFont) {
   }
   for (const std::string& name : built_in_lessons()) {
     for (const LessonStep& step : load_lesson(name, panel_names()).steps) {
-      app->view.caption += step.caption + step.exercise;
+      app->view.caption += step.caption + step.task;
     }
   }
   app->frames(1);

@@ -36,7 +36,8 @@ struct Proofreader : TestApp {
     const TextAudit found = audit();
     std::vector<std::string> faults = found.faults;
     for (const std::string& region : found.scrolling) {
-      constexpr std::array lists{"controls", "code", "gallery", "keys", "memory"};
+      constexpr std::array lists{"controls", "code",      "gallery", "keys", "memory",
+                                 "lessons",  "statement", "marks",   "swap", "author"};
       if (must_fit && region.find('/') == std::string::npos && std::ranges::count(lists, region) == 0)
         faults.push_back(region + " does not fit, and has to be scrolled");
     }
@@ -50,11 +51,18 @@ struct Proofreader : TestApp {
     return area / static_cast<float>(options.size.width * options.size.height);
   }
 
+  float share_of_pane(const Pane& pane) const {
+    if (!pane.parts.empty()) return share_of_pane(pane.parts[0]) + share_of_pane(pane.parts[1]);
+    const std::string panel = panel_in(view, pane);
+    return panel.empty() ? 0 : share_of_window({panel.c_str()});
+  }
+
   float share_of_subject() const {
     const std::string_view workspace = current_workspace(view).name;
-    return workspace == "step"   ? share_of_window({"scene", "step"})
-           : workspace == "race" ? share_of_window({"race"})
-                                 : share_of_window({"scene"});
+    return workspace == "step"                          ? share_of_window({"scene", "step"})
+           : workspace == "lab" || workspace == "warps" ? share_of_pane(pane_on_show(view).parts[0])
+           : workspace == "race"                        ? share_of_window({"race"})
+                                                        : share_of_window({"scene"});
   }
 
   /// Each workspace with each panel that it offers, several of them changing at once.
@@ -199,8 +207,12 @@ TEST(Legibility, EveryStepOfEveryLessonWithHalfOfTheWindowForItsSubject) {
     app.viewer.apply(command::OpenPath{name});
     for (std::size_t step = 0; step < app.viewer.lesson()->lesson().steps.size(); ++step) {
       if (step > 0) app.viewer.apply(command::GoToLessonStep{step});
-      app.step();
       const std::string where = std::format("{}, step {}", name, step + 1);
+      if (app.viewer.lesson()->step().question) {
+        app.expect_legible(where + ", asking");
+        app.viewer.apply(command::Answer{"1"});
+      }
+      app.step();
       app.expect_legible(where);
       EXPECT_GE(app.share_of_subject(), 0.5) << where;
       EXPECT_EQ(current_workspace(app.view).name, app.viewer.lesson()->step().workspace) << where;

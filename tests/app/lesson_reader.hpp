@@ -23,6 +23,7 @@ class LessonReader {
   /// Goes to the end of the next step's ramps. Its caption must make the claim that the caller goes on to check.
   void next(const std::string& claim) {
     if (read_++ > 0) viewer.apply(command::GoToLessonStep{read_ - 1});
+    if (viewer.lesson()->is_predicting()) viewer.apply(command::ShowAnswer{});
     EXPECT_THAT(step().caption, testing::HasSubstr(claim));
     viewer.pass_time(step().hold);
     viewer.update(Pace::exact);

@@ -50,8 +50,15 @@ TEST_F(SavedFiles, LessonVersion1) {
   const LessonStep step = load_lesson(path_of("lesson-1.toml"), panel_names()).steps.at(0);
   EXPECT_EQ(step.scene.value_or(Scene()).display.get("selected"), 2);
   EXPECT_THAT(step.ramps, testing::ElementsAre(LessonStep::Change{"zoom", 2}));
-  EXPECT_EQ(std::tie(step.exercise, step.panel, step.kernel, step.play, step.hold),
+  EXPECT_EQ(std::tie(step.task, step.panel, step.kernel, step.play, step.hold),
             std::tuple("Click one.", "step", "scan", false, 3.0));
+}
+
+TEST_F(SavedFiles, ProgressVersion1) {
+  const CourseRecord record = read_course_record(path_of("progress-1.toml"));
+  EXPECT_THAT(record.exercises, testing::ElementsAre("count"));
+  EXPECT_EQ(record.lessons.at("prefix-sums"),
+            (CourseRecord::Entry{3, false, {"Click the cell whose row holds place 10."}}));
 }
 
 TEST_F(SavedFiles, PreferencesVersion1) {

@@ -167,7 +167,7 @@ class TextAudit {
   /// A menu or a tooltip hides what is under it, and the same words a pixel or two away are a shadow.
   static bool collide(const Run& a, const Run& b) {
     if (a.window->RootWindow != b.window->RootWindow || !a.bounds.Overlaps(b.bounds)) return false;
-    if (a.words == b.words && ImLengthSqr(a.pen - b.pen) < 0.07F * a.size * a.size) return false;
+    if (a.words == b.words && ImLengthSqr(a.pen - b.pen) < std::max(0.07F * a.size * a.size, 8.5F)) return false;
     return std::ranges::any_of(a.ink, [&](const ImRect& one) {
       return std::ranges::any_of(b.ink, [&](const ImRect& other) { return one.Overlaps(other); });
     });

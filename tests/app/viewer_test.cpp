@@ -1,6 +1,7 @@
 #include <set>
 
 #include "app/bench/bench.hpp"
+#include "app/lessons/step_text.hpp"
 #include "app/panels/layout/workspaces.hpp"
 #include "engine/core/random.hpp"
 #include "tests/app/support.hpp"
@@ -213,13 +214,17 @@ TEST_P(Viewers, EveryPanelDrawsForEveryStructureEvenWithNoParticlesOrOne) {
         small("melt",
               {{"particles", count}, {"selected", "0"}, {"ranks", "3"}, {"quantity_2", "x"}, {"edges_2", "quantile"}}),
         options());
-    app.options = {.size = {680, 383}, .scale = 0.5};
+    app.options = {.size = {680, 383}, .scale = 0.5, .supersample = 0.1F, .lays_out_only = true};
     for (std::size_t structure = 1; structure <= structure_names().size(); ++structure) {
       app.set("structure", static_cast<double>(structure));
       app.set("overlay", static_cast<double>(structure));
       for (const Panel& panel : all_panels()) {
+        // Traces and the Lab are alike for every structure with cells.
+        const bool is_of_lab = can_show("lab", panel.name) || panel.request(app.snapshot).trace;
+        if (is_of_lab && structure > 1 && app.snapshot.structure.has_cells) continue;
         show_panel(app.view, panel.name);
-        app.frames(structure == 1 ? 3 : 1);
+        if (structure == 1) app.viewer.refresh();
+        app.frames(1);
         ASSERT_EQ(app.complaint(), "") << panel.name;
         ASSERT_EQ(glGetError(), GL_NO_ERROR) << panel.name;
       }

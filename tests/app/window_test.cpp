@@ -29,6 +29,7 @@ class RealWindow : public Desktop {
   /// window. Returns where a point in the temperature's slider is, if the controls are on show.
   ImVec2 expect_to_show(const GuiOptions& shot, bool controls = true) {
     TestApp rehearsal(small("melt", {{"particles", "256"}}), {.backend = BackendChoice::cpu});
+    rehearsal.viewer.apply(command::SetPreference{"offer_lesson", 1});
     rehearsal.options = shot;
     rehearsal.view.show_controls = controls;
     rehearsal.frames(3);

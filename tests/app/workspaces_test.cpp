@@ -145,7 +145,7 @@ TEST(Workspaces, AStepOfVersion1TakesTheOneThatSuitsItsPanel) {
                                                 {"files", "present", {"scene", "files"}},
                                                 {"", "present", {"scene"}}}) {
     Arrangement view;
-    show_lesson_step(view, "", panel);
+    show_lesson_step(view, {.panel = panel});
     EXPECT_STREQ(current_workspace(view).name, workspace);
     EXPECT_EQ(panels_on_show(view), shown);
   }

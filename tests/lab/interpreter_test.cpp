@@ -80,9 +80,11 @@ TEST(Interpreter, TracesTheChosenBlock) {
   const RunReport report = launch_small("evens", std::vector(96, 0), 3, {.traced_block = Dim3{1, 0, 0}}).report;
   const auto store = std::ranges::find(report.trace, TraceEvent::Memory::global, &TraceEvent::memory);
   ASSERT_NE(store, report.trace.end());
-  EXPECT_THAT(*store, testing::FieldsAre(11, 0, 0x55555555, testing::StartsWith("st.global"), testing::_, 4,
-                                         testing::SizeIs(16)));
-  EXPECT_THAT(store->addresses[1], testing::FieldsAre(2, "out", 4 * 34));
+  EXPECT_THAT(
+      std::tie(store->line, store->block, store->warp, store->lanes, store->operation, store->bytes, store->sectors),
+      testing::FieldsAre(11, 1, 0, 0x55555555, testing::StartsWith("st.global"), 4, 4));
+  ASSERT_THAT(store->addresses, testing::SizeIs(16));
+  EXPECT_THAT(store->addresses[1], testing::FieldsAre(2, "out", 4 * 34, 4));
   EXPECT_EQ(3 * report.trace.size(), report.costs.warp_instructions);
   EXPECT_TRUE(launch_small("evens", std::vector(96, 0), 3, {.traced_block = Dim3{}, .most_trace_events = 2})
                   .report.trace_is_cut);

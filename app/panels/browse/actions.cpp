@@ -185,9 +185,9 @@ std::span<const Action> standing_actions() {
 
 std::span<const Action> all_actions() {
   static const Actions actions = [] {
-    const Catalogue catalogue = read_catalogue(panel_names());
-    return grouped({standing_actions().begin(), standing_actions().end()},
-                   {{"Scenes", opening_actions(catalogue.scenes)}, {"Lessons", opening_actions(catalogue.lessons)}});
+    return grouped(
+        {standing_actions().begin(), standing_actions().end()},
+        {{"Scenes", opening_actions(catalogue().scenes)}, {"Lessons", opening_actions(catalogue().lessons)}});
   }();
   return actions;
 }

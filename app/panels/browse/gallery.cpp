@@ -122,7 +122,7 @@ void draw_cards(Context& context, const char* title, std::span<const Gallery::Ca
 
 void draw_gallery(Context& context) {
   std::shared_ptr<const Gallery>& gallery = context.view.browse.gallery;
-  if (!gallery) gallery = std::make_shared<const Gallery>(read_catalogue(panel_names()));
+  if (!gallery) gallery = std::make_shared<const Gallery>(catalogue());
   const Region cards("cards", room());
   draw_cards(context, "Scenes", gallery->scenes, "Open this scene.");
   draw_cards(context, "Lessons", gallery->lessons, "Start this lesson.");

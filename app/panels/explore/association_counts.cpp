@@ -1,4 +1,5 @@
 // Who is associated with whom: neighbours per particle, candidates against pairs, and a window on the real arrays.
+#include "app/panels/charts/tables.hpp"
 #include "app/panels/links/bars.hpp"
 #include "app/panels/links/pointing.hpp"
 #include "app/panels/links/strip.hpp"
@@ -131,9 +132,11 @@ Panel counts_panel() {
           .title = "Association counts",
           .help = "Tests, hits and pairs, and the arrays behind them.",
           .draw = draw_counts,
-          .draw_title = [](Context& context) {
-            muted(context.session.next_stage != 0 ? "of the last step" : context.session.structure_name);
-          }};
+          .draw_title =
+              [](Context& context) {
+                muted(context.session.next_stage != 0 ? "of the last step" : context.session.structure_name);
+              },
+          .csv = counts_csv};
 }
 
 }  // namespace cellglass

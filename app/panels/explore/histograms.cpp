@@ -154,7 +154,8 @@ Panel histograms_panel() {
           .help = "Count up to four quantities, with edges of your choice.",
           .draw = draw_histograms,
           .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.histograms = true}; },
-          .draw_title = draw_histograms_title};
+          .draw_title = draw_histograms_title,
+          .csv = histograms_as_csv};
 }
 
 }  // namespace cellglass

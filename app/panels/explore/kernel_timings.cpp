@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "app/panels/charts/kernels.hpp"
+#include "app/panels/charts/tables.hpp"
 #include "app/render/scene_renderer.hpp"
 
 namespace cellglass {
@@ -151,7 +152,8 @@ Panel timings_panel() {
           .help = "What each kernel costs.",
           .draw = draw_timings,
           .draw_title = draw_pin_button,
-          .scrolls = false};
+          .scrolls = false,
+          .csv = timings_csv};
 }
 
 Panel timeline_panel() {
@@ -159,7 +161,8 @@ Panel timeline_panel() {
           .title = "Timeline",
           .help = "One step against time: its launches, its gaps and its occasional kernels.",
           .draw = draw_timeline_panel,
-          .scrolls = false};
+          .scrolls = false,
+          .csv = timings_csv};
 }
 
 }  // namespace cellglass

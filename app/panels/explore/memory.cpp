@@ -1,6 +1,7 @@
 // The Memory panel: every buffer by label, and the workspace's high-water marks.
 #include <algorithm>
 
+#include "app/panels/charts/tables.hpp"
 #include "app/panels/widgets/widgets.hpp"
 #include "app/render/shared_buffers.hpp"
 
@@ -52,7 +53,8 @@ void draw_memory(Context& context) {
 }  // namespace
 
 Panel memory_panel() {
-  return {.name = "memory", .title = "Memory", .help = "The size of every buffer.", .draw = draw_memory};
+  return {
+      .name = "memory", .title = "Memory", .help = "The size of every buffer.", .draw = draw_memory, .csv = memory_csv};
 }
 
 }  // namespace cellglass

@@ -1,4 +1,5 @@
 // How full the cells are: the headline figures, the occupancy histogram, and the slice as a heat map.
+#include "app/panels/charts/tables.hpp"
 #include "app/panels/links/bars.hpp"
 #include "app/panels/links/pointing.hpp"
 #include "app/render/scene_renderer.hpp"
@@ -171,7 +172,8 @@ Panel bins_panel() {
           .title = "Neighbour bins",
           .help = "How full the cells are.",
           .draw = draw_bins,
-          .draw_title = draw_bins_title};
+          .draw_title = draw_bins_title,
+          .csv = bins_csv};
 }
 
 }  // namespace cellglass

@@ -1,6 +1,7 @@
 // The Partition panel: loads under either split, and the matrices of particles that move and of halo particles.
 #include <algorithm>
 
+#include "app/panels/charts/tables.hpp"
 #include "app/panels/links/pointing.hpp"
 #include "app/panels/widgets/plot.hpp"
 
@@ -92,7 +93,8 @@ Panel partition_panel() {
   return {.name = "partition",
           .title = "Partition",
           .help = "How a cluster's ranks would share these particles.",
-          .draw = draw_partition};
+          .draw = draw_partition,
+          .csv = partition_csv};
 }
 
 }  // namespace cellglass

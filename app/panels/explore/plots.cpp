@@ -181,7 +181,8 @@ Panel plots_panel() {
           .help = "Speeds, g(r) and the model's readings, with published figures.",
           .draw = draw_plots,
           .request = [](const SessionSnapshot& /*session*/) { return DataRequest{.pair_distribution = true}; },
-          .draw_title = draw_plots_title};
+          .draw_title = draw_plots_title,
+          .csv = plots_as_csv};
 }
 
 }  // namespace cellglass

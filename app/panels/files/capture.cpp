@@ -41,12 +41,16 @@ void draw_capture(Context& context) {
 
   ImGui::SetNextItemWidth(room().x - em(7.5F));
   text_field("##path", form.path, "cellglass-001, and so on, in the working folder",
-             "A name that ends in .png, .mp4 or .gif, or a folder.");
+             "A name that ends in .png, .svg, .pdf, .csv, .mp4 or .gif, or a folder.");
   ImGui::SameLine();
   checkbox("replace it", form.replace, "Overwrite a file of that name, once.");
   ImGui::SetNextItemWidth(room().x);
   text_field("##caption", context.view.caption, "caption", "Shown under the scene.");
-  if (button("Save a still", "A PNG, which carries its scene: drop it on the window to get back here (P)."))
+  ImGui::SetNextItemWidth(em(4));
+  choose("##still", form.still_format, {CaptureForm::still_formats.begin(), CaptureForm::still_formats.end()},
+         "SVG and PDF have real text and lines. CSV has the numbers of one panel's plots.");
+  ImGui::SameLine();
+  if (button("Save a still", "A PNG carries its scene: drop it on the window to get back here (P)."))
     request_capture(context, command::Capture::Action::still);
   ImGui::EndDisabled();
   ImGui::SameLine();

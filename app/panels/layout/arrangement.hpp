@@ -15,6 +15,7 @@ struct Arrangement {
 
   Settings layout = default_layout();
   bool show_controls = false;
+  bool shows_author = false;                ///< the lesson editor, beside everything else
   bool shows_tools = false;                 ///< in place of the workspace
   std::string maximised;                    ///< a panel; empty for none
   std::string hovered_panel, last_shown;    ///< panels

@@ -113,8 +113,14 @@ void draw_panels_menu(Context& context) {
   remember_place(context, "Panels");
   ImGui::SetNextWindowPos(ImGui::GetItemRectMax(), ImGuiCond_Always, {1, 0});
   if (!ImGui::BeginPopup("panels")) return;
+  const std::size_t rows = (all_panels().size() + 2) / 3;
+  const ImVec2 corner = ImGui::GetCursorPos();
   for (const Panel& panel : all_panels()) {
-    if (ImGui::Selectable(panel.title, is_on_show(context.view, panel.name))) show_panel(context.view, panel.name);
+    const auto [column, row] = std::div(static_cast<int>(&panel - all_panels().data()), static_cast<int>(rows));
+    ImGui::SetCursorPos(corner + ImVec2(em(10.5F) * static_cast<float>(column),
+                                        ImGui::GetTextLineHeightWithSpacing() * static_cast<float>(row)));
+    if (ImGui::Selectable(panel.title, is_on_show(context.view, panel.name), 0, {em(10), 0}))
+      show_panel(context.view, panel.name);
     remember_place(context, std::string("choose ") + panel.name);
     tooltip(panel.help);
   }
@@ -124,7 +130,7 @@ void draw_panels_menu(Context& context) {
 float tools_width() {
   const ImGuiStyle& style = ImGui::GetStyle();
   float width = -style.ItemSpacing.x;
-  for (const char* label : {"Gallery", "Files", "Panels", "?"})
+  for (const char* label : {"Gallery", "Course", "Files", "Panels", "?"})
     width += ImGui::CalcTextSize(label).x + 2 * style.FramePadding.x + style.ItemSpacing.x;
   return std::ceil(width) + 1;
 }
@@ -133,6 +139,8 @@ void draw_tools(Context& context) {
   ImGui::SameLine(ImGui::GetWindowWidth() - tools_width());
   panel_button(context, "Gallery", "gallery", " Key: G.");
   ImGui::SameLine();
+  panel_button(context, "Course", "lessons", "");
+  ImGui::SameLine();
   panel_button(context, "Files", "files", "");
   ImGui::SameLine();
   draw_panels_menu(context);
@@ -140,7 +148,7 @@ void draw_tools(Context& context) {
   panel_button(context, "?", "keys", "");
 }
 
-bool needs_two_lines(float width) { return width < em(60); }
+bool needs_two_lines(float width) { return width < em(68); }
 
 }  // namespace
 

@@ -131,7 +131,9 @@ void place_pane(Context& context, const Arrangement& view, const Pane& pane, Pla
 }
 
 void cut_caption(Context& context, Place& place, const std::string& fallback) {
-  const float height = std::min(caption_height(context, place.size.x, fallback), std::round(0.55F * place.size.y));
+  const float height =
+      std::min(caption_height(context, place.size.x, fallback),
+               std::round((context.viewer.lesson && context.viewer.lesson->question ? 0.7F : 0.55F) * place.size.y));
   if (height > 0) place_caption(context, cut(place, 1, height, true), fallback);
 }
 
@@ -190,6 +192,8 @@ void draw_layout(Context& context) {
   const Arrangement arranged = view;  // NOLINT(cppcoreguidelines-slicing): only that part is wanted
   forget_places(view, panels_on_show(view));
   if (context.interactive) place_banner(context, area);
+  if (context.interactive && arranged.shows_author && arranged.maximised != "author")
+    place_panel(context, panel_named("author"), cut(area, 0, std::round(std::min(em(18), area.size.x / 2))), nullptr);
   place_workspace(context, arranged, area);
 }
 

@@ -1,4 +1,4 @@
-// The banner, which tells of news and errors, and the caption.
+// The banner, which tells of news and errors.
 #include "app/panels/layout/bars.hpp"
 #include "app/panels/widgets/widgets.hpp"
 
@@ -37,40 +37,12 @@ void wrapped_text(const std::string& words, float width) {
   ImGui::PopTextWrapPos();
 }
 
-struct Caption {
-  std::string words, exercise;
-};
-
-/// With `widest`, each figure is a stand-in, so that the band's height does not change as the figures do.
-Caption caption_for(const Context& context, bool widest, const std::string& fallback) {
-  const std::optional<LessonStatus>& lesson = context.viewer.lesson;
-  if (!lesson) return {context.view.caption.empty() ? fallback : context.view.caption};
-  const auto& [caption, exercise] = widest ? lesson->widest : lesson->words;
-  return {caption, exercise.empty() ? "" : "Try: " + exercise};
-}
-
-void draw_lesson_buttons(Context& context, const LessonStatus& lesson) {
-  if (button("Back", "The step before (Page Up).")) context.send(command::TurnLessonPage{-1});
-  ImGui::SameLine();
-  if (button("Next", "The next step (Page Down).", lesson.index + 1 < lesson.steps))
-    context.send(command::TurnLessonPage{1});
-  ImGui::SameLine();
-  if (button("Leave", "Leave the lesson, and keep its scene.")) context.send(command::LeaveLesson());
-  ImGui::SameLine();
-  ImGui::AlignTextToFramePadding();
-  muted(shortened(std::format("{} of {}   {}", lesson.index + 1, lesson.steps, lesson.title), room().x));
-}
-
 float buttons_width(const Banner& banner) {
   const auto width = [](const char* label) { return ImGui::CalcTextSize(label).x + em(1.2F); };
   return (banner.action != nullptr ? width(banner.action) : 0) + (banner.dismiss ? width("Close") : 0);
 }
 
 float words_width(const Banner& banner, float width) { return width - em(1) - buttons_width(banner); }
-
-/// In ems. Over the whole width, the lines would otherwise be too long to follow.
-float caption_type(float width) { return width > em(50) ? 1.45F : 1.3F; }
-constexpr float exercise_type = 1.1F;
 
 }  // namespace
 
@@ -105,36 +77,6 @@ void draw_banner(Context& context) {
     ImGui::SameLine();
   }
   if (banner->dismiss && button("Close", "Hide this message.")) context.send(*banner->dismiss);
-}
-
-float caption_height(const Context& context, float width, const std::string& fallback) {
-  const Caption caption = caption_for(context, true, fallback);
-  const bool has_buttons = context.viewer.lesson && context.interactive;
-  if (caption.words.empty() && !has_buttons) return 0;
-  const ImGuiStyle& style = ImGui::GetStyle();
-  const float inner = width - 2 * style.WindowPadding.x;
-  float height = 2 * style.WindowPadding.y + (has_buttons ? ImGui::GetFrameHeightWithSpacing() : 0) + 1;
-  if (const Type type(exercise_type); !caption.exercise.empty())
-    height += wrapped_height(caption.exercise, inner) + style.ItemSpacing.y;
-  const Type large(caption_type(width));
-  return std::ceil(height + wrapped_height(caption.words, inner));
-}
-
-void draw_caption(Context& context, const std::string& fallback) {
-  const Caption caption = caption_for(context, false, fallback);
-  {
-    const Type large(caption_type(ImGui::GetWindowWidth()));
-    wrapped_text(caption.words, room().x);
-  }
-  if (const Type type(exercise_type); !caption.exercise.empty()) {
-    ImGui::PushStyleColor(ImGuiCol_Text, vec(context.colours.accent));
-    wrapped_text(caption.exercise, room().x);
-    ImGui::PopStyleColor();
-  }
-  if (!context.viewer.lesson || !context.interactive) return;
-  // At the foot, so that they stay under the mouse from step to step.
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + std::max(room().y - ImGui::GetFrameHeight(), 0.0F));
-  draw_lesson_buttons(context, *context.viewer.lesson);
 }
 
 }  // namespace cellglass

@@ -20,7 +20,8 @@ bool draw_tab(Context& context, const Panel& panel, bool is_chosen, bool is_amon
   const bool pressed = ImGui::InvisibleButton(panel.name, size);
   const bool is_hovered = ImGui::IsItemHovered();
   remember_place(context, std::string("title ") + panel.name);
-  tooltip(std::string(panel.help) + (is_chosen && more_width == 0 ? " Double-click to maximise or restore it." : ""));
+  tooltip(std::string(panel.help) +
+          (is_chosen && more_width == 0 ? " Double-click to maximise it, or right-click to save it." : ""));
   const Type type(1, is_chosen);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddText(corner + padding, packed(is_chosen || is_hovered ? context.colours.ink : context.colours.muted),
@@ -107,6 +108,23 @@ bool icon_button(Context& context, const std::string& name, Icon icon, const cha
   return pressed;
 }
 
+void draw_save_menu(Context& context, const Panel& panel) {
+  if (!ImGui::BeginPopup("save")) return;
+  const std::vector<std::string> names = panel_names();
+  for (int format = 0; format < std::ssize(CaptureForm::still_formats); ++format) {
+    const std::string label = std::format("Save as {}", CaptureForm::still_formats[format]);
+    if (label.ends_with("CSV") && panel.csv == nullptr) continue;
+    if (ImGui::Selectable(label.c_str())) {
+      const auto content = static_cast<int>(std::ranges::find(names, panel.name) - names.begin()) + 1;
+      context.send(
+          command::Capture{.form = {.still_format = format, .content = content, .size = context.view.capture.size}});
+    }
+    remember_place(context, label);
+    tooltip("In the working folder, at the size that the Capture panel gives.");
+  }
+  ImGui::EndPopup();
+}
+
 void draw_remarks(Context& context, const Panel& panel) {
   ImGui::AlignTextToFramePadding();
   if (panel.name != std::string_view("scene")) return panel.draw_title != nullptr ? panel.draw_title(context) : void();
@@ -131,7 +149,8 @@ std::string shortened(const std::string& words, float width) {
 void draw_title_row(Context& context, const Panel& panel, const Pane* group) {
   ViewState& view = context.view;
   const std::string name = panel.name;
-  const bool closes = name == "controls" || (name != "scene" && group_with(tools_pane(), name) != nullptr);
+  const bool closes =
+      name == "controls" || name == "author" || (name != "scene" && group_with(tools_pane(), name) != nullptr);
   const float buttons = !context.interactive ? 0 : ImGui::GetFrameHeight() * (closes ? 2.0F : 1.0F);
   const float right = ImGui::GetCursorPosX() + room().x - buttons;
   const bool is_over_title = draw_titles(context, panel, group, room().x - buttons);
@@ -142,6 +161,9 @@ void draw_title_row(Context& context, const Panel& panel, const Pane* group) {
   }
   if (!context.interactive) return;
   const bool is_over_row = ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows) && !ImGui::IsAnyItemHovered();
+  if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows) && ImGui::IsMouseReleased(ImGuiMouseButton_Right))
+    ImGui::OpenPopup("save");
+  draw_save_menu(context, panel);
   ImGui::SameLine(right);
   const bool is_maximised = view.maximised == name;
   if (icon_button(context, "maximise " + name, is_maximised ? Icon::restore : Icon::maximise,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/lab/pictures.hpp"
 #include "app/panels/panels.hpp"
 
 namespace cellglass {
@@ -31,6 +32,11 @@ bool gives_way_to_caption(const Arrangement& view, const Pane& group) {
   return !groups.empty() && groups.back() == &group;
 }
 
+/// The occupancy and the roofline are not drawn from a trace, and have no source to go with them.
+bool has_nothing_to_show(const Arrangement& view, const std::string& panel) {
+  return panel == "source" && picture_named(view.layout.at("warps_panel").text()) == Picture::none;
+}
+
 }  // namespace
 
 const WorkspacePlan& current_workspace(const Arrangement& view) {
@@ -43,7 +49,8 @@ const Pane& pane_on_show(const Arrangement& view) {
 
 std::string panel_in(const Arrangement& view, const Pane& group) {
   const std::string panel = chosen_in(view, group);
-  return panel == no_panel || !is_registered(panel) || gives_way_to_caption(view, group) ? "" : panel;
+  const bool is_folded = panel == no_panel || has_nothing_to_show(view, panel) || gives_way_to_caption(view, group);
+  return is_folded || !is_registered(panel) ? "" : panel;
 }
 
 std::vector<std::string> panels_on_show(const Arrangement& view) {
@@ -59,7 +66,7 @@ std::vector<std::string> panels_on_show(const Arrangement& view) {
 }
 
 bool is_on_show(const Arrangement& view, std::string_view name) {
-  return std::ranges::count(panels_on_show(view), name) > 0;
+  return name == "author" ? view.shows_author : std::ranges::count(panels_on_show(view), name) > 0;
 }
 
 bool return_to_workspace(Arrangement& view) {
@@ -77,6 +84,12 @@ void switch_workspace(Arrangement& view, std::string_view name) {
 void show_panel(Arrangement& view, std::string_view name) {
   const std::string panel = panel_named(name).name;
   if (is_on_show(view, panel)) return;
+  if (panel == "author") {
+    view.shows_author = true;
+    view.shows_tools = false;
+    return;
+  }
+  if (has_nothing_to_show(view, panel)) view.layout.set("warps_panel", "lanes");
   if (panel == "controls") {
     view.maximised.clear();
     view.show_controls = true;
@@ -95,6 +108,8 @@ void show_panel(Arrangement& view, std::string_view name) {
 
 void hide_panel(Arrangement& view, std::string_view name) {
   if (!is_on_show(view, name)) return;
+  if (name == "author") view.shows_author = false;
+  if (name == "author" && view.maximised != name) return;
   if (name == "controls") view.show_controls = false;
   if (is_tool(name)) view.shows_tools = false;
   view.maximised.clear();
@@ -113,7 +128,8 @@ void toggle_maximised(Arrangement& view, std::string_view name) {
   view.maximised = panel;
 }
 
-void show_lesson_step(Arrangement& view, const std::string& workspace, const std::string& panel) {
+void show_lesson_step(Arrangement& view, const StepLayout& step) {
+  const auto& [workspace, panel, beside, maximised] = step;
   if (!view.before_lesson) {
     view.before_lesson = {view.layout, view.show_controls};
     view.show_controls = false;
@@ -121,8 +137,24 @@ void show_lesson_step(Arrangement& view, const std::string& workspace, const std
   switch_workspace(view, workspace.empty() ? workspace_that_suits(panel) : workspace);
   if (const Pane* group = group_with(pane_on_show(view), no_panel))
     view.layout.set(group->name, std::string_view(no_panel));
+  for (const std::string& other : beside) show_panel(view, other);
   view.last_shown = panel;
   if (!panel.empty()) show_panel(view, panel);
+  if (maximised) view.maximised = panel;
+}
+
+StepLayout layout_on_show(const Arrangement& view) {
+  const bool is_maximised = !view.maximised.empty() && view.maximised != "author";
+  StepLayout layout{current_workspace(view).name, is_maximised ? view.maximised : "", {}, is_maximised};
+  if (is_maximised) return layout;
+  layout.beside = panels_on_show(view);
+  std::erase_if(layout.beside, [](const std::string& name) { return name == "scene" || name == "author"; });
+  auto chosen = std::ranges::find(layout.beside, view.last_shown);
+  if (chosen == layout.beside.end()) chosen = layout.beside.begin();
+  if (chosen == layout.beside.end() || *chosen == "controls") return layout;
+  layout.panel = *chosen;
+  layout.beside.erase(chosen);
+  return layout;
 }
 
 void leave_lesson_layout(Arrangement& view) {

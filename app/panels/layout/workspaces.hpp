@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/panels/view_state.hpp"
+#include "app/text/lesson_text.hpp"
 
 namespace cellglass {
 
@@ -27,8 +28,9 @@ bool return_to_workspace(Arrangement& view);
 const Pane& pane_on_show(const Arrangement& view);
 /// The panel that a group shows, which is empty while the group is folded away.
 std::string panel_in(const Arrangement& view, const Pane& group);
-/// Takes the workspace and the panel of a lesson's step. Either may be empty.
-void show_lesson_step(Arrangement& view, const std::string& workspace, const std::string& panel);
+void show_lesson_step(Arrangement& view, const StepLayout& step);
+/// What a step needs, to show the same panels again.
+StepLayout layout_on_show(const Arrangement& view);
 /// Goes back to the workspace and the panels from before the lesson, but keeps the splitters where they now are.
 void leave_lesson_layout(Arrangement& view);
 

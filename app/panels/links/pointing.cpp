@@ -54,6 +54,12 @@ void outline_lit(const Context& context, ImVec2 top_left, ImVec2 bottom_right) {
   ImGui::GetWindowDrawList()->AddRect(top_left, bottom_right, packed(context.colours.accent), em(0.12F), 0, em(0.14F));
 }
 
+void outline_chosen(ImVec2 top_left, ImVec2 bottom_right) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRect(top_left, bottom_right, IM_COL32_BLACK, em(0.12F), 0, em(0.24F));
+  list.AddRect(top_left, bottom_right, packed(selected_colour), em(0.12F), 0, em(0.12F));
+}
+
 ImU32 needle_colour(const Context& context) {
   const Index index = lit_in(context).index;
   if (index == no_index || index != context.session.seen.summary.selection.index) return packed(context.colours.ink);

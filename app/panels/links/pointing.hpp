@@ -24,6 +24,9 @@ void outline_lit(const Context& context, ImVec2 top_left, ImVec2 bottom_right);
 
 /// The selected particle's, in the picture and the panels.
 inline constexpr glm::vec4 selected_colour{1, 0.85, 0.3, 1};
+/// Round the lane that a picture of a trace follows.
+void outline_chosen(ImVec2 top_left, ImVec2 bottom_right);
+
 /// For a mark on the one particle or cell that is lit: the selection's colour if it is that, and otherwise the ink.
 ImU32 needle_colour(const Context& context);
 /// A tooltip at once, for something that is no ImGui item.

@@ -218,6 +218,15 @@ void draw_invitation(Context& context) {
   chart::draw_starting_lanes(context, std::nullopt, above_notes(notes, em(12)));
 }
 
+std::string standings_csv(const Context& context) {
+  const RaceStatus& race = context.viewer.race;
+  const RaceForm& form = context.view.race;
+  if (race.report) return race_csv(*race.report);
+  if (race.sweep.empty()) throw InputError("the race has no numbers until it has been run");
+  return SweepReport(race.sweep, race.swept, form.queries_per_build, form.stride.value_or(stride_now(context.session)))
+      .csv();
+}
+
 void draw_race(Context& context) {
   const RaceStatus& race = context.viewer.race;
   if (race.running || race.sweep.empty()) context.view.race.stride.reset();
@@ -230,7 +239,11 @@ void draw_race(Context& context) {
 }  // namespace
 
 Panel race_panel() {
-  return {.name = "race", .title = "Race", .help = "Time every structure on these particles.", .draw = draw_race};
+  return {.name = "race",
+          .title = "Race",
+          .help = "Time every structure on these particles.",
+          .draw = draw_race,
+          .csv = standings_csv};
 }
 
 }  // namespace cellglass

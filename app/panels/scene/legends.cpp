@@ -1,6 +1,7 @@
 #include "app/panels/scene/legends.hpp"
 
 #include "app/panels/links/pointing.hpp"
+#include "app/panels/scene/lab_marks.hpp"
 #include "app/panels/scene/scene_labels.hpp"
 #include "app/panels/widgets/widgets.hpp"
 #include "app/render/scene_renderer.hpp"
@@ -135,6 +136,8 @@ void draw_legends(Context& context, const Appearance& appearance, ImVec2 corner,
   if (!appearance.isolates_selection() && !has_room_for_labels(context.session))
     draw_colour_legends(context, appearance, corner, size);
   ImVec2 at = corner + ImVec2(em(0.3F), em(0.3F));
+  if (damage_on_show(context) != nullptr)
+    at.y += draw_card(context, at, {{"your kernel's mistakes", context.colours.reject}}, false) + em(0.3F);
   const float height = draw_card(context, at, selection_lines(context), true);
   if (height > 0) at.y += height + em(0.3F);
   draw_card(context, at, lit_lines(context), !is_nothing(context.viewer.pinned));

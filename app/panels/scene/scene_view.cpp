@@ -1,5 +1,6 @@
 // The picture of the particles.
 #include "app/panels/scene/guides.hpp"
+#include "app/panels/scene/lab_marks.hpp"
 #include "app/panels/scene/legends.hpp"
 #include "app/panels/scene/mouse.hpp"
 #include "app/panels/scene/scene_labels.hpp"
@@ -36,6 +37,7 @@ void draw_scene(Context& context) {
   if (context.viewer.display.get<bool>("axes")) draw_guides(context, camera, corner, size);
   const bool labelled = has_room_for_labels(session);
   if (labelled) draw_scene_labels(context, camera, corner, size);
+  draw_lab_marks(context, camera, corner, size);
   draw_legends(context, appearance, corner, size);
 }
 

@@ -3,6 +3,7 @@
 
 #include "app/panels/panel.hpp"
 #include "app/panels/step/stage_facts.hpp"
+#include "app/panels/step/textbook.hpp"
 #include "app/panels/widgets/code.hpp"
 #include "app/panels/widgets/widgets.hpp"
 #include "app/render/palette.hpp"
@@ -18,7 +19,7 @@ const Stage* stage_to_read(const SessionSnapshot& session) {
 }
 
 void draw_code_title(Context& context) {
-  const char* label = "Whole file";
+  const char* label = "Engine's file";
   const float width = ImGui::CalcTextSize(label).x + 2 * ImGui::GetStyle().FramePadding.x;
   const Stage* stage = stage_to_read(context.session);
   if (stage == nullptr || room().x < width) return;
@@ -31,7 +32,7 @@ void draw_code_title(Context& context) {
   }
   ImGui::SetCursorPosX(right);
   bool& whole = context.view.stepping.shows_whole_file;
-  if (button(label, "Show the rest of the file round this kernel.", whole)) whole = !whole;
+  if (button(label, "Show the engine's own source of this stage, in its whole file.", whole)) whole = !whole;
   remember_place(context, label);
 }
 
@@ -40,10 +41,14 @@ float height_of_note(const std::string& words) {
   return ImGui::CalcTextSize(words.c_str(), nullptr, false, room().x).y + ImGui::GetStyle().ItemSpacing.y;
 }
 
-/// True once for each kernel and size, so that the reader may then scroll away. Each window keeps its own note.
-bool is_newly_shown(const std::string& what, ImVec2 size) {
-  const auto hash = static_cast<int>(ImGui::GetID(std::format("{} {} {}", what, size.x, size.y).c_str()));
-  return std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("shown")), hash) != hash;
+/// A kernel that stands alone if there is one, and otherwise the stage's body under the kernel that launches it.
+std::string kernel_to_read(const Stage& stage, const KernelSource& source, std::string& about) {
+  if (const std::string_view textbook = textbook_kernel(stage); !textbook.empty()) {
+    about = "A kernel that does this stage's work, tested against the engine's.";
+    return std::string(trimmed(textbook));
+  }
+  about = "The kernel that a GPU runs, and then its Body.";
+  return std::format("{}\n\n{}", launching_kernel(), source.definition);
 }
 
 void draw_code(Context& context) {
@@ -51,23 +56,34 @@ void draw_code(Context& context) {
   if (stage_to_read(session) == nullptr) return note("This scene runs no kernels.");
   const Stage& stage = *stage_to_read(session);
   const KernelSource source = kernel_source(stage);
-  const std::string facts = stage_facts(stage, session.machine.is_gpu());
+  std::string facts = stage_facts(stage, session.machine.is_gpu());
   if (source.text.empty()) return note("This kernel's source is not part of the program. " + facts);
-  ImGui::PushTextWrapPos(0);
-  text(source.purpose.empty() ? std::format("\"{}\"", stage.label.name) : source.purpose);
-  ImGui::PopTextWrapPos();
 
+  paragraph(source.purpose.empty() ? std::format("\"{}\"", stage.label.name) : source.purpose);
+  if (const std::string instead = what_runs_instead(stage, session); !instead.empty())
+    coloured_paragraph(instead, context.colours.accent);
   const bool whole = context.view.stepping.shows_whole_file;
+  Listing listing{.text = source.whole_file,
+                  .first_marked = source.first_body_line,
+                  .last_marked = source.last_body_line,
+                  .mark_colour = kernel_colour(stage.label.name)};
+  std::string about;
+  const std::string kernel = whole ? "" : kernel_to_read(stage, source, about);
+  if (!whole) {
+    const auto lines_in = [](std::string_view text) {
+      return static_cast<std::size_t>(std::ranges::count(text, '\n'));
+    };
+    const bool has_body = kernel.ends_with(source.definition);
+    const std::size_t body_line = lines_in(kernel) - lines_in(source.definition) + 1;
+    listing.text = kernel;
+    listing.first_marked = has_body ? body_line + source.first_body_line - source.first_line : 0;
+    listing.last_marked = has_body ? body_line + source.last_body_line - source.first_line : 0;
+    facts = about + ' ' + facts;
+  }
   const bool has_room_for_facts = room().y - height_of_note(facts) > em(6);
   const ImVec2 size = room() - ImVec2(0, has_room_for_facts ? height_of_note(facts) : 0);
-  draw_listing("listing", size,
-               {.text = whole ? source.whole_file : source.definition,
-                .first_line = whole ? 1 : source.first_line,
-                .first_marked = source.first_body_line,
-                .last_marked = source.last_body_line,
-                .mark_colour = kernel_colour(stage.label.name),
-                .scrolls_to_mark = is_newly_shown(stage.id + (whole ? "+" : ""), size)},
-               context.colours);
+  listing.scrolls_to_mark = is_newly_shown(stage.id + (whole ? "+" : ""), size);
+  draw_listing("listing", size, listing, context.colours);
   has_room_for_facts ? note(facts) : tooltip(facts);
 }
 

@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <format>
 
+#include "app/text/wording.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {
 namespace {
-
-std::string count_of(std::size_t count, const char* noun) {
-  return std::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
 
 /// Such as " Reads offsets, content."; empty if no array is accessed in that way.
 std::string tell_access(const Stage& stage, StageArgument::Access access, const char* verb) {
@@ -27,10 +24,10 @@ std::string tell_access(const Stage& stage, StageArgument::Access access, const 
 std::string stage_facts(const Stage& stage, bool on_gpu) {
   using enum StageArgument::Access;
   const LaunchShape& shape = stage.shape;
-  std::string facts = std::format("{}: {}", stage.id, count_of(shape.items, "item"));
+  std::string facts = std::format("{}: {}", stage.id, counted(shape.items, "item"));
   if (shape.blocks > 0) {
-    facts += std::format(", {}in {} of {}", on_gpu ? "" : "on a GPU ", count_of(shape.blocks, "block"),
-                         count_of(shape.threads_per_block, "thread"));
+    facts += std::format(", {}in {} of {}", on_gpu ? "" : "on a GPU ", counted(shape.blocks, "block"),
+                         counted(shape.threads_per_block, "thread"));
   }
   facts += "." + tell_access(stage, read, "Reads") + tell_access(stage, write, "Writes") +
            tell_access(stage, update, "Updates") + tell_access(stage, atomic, "Atomically updates");

@@ -71,6 +71,11 @@ void draw_code_row(ImVec2 corner, std::string_view line, std::span<const CodeTok
   }
 }
 
+bool is_newly_shown(const std::string& what, ImVec2 size) {
+  const auto hash = static_cast<int>(ImGui::GetID(std::format("{} {} {}", what, size.x, size.y).c_str()));
+  return std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("shown")), hash) != hash;
+}
+
 void draw_listing(const char* id, ImVec2 size, const Listing& listing, const Palette& colours) {
   const CodeType type(0.94F);
   const ImVec2 cell = code_cell();

@@ -39,6 +39,9 @@ struct Listing {
   bool scrolls_to_mark = false;  ///< in this frame
 };
 
+/// True once for each thing and size, so that the reader may then scroll away. Each window keeps its own note.
+bool is_newly_shown(const std::string& what, ImVec2 size);
+
 /// A region of this size, which scrolls up and down.
 void draw_listing(const char* id, ImVec2 size, const Listing& listing, const Palette& colours);
 

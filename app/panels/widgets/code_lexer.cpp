@@ -190,6 +190,7 @@ std::vector<CodeRow> wrap_line(std::string_view line, std::size_t columns) {
       at = after_space > begin ? after_space : after_mark > begin ? after_mark : start;
       rows.back().end = at;
       rows.push_back({at, line.size(), column = hanging});
+      after_space = after_mark = 0;
     } else if (start > margin && line[start] == ' ') {
       after_space = at;
     } else if (std::string_view("(,.[<").find(line[start]) != std::string_view::npos) {

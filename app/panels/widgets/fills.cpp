@@ -35,11 +35,15 @@ void add_gl_command(Command command) {
       &command, sizeof command);
 }
 
+/// A figure is read from the draw lists, and would lack whatever went straight to OpenGL.
+bool is_for_a_figure() { return !ImGui::GetStyle().AntiAliasedFill; }
+
 }  // namespace
 
 void add_panel_background(ImVec2 top_left, ImVec2 bottom_right, glm::vec4 colour, float rounding) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ImU32 fill = ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, 1});
+  if (is_for_a_figure()) return list.AddRectFilled(top_left, bottom_right, fill, rounding);
   const float band = std::min(2 * std::ceil(rounding) + 2, bottom_right.y - top_left.y);
   list.AddRectFilled(top_left, {bottom_right.x, top_left.y + band}, fill, rounding, ImDrawFlags_RoundCornersTop);
   list.AddRectFilled({top_left.x, bottom_right.y - band}, bottom_right, fill, rounding, ImDrawFlags_RoundCornersBottom);
@@ -50,7 +54,7 @@ void add_panel_background(ImVec2 top_left, ImVec2 bottom_right, glm::vec4 colour
 }
 
 void add_premultiplied_image(const Target& image, ImVec2 top_left, ImVec2 bottom_right, bool is_opaque) {
-  if (const Area area(top_left, bottom_right); is_opaque && area.size() == image.size) {
+  if (const Area area(top_left, bottom_right); is_opaque && area.size() == image.size && !is_for_a_figure()) {
     return add_gl_command([area, source = image.framebuffer.name()] {
       area.scissor();
       glBindFramebuffer(GL_READ_FRAMEBUFFER, source);

@@ -89,9 +89,13 @@ char32_t Fonts::stand_in_for(char32_t character) {
   return first_stand_in + static_cast<char32_t>(place);
 }
 
+char32_t Fonts::character_of(char32_t given) const {
+  return given - first_stand_in < stood_in_for_.size() ? stood_in_for_[given - first_stand_in] : given;
+}
+
 std::optional<Glyph> Fonts::draw(char32_t character, float em, bool bold) {
   if (character == '\t') return std::nullopt;  // ImGui makes one from spaces
-  if (character - first_stand_in < stood_in_for_.size()) character = stood_in_for_[character - first_stand_in];
+  character = character_of(character);
   const utf8proc_property_t& property = *utf8proc_get_property(static_cast<utf8proc_int32_t>(character));
   if (property.ignorable != 0 || property.category == UTF8PROC_CATEGORY_CC) return Glyph{};
 

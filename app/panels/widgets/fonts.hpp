@@ -25,6 +25,8 @@ class Fonts {
 
   /// What to give ImGui for a character. Its own have 16 bits, so a larger one borrows a number from the private range.
   char32_t stand_in_for(char32_t character);
+  /// The other way.
+  char32_t character_of(char32_t given) const;
   /// For a character that the built-in type lacks, or its stand-in. Nothing if it cannot be drawn.
   std::optional<Glyph> draw(char32_t character, float em, bool bold);
 

@@ -1,6 +1,7 @@
 #include "app/panels/widgets/plot.hpp"
 
 #include <algorithm>
+#include "app/panels/charts/chart.hpp"
 
 namespace cellglass {
 namespace {
@@ -25,6 +26,12 @@ std::vector<double> ticks_in(Range range, float pixels, bool whole) {
   return ticks;
 }
 
+/// The name is cut short before the unit is.
+std::string fitted_label(const std::string& label, float length) {
+  const std::size_t unit = std::min(label.rfind(" ("), label.size());
+  return chart::fitted(label.substr(0, unit), length - chart::width_of(label.substr(unit))) + label.substr(unit);
+}
+
 }  // namespace
 
 Plot::Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legend)
@@ -39,7 +46,8 @@ Plot::Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legen
     if (!std::isfinite(range.high - range.low)) range = {0, 1};
     if (range.high <= range.low) range.high = range.low + std::max(1.0, std::abs(range.low));
     double& span = spans[which == ImAxis_X1 ? 0 : 1] = range.high - range.low;
-    ImPlot::SetupAxis(which, axis->label.empty() ? nullptr : axis->label.c_str(),
+    const std::string label = fitted_label(axis->label, which == ImAxis_X1 ? size.x - em(1.5F) : size.y - em(2));
+    ImPlot::SetupAxis(which, label.empty() ? nullptr : label.c_str(),
                       ImPlotAxisFlags_NoHighlight | (inverted ? ImPlotAxisFlags_Invert : 0));
     if (axis->logarithmic) ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
     ImPlot::SetupAxisLimits(which, range.low, range.high, ImPlotCond_Always);

@@ -73,6 +73,18 @@ void heading(std::string_view words) {
   text(words);
 }
 
+void paragraph(std::string_view words) {
+  ImGui::PushTextWrapPos(0);
+  text(words);
+  ImGui::PopTextWrapPos();
+}
+
+void coloured_paragraph(std::string_view words, glm::vec4 colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, vec(colour));
+  paragraph(words);
+  ImGui::PopStyleColor();
+}
+
 void note(std::string_view words) {
   const Type small(small_type);
   ImGui::PushTextWrapPos(0);

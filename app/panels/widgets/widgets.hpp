@@ -11,6 +11,7 @@
 #include "app/panels/widgets/shaping.hpp"
 #include "app/render/palette.hpp"
 #include "app/session/measurements.hpp"
+#include "app/text/wording.hpp"
 #include "engine/core/text.hpp"
 
 namespace cellglass {
@@ -48,6 +49,9 @@ inline constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | 
 void text(std::string_view words);
 void muted(std::string_view words);
 void heading(std::string_view words);
+/// These two wrap.
+void paragraph(std::string_view words);
+void coloured_paragraph(std::string_view words, glm::vec4 colour);
 /// Muted, small and wrapped.
 void note(std::string_view words);
 /// For the item just drawn.

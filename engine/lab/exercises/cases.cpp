@@ -78,12 +78,17 @@ std::size_t CaseSetUp::bytes() const {
   return total;
 }
 
-CaseSetUp set_up_case(const Exercise& exercise, const ExerciseCase& one) {
+CaseSetUp set_up_case(const Exercise& exercise, const ExerciseCase& one, CaseValues given) {
   CaseSetUp set_up{one.name, one.use};
   const std::size_t most_bytes = one.use == ExerciseCase::Use::full_size ? 256 << 20 : 8 << 20;
   FormulaEvaluator evaluator(set_up.values, set_up.most_steps());
   for (std::size_t k = 0; k < exercise.variables.size(); ++k) {
     const ExerciseVariable& variable = exercise.variables[k];
+    const auto name_of = [](const CaseValue& value) { return value.array.name; };
+    if (const auto own = std::ranges::find(given, variable.name, name_of); own != given.end()) {
+      set_up.values.push_back(std::move(*own));
+      continue;
+    }
     const std::size_t size = variable.size ? evaluator.count(*variable.size, INT32_MAX) : 1;
     if (set_up.bytes() + size * variable.type.bytes() > most_bytes) {
       throw InputError(std::format("with {}, its arrays are over the limit of {}", variable.name,
@@ -127,6 +132,21 @@ std::vector<Finding> signature_findings(const Exercise& exercise, const Compiled
                                                launch.kernel, joined(parameters))});
   }
   return findings;
+}
+
+CompileOptions compile_options_for(const Exercise& exercise) {
+  CompileOptions options;
+  for (const ExerciseLaunch& launch : exercise.launches) {
+    if (launch.kernel.ends_with('>') && std::ranges::count(options.instantiate, launch.kernel) == 0)
+      options.instantiate.push_back(launch.kernel);
+  }
+  return options;
+}
+
+CompiledFile compile_for(const Exercise& exercise, std::string_view source, const CompileOptions& options) {
+  CompiledFile file = compile(source, options);
+  if (file.findings.empty()) file.findings = signature_findings(exercise, file, source);
+  return file;
 }
 
 std::vector<KernelCall> calls_of(const Exercise& exercise, const CaseSetUp& set_up, const CompiledFile& file,

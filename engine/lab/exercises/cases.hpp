@@ -18,7 +18,14 @@ struct CaseSetUp {
 };
 
 /// The same every time. Throws InputError if a formula or a file does not give what is needed.
-CaseSetUp set_up_case(const Exercise& exercise, const ExerciseCase& one);
+/// A variable takes the value in `given` that has its name, if there is one.
+CaseSetUp set_up_case(const Exercise& exercise, const ExerciseCase& one, CaseValues given = {});
+
+/// With the kernel templates that the exercise launches.
+CompileOptions compile_options_for(const Exercise& exercise);
+
+/// Its findings are the compiler's or, if that has none, signature_findings().
+CompiledFile compile_for(const Exercise& exercise, std::string_view source, const CompileOptions& options);
 
 /// A compile error for each kernel that is missing, or whose parameters are not the exercise's.
 std::vector<Finding> signature_findings(const Exercise& exercise, const CompiledFile& file, std::string_view source);

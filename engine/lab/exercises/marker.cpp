@@ -104,11 +104,8 @@ struct Marker::Prepared {
   std::optional<ReadyCase> full_size;
 
   Prepared(Exercise given, const MarkOptions& options)
-      : exercise(std::move(given)), compiling{.worker = options.worker} {
-    for (const ExerciseLaunch& launch : exercise.launches) {
-      if (launch.kernel.ends_with('>') && std::ranges::count(compiling.instantiate, launch.kernel) == 0)
-        compiling.instantiate.push_back(launch.kernel);
-    }
+      : exercise(std::move(given)), compiling(compile_options_for(exercise)) {
+    compiling.worker = options.worker;
     if (options.natively) {
       const int architecture = native_architecture(options.worker);
       if (architecture == 0)
@@ -135,11 +132,7 @@ struct Marker::Prepared {
     std::ranges::stable_sort(cases, {}, [](const ReadyCase& one) { return one.set_up.bytes(); });
   }
 
-  CompiledFile compiled(std::string_view source) const {
-    CompiledFile file = compile(source, compiling);
-    if (file.findings.empty()) file.findings = signature_findings(exercise, file, source);
-    return file;
-  }
+  CompiledFile compiled(std::string_view source) const { return compile_for(exercise, source, compiling); }
 
   ReadyCase make_ready(std::size_t number, const CompiledFile& reference, std::uint64_t& instructions_left) const {
     ReadyCase ready{number, set_up_case(exercise, exercise.cases[number])};

@@ -105,8 +105,12 @@ class Machine {
   void compute_address(const Group& group, const Operation& operation, std::uint32_t active);
   bool is_spinning();
   void check_limits(int line);
-  void trace(const Group& group, const Operation& operation, std::uint32_t active);
   Group group_at(Warp& warp, int lane, std::uint32_t lanes);
+
+  // tracing.cpp
+  /// Whether it added an event, which trace_results() completes once the operation has run.
+  bool trace(const Group& group, const Operation& operation, std::uint32_t active);
+  void trace_results(const Group& group, const Operation& operation);
 
   // accesses.cpp
   Location locate(Address address, std::size_t width, Warp& warp, int lane);
@@ -181,6 +185,7 @@ class Machine {
 
   std::uint32_t block_ = 0;
   bool is_traced_ = false;
+  Costs costs_before_;  ///< of the operation that is being traced
   std::vector<Warp> warps_;
   std::array<std::uint32_t, 16> arrived_warps_{};  ///< at each numbered barrier that counts its threads
   Ordering ordering_;

@@ -77,7 +77,7 @@ void Machine::run_group(Group group, std::uint32_t meeting_place) {
       check_defined(group, group[operation.guard], active, "decides a branch");
       active &= lanes_where(group[operation.guard].lanes) ^ (operation.guard_is_negated ? ~0U : 0);
     }
-    if (is_traced_) trace(group, operation, operation.kind == branch ? group.lanes : active);
+    const bool has_event = is_traced_ && trace(group, operation, operation.kind == branch ? group.lanes : active);
     if (operation.kind >= branch && active != 0) {
       if (!run_control(group, operation, active)) return;
       continue;
@@ -91,6 +91,7 @@ void Machine::run_group(Group group, std::uint32_t meeting_place) {
       case nothing: break;
       default: compute_address(group, operation, active);
     }
+    if (has_event) trace_results(group, operation);
     const bool goes_back = operation.next <= std::exchange(group.counter, operation.next);
     if (goes_back && is_spinning()) {
       group.warp.yielded |= group.lanes;
@@ -219,33 +220,6 @@ void Machine::check_limits(int line) {
        std::format("The kernel was still running here, in block {}, after {}. Check that every loop's condition can "
                    "become false, or try a smaller input.",
                    block_, limit));
-}
-
-void Machine::trace(const Group& group, const Operation& operation, std::uint32_t active) {
-  using enum Operation::Kind;
-  if (operation.source == nullptr || active == 0) return;
-  if (report_.trace.size() == options_.most_trace_events) {
-    report_.trace_is_cut = true;
-    return;
-  }
-  TraceEvent& event =
-      report_.trace.emplace_back(TraceEvent{operation.line, group.warp.index, active, operation.source->name()});
-  if ((operation.kind != load && operation.kind != store && operation.kind != atomic) ||
-      operation.space == ptx::StateSpace::parameter)
-    return;
-  event.bytes = operation.width * operation.elements;
-  for_each_lane(active, [&](int lane) {
-    const Address address = group[operation.inputs[0]].lanes[lane] + operation.offset;
-    const Location at =
-        locate(operation.space == ptx::StateSpace::shared ? shared_tag + static_cast<std::uint32_t>(address) : address,
-               event.bytes, group.warp, lane);
-    if (at.region == nullptr && at.variable == no_index) return;
-    using Memory = TraceEvent::Memory;
-    constexpr Memory memories[] = {Memory::none,  Memory::global,   Memory::shared,
-                                   Memory::local, Memory::constant, Memory::constant};
-    event.memory = at.region != nullptr ? memories[static_cast<int>(at.region->space)] : Memory::local;
-    event.addresses.push_back({lane, at.region != nullptr ? at.region->name : "local memory", at.offset});
-  });
 }
 
 }  // namespace cellglass::lab::detail

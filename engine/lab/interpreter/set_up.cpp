@@ -207,7 +207,7 @@ void Machine::begin_warp(Warp& warp, std::uint32_t index) {
 
 void Machine::begin_block(std::uint32_t block) {
   block_ = block;
-  is_traced_ = options_.traced_block == place_in(call_.grid, block);
+  is_traced_ = options_.traces_every_block || options_.traced_block == place_in(call_.grid, block);
   ordering_.begin_block(block, static_cast<std::uint32_t>(volume(call_.block)));
   arrived_warps_ = {};
   if (!stored_origins_.empty()) stored_origins_.clear();

@@ -49,7 +49,7 @@ std::string encode_svg(const VectorFigure& figure) {
   std::string svg = std::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{0}\" "
       "height=\"{1}\" "
-      "viewBox=\"0 0 {0} {1}\" font-family=\"IBM Plex Sans, sans-serif\" xml:space=\"preserve\">\n"
+      "viewBox=\"0 0 {0} {1}\" font-family=\"IBM Plex Sans, Helvetica, Arial, sans-serif\" xml:space=\"preserve\">\n"
       "<style>text {{ unicode-bidi: bidi-override; direction: ltr; }}</style>\n<g>\n",
       figure.size.x, figure.size.y);
   VectorFigure::Rectangle clip{};

@@ -32,6 +32,10 @@ struct Viewer::Handlers {
       self.file_player_.seek(0);
     });
   }
+  /// Kernels may be run one at a time next, and nothing can be counted among those.
+  void operator()(const command::Advance& advance) const {
+    viewer.send(advance, [&self = viewer] { self.catch_up(); });
+  }
   void operator()(const command::Step& step) const {
     const PlaybackStatus file = viewer.file_player_.status(viewer.frame_shown());
     if (file.frames > 1 && viewer.snapshot().next_stage == 0) viewer.file_player_.seek((file.frame + 1) % file.frames);

@@ -22,7 +22,7 @@ std::vector<double> own_answers(const std::string& lesson, const Census& census,
     while (atoms_in_first_cells(census, cell + 1) <= 10) ++cell;
     return static_cast<double>(cell);
   };
-  if (lesson == "prefix-sums") return {atoms_in_first_cells(census, 3), holding_place_10(), 4, 12, 1};
+  if (lesson == "prefix-sums") return {atoms_in_first_cells(census, 4), holding_place_10(), 4, 12, 1};
   if (lesson == "count-scan-fill")
     return {static_cast<double>(census.members[1].size()), atoms_in_first_cells(census, 3)};
   if (lesson == "lab-first-kernels")
@@ -108,9 +108,9 @@ TEST(Questions, TakeATypedNumberAChoiceAndAClickOnACell) {
   const Census census(app.simulation().search());
   const auto verdict = [&] { return app.state.lesson->question->verdict.value_or(QuestionStatus::Marked()); };
   app.press("answer");
-  app.type(std::format("{}", atoms_in_first_cells(census, 4)).c_str());
+  app.type(std::format("{}", atoms_in_first_cells(census, 5)).c_str());
   app.press("Check");
-  EXPECT_THAT(verdict().words, testing::HasSubstr("That includes cell 3 itself"));
+  EXPECT_THAT(verdict().words, testing::HasSubstr("That includes cell 4 itself"));
 
   app.press("Next");
   const ImVec2 size = app.view.places.at("scene").size;
@@ -252,7 +252,11 @@ TEST(LessonEditor, KeepsAllOfEveryBuiltInLessonAndAnyText) {
   const LessonStep step = load_lesson(scratch / "mine.toml", panel_names()).steps.at(0);
   EXPECT_EQ(format_scene(step.scene.value()), format_scene(viewer.present_scene()));
   EXPECT_EQ(fill_in(step.caption, {}), caption);
-  EXPECT_EQ(step.steps, 7);
+  viewer.apply(command::StepKernel{});
+  viewer.apply(command::CaptureStep{});
+  viewer.apply(command::ResumeLesson{scratch / "mine.toml", 1});
+  EXPECT_EQ(viewer.snapshot().seen.clock.step, 7);
+  EXPECT_EQ(viewer.snapshot().next_stage, 1);
   EXPECT_THROW(viewer.apply(command::OpenDraft{scratch.write("scene.toml", format_scene(scene))}), InputError);
 }
 

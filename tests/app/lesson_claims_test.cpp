@@ -213,6 +213,7 @@ TEST_P(LessonClaims, OfHistogramEdgesAndAtomicsHold) {
   app.viewer.apply(command::OpenPath{"histogram-edges-and-atomics"});
   const auto show = [&](std::size_t step, const std::string& claim, int frames) {
     app.viewer.apply(command::GoToLessonStep{step});
+    app.viewer.apply(command::ShowAnswer{});
     EXPECT_THAT(app.viewer.lesson()->step().caption, testing::HasSubstr(claim));
     app.pause();
     app.frames(frames);

@@ -150,7 +150,7 @@ TEST_P(Swapping, AStudentTypesARaceSeesItAndMendsItInTheScene) {
 
   app.click(app.point_in("editor", {0.6F, 0.8F}));
   app.key(ImGuiKey_End, true);
-  app.type("counts[keys[i]]++;");
+  app.type("  counts[keys[i]]++;");
   app.key(ImGuiKey_Enter);
   app.type("}");
   app.key(ImGuiKey_Escape);

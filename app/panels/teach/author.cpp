@@ -22,7 +22,7 @@ bool row_button(Context& context, const char* label, bool enabled, const char* h
 std::string first_caption(const Context& context, const StepLayout& layout) {
   const SessionSnapshot& session = context.session;
   if (!context.view.caption.empty()) return context.view.caption;
-  if (session.last_stage)
+  if (session.last_stage && layout.workspace == "step")
     return std::format("The arrays, just after {}.", session.plain_stages[*session.last_stage].label.name);
   const bool shows_panel = !layout.panel.empty() && layout.panel != "scene" && layout.workspace != "explore";
   return shows_panel ? panel_named(layout.panel).help : session.scene.description;

@@ -81,8 +81,9 @@ void draw_launch_tiers(const TraceView& view, chart::Area area) {
                                               : !is_grid && (k >= view.place.stops.size() ||
                                                              study.report.trace[view.place.stops[k]].addresses.empty());
       const glm::vec4 colour = is_idle ? colours.field : category_colour(static_cast<int>(is_grid ? k : study.block));
-      if (number_box(corner, size, size.x > em(0.7F) ? std::to_string(k) : "", packed(colour),
-                     is_idle ? packed(colours.muted) : ink_on(colour)) &&
+      if (number_box(corner, size,
+                     size.x > 0.9F * chart::width_of(std::to_string(tier.count - 1)) ? std::to_string(k) : "",
+                     packed(colour), is_idle ? packed(colours.muted) : ink_on(colour)) &&
           ImGui::IsMouseClicked(ImGuiMouseButton_Left))
         go_to_thread(view.context, study, thread);
     }

@@ -249,6 +249,10 @@ void remember_place(Context& context, const std::string& name) {
 }
 
 bool csv_button(Context& context, std::string_view help) {
+  if (!context.interactive) {
+    ImGui::Dummy({0, ImGui::GetFrameHeight()});
+    return false;
+  }
   const bool pressed = button("CSV", help);
   remember_place(context, "CSV");
   return pressed;

@@ -14,7 +14,7 @@ std::span<const EmbeddedFile> embedded_fonts();
 
 namespace {
 
-using Surface = std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)>;
+using CairoSurface = std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)>;
 
 struct BuiltInFace {
   FT_Face outlines = nullptr;
@@ -81,7 +81,7 @@ void paint(cairo_t* page, const VectorFigure::Words& words) {
 
 void paint(cairo_t* page, const VectorFigure::Raster& raster) {
   const auto& [size, pixels, is_transparent] = raster.image;
-  const Surface image(
+  const CairoSurface image(
       cairo_image_surface_create(is_transparent ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24, size.width, size.height),
       cairo_surface_destroy);
   auto* words = reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(image.get()));
@@ -105,8 +105,8 @@ std::string encode_pdf(const VectorFigure& figure) {
     static_cast<std::string*>(to)->append(reinterpret_cast<const char*>(bytes), count);
     return CAIRO_STATUS_SUCCESS;
   };
-  const Surface surface(cairo_pdf_surface_create_for_stream(append, &pdf, figure.size.x, figure.size.y),
-                        cairo_surface_destroy);
+  const CairoSurface surface(cairo_pdf_surface_create_for_stream(append, &pdf, figure.size.x, figure.size.y),
+                             cairo_surface_destroy);
   const std::unique_ptr<cairo_t, void (*)(cairo_t*)> owner(cairo_create(surface.get()), cairo_destroy);
   cairo_t* page = owner.get();
   for (const auto& [clip, colour, content] : figure.items) {

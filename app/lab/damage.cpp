@@ -4,6 +4,7 @@
 #include <format>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "app/text/wording.hpp"
 #include "engine/core/text.hpp"

@@ -23,7 +23,7 @@ std::string scene_line(const std::string& scene) {
 
 std::string set_up_in(const toml::table& step) {
   std::ostringstream lines;
-  for (const std::string& key : set_up_keys) {
+  for (const std::string& key : set_up_keys()) {
     const toml::node* value = step.get(key);
     if (value == nullptr) continue;
     if (key == "scene" && value->is_string()) {
@@ -41,7 +41,7 @@ std::string set_up_in(const toml::table& step) {
 
 LessonText read_lesson_text(const Path& path) {
   const toml::table parsed = parse_versioned_toml(read_file(path, largest_lesson), path, lesson_version);
-  const TomlTable document(parsed, path, lesson_keys);
+  const TomlTable document(parsed, path, lesson_keys());
   LessonText lesson{document.text("title", path.stem().string()), document.text("description", ""),
                     document.text("unit", "")};
   for (const TomlTable& table : document.tables("step", step_keys())) {

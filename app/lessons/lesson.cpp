@@ -87,7 +87,7 @@ void check_can_ramp(const Parameter& parameter) {
 
 Lesson parse_lesson(std::string_view toml, const Path& origin, const std::vector<std::string>& panels) {
   const toml::table parsed = parse_versioned_toml(toml, origin, lesson_version);
-  const TomlTable document(parsed, origin, lesson_keys);
+  const TomlTable document(parsed, origin, lesson_keys());
   Lesson lesson{document.has("title") ? composed(document.text("title")) : origin.stem().string(),
                 composed(document.text("description", "")), composed(document.text("unit", ""))};
   std::optional<Scene> scene;

@@ -222,9 +222,4 @@ std::optional<double> evaluate(std::string_view formula, const LiveState& state)
   }
 }
 
-std::string number_text(double number) {
-  const bool is_whole = number >= 0 && number < 1e18 && (number == std::floor(number) || number >= 1000);
-  return is_whole ? with_commas(std::llround(number)) : std::format("{:.3g}", number);
-}
-
 }  // namespace cellglass

@@ -33,7 +33,4 @@ std::string quote(std::string_view name, const LiveState& state);
 /// Nothing if it uses a value that does not apply now.
 std::optional<double> evaluate(std::string_view formula, const LiveState& state);
 
-/// "1,024" or "12.5".
-std::string number_text(double number);
-
 }  // namespace cellglass

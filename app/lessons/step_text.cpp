@@ -12,7 +12,7 @@
 namespace cellglass {
 namespace {
 
-const std::vector<std::string> question_kinds{"number", "choice", "cell"};
+std::vector<std::string> question_kinds() { return {"number", "choice", "cell"}; }
 
 std::string read_words(const TomlTable& table, std::string_view key) {
   return std::string(trimmed(composed(table.text(key, ""))));
@@ -26,7 +26,7 @@ Question read_question(const TomlTable& table) {
                     .predicts = table.flag("predict", false),
                     .hint = read_words(table, "hint"),
                     .explanation = read_words(table, "explain")};
-  if (table.has("kind")) question.kind = static_cast<Question::Kind>(table.choice("kind", question_kinds));
+  if (table.has("kind")) question.kind = static_cast<Question::Kind>(table.choice("kind", question_kinds()));
   const bool is_choice = question.kind == Question::Kind::choice;
   if (const char* other = is_choice ? "mistakes" : "choices"; table.has(other))
     table.fail(other, "a choice has choices, and a number or a cell has mistakes");
@@ -44,8 +44,7 @@ void check_question(const Question& question, bool is_first) {
   const bool is_choice = question.kind == Question::Kind::choice;
   if (is_choice && question.options.size() < 2) throw InputError("a choice needs two or more choices");
   const auto options = static_cast<double>(question.options.size());
-  if (const auto fixed = parse_number(trimmed(question.answer));
-      is_choice && fixed && !(*fixed >= 1 && *fixed <= options))
+  if (const auto fixed = parse_number(trimmed(question.answer)); is_choice && fixed && (*fixed < 1 || *fixed > options))
     throw InputError(std::format("the answer must be the number of a choice, from 1 to {}", options));
   check_formula(question.answer);
   check_quotations(question.ask);
@@ -68,7 +67,7 @@ std::string line_of(std::string_view key, const std::string& words) {
 
 std::string format_question(const Question& question) {
   const bool is_choice = question.kind == Question::Kind::choice;
-  std::string text = "\n[step.question]\n" + line_of("kind", question_kinds[static_cast<int>(question.kind)]) +
+  std::string text = "\n[step.question]\n" + line_of("kind", question_kinds()[static_cast<int>(question.kind)]) +
                      line_of("ask", question.ask) + line_of("answer", question.answer);
   if (question.within > 0) text += std::format("within = {}\n", question.within);
   if (question.predicts) text += "predict = true\n";
@@ -85,7 +84,7 @@ std::string format_question(const Question& question) {
 }  // namespace
 
 std::vector<std::string> step_keys() {
-  std::vector<std::string> keys = set_up_keys;
+  std::vector<std::string> keys = set_up_keys();
   keys.insert(keys.end(), {"caption", "try", "panel", "workspace", "beside", "maximised", "play", "kernel", "hold",
                            "exercise", "question"});
   return keys;

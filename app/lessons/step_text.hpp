@@ -8,8 +8,8 @@ namespace cellglass {
 
 inline constexpr std::size_t largest_lesson = 1 << 20;
 
-inline const std::vector<std::string> lesson_keys{"version", "title", "description", "unit", "step"};
-inline const std::vector<std::string> set_up_keys{"scene", "set", "ramp", "steps", "study", "cell"};
+inline std::vector<std::string> lesson_keys() { return {"version", "title", "description", "unit", "step"}; }
+inline std::vector<std::string> set_up_keys() { return {"scene", "set", "ramp", "steps", "study", "cell"}; }
 
 /// Those above, and those of the text.
 std::vector<std::string> step_keys();

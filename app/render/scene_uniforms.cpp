@@ -23,7 +23,8 @@ void place_slice(SceneUniforms& uniforms, const Appearance& look, const Camera& 
     const double side = look.box.fractions(far_eye(camera))[slice.axis] > level ? 1 : -1;
     level += side * share(slice.axis, 0.5);
     const glm::vec4 across = glm::transpose(glm::inverse(glm::dmat4(uniforms.edges)))[slice.axis];
-    uniforms.cut = glm::vec4(glm::vec3(across), across.w - level) * static_cast<float>(side * look.box.widths()[slice.axis]);
+    uniforms.cut =
+        glm::vec4(glm::vec3(across), across.w - level) * static_cast<float>(side * look.box.widths()[slice.axis]);
     uniforms.slice_opacity = 0.9F;
   }
   uniforms.slice_corner[slice.axis] = static_cast<float>(level);
@@ -53,7 +54,10 @@ SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options)
   const Palette& colours = palette(options.dark);
   const float backdrop = options.transparent ? 0 : 1;
   const auto edge = [&](Vec3d shares) { return glm::vec4(to_glm(look.box.along_edges(shares)), 0); };
-  return {.edges = {edge({1, 0, 0}), edge({0, 1, 0}), edge({0, 0, 1}), {to_glm(look.box.origin - look.drawing_origin()), 1}},
+  return {.edges = {edge({1, 0, 0}),
+                    edge({0, 1, 0}),
+                    edge({0, 0, 1}),
+                    {to_glm(look.box.origin - look.drawing_origin()), 1}},
           .cut = {0, 0, 0, -1e30F},
           .backdrop_top = colours.backdrop_top * backdrop,
           .backdrop_bottom = colours.backdrop_bottom * backdrop,

@@ -22,7 +22,8 @@ void part_comment_from_definition(KernelSource& source) {
 void number_lines(KernelSource& source) {
   const std::string_view text = source.definition;
   const auto line_at = [&](std::size_t at) -> std::size_t {
-    return 1 + std::count(source.whole_file.data(), text.data() + std::min(at, text.size()), '\n');
+    const std::size_t start = text.data() - source.whole_file.data();
+    return 1 + std::ranges::count(source.whole_file.substr(0, start + std::min(at, text.size())), '\n');
   };
   source.first_line = source.first_body_line = line_at(0);
   source.last_body_line = line_at(text.size());

@@ -21,6 +21,11 @@ std::string compact(double number) {
   return std::format("{:.3g}{}", number, "kMGT"[prefix]);
 }
 
+std::string number_text(double number) {
+  const bool is_whole = number >= 0 && number < 1e18 && (number == std::floor(number) || number >= 1000);
+  return is_whole ? with_commas(std::llround(number)) : std::format("{:.3g}", number);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return std::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }

@@ -13,6 +13,9 @@ inline constexpr const char* no_figure = "–";
 std::string as_time(double microseconds);
 /// "950", "12.3k", "4.5M".
 std::string compact(double number);
+/// "1,024" or "12.5".
+std::string number_text(double number);
+
 /// "1 cell", "1,024 cells".
 std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -16,7 +16,7 @@ enum class Clip : std::uint8_t { none, x, y, z, view };
 /// Everything about one picture that is not in the buffers.
 struct Appearance {
   Box box;
-  Box home;  ///< where most of the particles are, which the floor and the light are fitted to
+  Box home;         ///< where most of the particles are, which the floor and the light are fitted to
   Vec3 drawn_from;  ///< in shares of the box. A far outlier would otherwise leave the bulk too few of a float's digits
   Obstacles obstacles;
   Grid grid;

@@ -43,7 +43,7 @@ class Device {
 
   /// Queues `work(gate)` under a label or, inside record(), keeps it as a stage. Only then is `describe()` called.
   template <class Work, class Describe>
-  void submit(Label label, Work work, LaunchShape shape, Describe describe) {
+  void submit(Label label, const Work& work, LaunchShape shape, Describe describe) {
     const Gate gate = next_gate();
     const char* own_name = label.name;
     label.condition = condition_.flag;
@@ -57,8 +57,8 @@ class Device {
     }
   }
   template <class Work>
-  void submit(Label label, Work work) {
-    submit(label, std::move(work), {}, [] { return KernelInfo(); });
+  void submit(Label label, const Work& work) {
+    submit(label, work, {}, [] { return KernelInfo(); });
   }
 
   /// The launches that `code` makes, as stages that have not run. They hold the addresses of the buffers they use.

@@ -42,7 +42,8 @@ struct WriteSpheres {
   CELLGLASS_HD void operator()(Index i) const {
     const Position position = positions[i];
     const float shown = value(i, position);
-    spheres[i] = {space.offset(position, drawn_from), radii[i], std::abs(shown) < INFINITY ? shown : 0, position.id * 4};
+    spheres[i] = {space.offset(position, drawn_from), radii[i], std::abs(shown) < INFINITY ? shown : 0,
+                  position.id * 4};
     if (range != nullptr) widen(*range, shown);
   }
 
@@ -99,8 +100,8 @@ void draw_spheres(const Search& search, const Request& request, Radii radii, con
       is_named ? request.colour_quantity : colour_names.at(static_cast<std::size_t>(request.colour));
   launch(particles.device(), {"draw buffers", particles.size() * (sizeof(Position) + sizeof(Sphere))}, particles.size(),
          WriteSpheres{Space(particles.box()), next ? particles.positions().next : particles.positions().current,
-                      search.grid(), request.colour, quantity_named(particles, name), radii, request.drawn_from, buffers.spheres,
-                      is_named ? range : nullptr});
+                      search.grid(), request.colour, quantity_named(particles, name), radii, request.drawn_from,
+                      buffers.spheres, is_named ? range : nullptr});
   launch(particles.device(), {"draw buffers"}, 1, EmptyMarks{buffers.marks});
   if (request.motion.headings) draw_headings(particles, buffers);
 }

@@ -8,7 +8,7 @@
 namespace cellglass {
 namespace {
 
-const Words small_still{"--backend", "cpu", "--size", "640x360", "--frames", "1"};
+Words small_still() { return {"--backend", "cpu", "--size", "640x360", "--frames", "1"}; }
 
 TEST(Figures, AreSavedFromAPanelsTitleWithRealText) {
   NEEDS_GL();
@@ -41,10 +41,10 @@ TEST(Figures, AreSavedFromAPanelsTitleWithRealText) {
 TEST(Figures, OfAFlatSceneLabelItsPictureAndAPlotGivesItsNumbers) {
   NEEDS_GL();
   const Scratch scratch;
-  json_from(Words{"record", "bins-2d", "--panel", "scene", "--out", scratch / "a.svg"} + small_still);
+  json_from(Words{"record", "bins-2d", "--panel", "scene", "--out", scratch / "a.svg"} + small_still());
   EXPECT_THAT(bytes_in(scratch / "a.svg"),
               testing::AllOf(testing::HasSubstr("<image"), testing::HasSubstr(">23</text>")));
-  json_from(Words{"record", "bins-2d", "--panel", "bins", "--out", scratch / "a.csv"} + small_still);
+  json_from(Words{"record", "bins-2d", "--panel", "bins", "--out", scratch / "a.csv"} + small_still());
   std::istringstream rows(bytes_in(scratch / "a.csv"));
   int cells = 0, atoms = 0;
   for (std::string row; std::getline(rows, row);) {
@@ -71,7 +71,7 @@ TEST(Handouts, AndSubtitlesHoldTheCaptionsAndQuestionsAsText) {
                     "version = 2\ntitle = '</title>'\n[[step]]\nscene = 'bins-2d'\nhold = 0.1\n"
                     "caption = \"<script> --> {particles}\\n\\nmore\"\n[[step]]\nhold = 0.2\ncaption = 'after'\n"
                     "question = { ask = 'Half of {particles}?', answer = 'particles / 2', predict = true }\n");
-  json_from(Words{"record", lesson, "--out", scratch / "l.html"} + small_still);
+  json_from(Words{"record", lesson, "--out", scratch / "l.html"} + small_still());
   const std::string page = bytes_in(scratch / "l.html");
   EXPECT_THAT(page, testing::HasSubstr("&lt;script&gt; --&gt; 24"));
   EXPECT_LT(page.find("Half of 24?"), page.find("<details>"));

@@ -32,6 +32,7 @@ struct Studio {
 
   void place(const std::vector<Vec3>& centres, float radius, Vec3 heading = {}) {
     std::vector<Sphere> spheres;
+    spheres.reserve(centres.size());
     for (const Vec3 centre : centres) spheres.push_back({centre, radius, 0.5F, 4 * static_cast<Index>(spheres.size())});
     const std::vector<std::uint32_t> headings(spheres.size(), pack_heading(heading));
     look.radius = radius;
@@ -161,6 +162,7 @@ TEST_P(Pictures, AWallOfWaterIsFlatWhereItsSpheresAreNot) {
   NEEDS_GL();
   Studio studio(options(), Rasteriser::kernels);
   std::vector<Vec3> wall;
+  wall.reserve(400);
   for (int k = 0; k < 400; ++k) wall.push_back(Vector3<int>{k % 20, k / 20, 10}.as<float>() / 2 + Vec3{0.25, 0.25, 0});
   studio.place(wall, 0.42F);
   const auto contrast = [&](Body body) {

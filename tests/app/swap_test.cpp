@@ -7,7 +7,7 @@ namespace {
 
 TEST_ON_BOTH_BACKENDS(Swapping);
 
-const std::string atomic_count = "atomicAdd(&counts[keys[i]], 1);";
+constexpr const char* atomic_count = "atomicAdd(&counts[keys[i]], 1);";
 
 Scene scene_to_swap_into(const char* name = "melt", const char* particles = "256") {
   return scene_with(load_scene(name),
@@ -99,7 +99,7 @@ TEST_P(Swapping, NoKernelCanHarmOrHangTheScene) {
                       solution_with("histogram", "&counts[b]", "&counts[b + 64]"));
   EXPECT_EQ(stray.report().findings.at(0).kind, lab::Finding::Kind::out_of_bounds);
   const Swapped endless(scene_to_swap_into(), options(true), "count",
-                        solution_with("count", atomic_count, "while (n > 0) " + atomic_count));
+                        solution_with("count", atomic_count, std::string("while (n > 0) ") + atomic_count));
   EXPECT_EQ(endless.report().steps, 1);
   EXPECT_THAT(endless.report().stopped, testing::HasSubstr("did not finish"));
 }
@@ -141,7 +141,7 @@ TEST_P(Swapping, ALargeSceneRunsNativelyOrIsRefused) {
 TEST_P(Swapping, AStudentTypesARaceSeesItAndMendsItInTheScene) {
   NEEDS_GL();
   const Scratch scratch;
-  const Path file = scratch.write("mine.cu", solution_with("count", atomic_count + "\n}\n", ""));
+  const Path file = scratch.write("mine.cu", solution_with("count", std::string(atomic_count) + "\n}\n", ""));
   Student app(scene_with(scene_to_swap_into("crystal-2d", "600"), {{"structure", "slots"}}), options());
   app.viewer.apply(command::OpenPath{file});
   app.settle();

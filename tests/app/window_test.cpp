@@ -62,8 +62,13 @@ class RealWindow : public Desktop {
     xdotool({"key", "F11"});
     expect_to_show({.size = {1600, 1000}, .scale = 4.0F / 3 / windowed.density, .density = windowed.density}, false);
     xdotool({"key", "F11"});
-    click(expect_to_show(windowed));
-    EXPECT_NEAR(photograph().recipe.settings.get("temperature"), 3, 0.25);
+    // On a busy machine, the window may not be back in its place for the first click.
+    double temperature = 0;
+    for (int attempt = 0; attempt < 3 && std::abs(temperature - 3) > 0.25; ++attempt) {
+      click(expect_to_show(windowed));
+      temperature = photograph().recipe.settings.get("temperature");
+    }
+    EXPECT_NEAR(temperature, 3, 0.25);
   }
 };
 

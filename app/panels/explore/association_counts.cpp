@@ -51,9 +51,9 @@ void draw_arrays(Context& context, const StructureInfo::Rows& names, Index lines
 
   number_box(start, label, names.key, 0, packed(colours.muted));
   number_box(start + ImVec2(label.x, 0), label, names.start, 0, packed(colours.muted));
-  std::string_view heading = names.content;
-  if (ImGui::CalcTextSize(names.content).x > width) heading.remove_prefix(heading.find(": ") + 2);
-  number_box(content, {std::min(width, ImGui::CalcTextSize(heading.data()).x + 4), label.y}, heading, 0,
+  std::string heading = names.content;
+  if (ImGui::CalcTextSize(names.content).x > width) heading.erase(0, heading.find(": ") + 2);
+  number_box(content, {std::min(width, ImGui::CalcTextSize(heading.c_str()).x + 4), label.y}, heading, 0,
              packed(colours.muted));
   for (Index r = 0; r < std::min(lines, strip.keys - strip.first_key); ++r) {
     const Index key = strip.first_key + r;

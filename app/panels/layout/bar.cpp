@@ -78,7 +78,7 @@ void draw_facts(const Context& context, float width) {
   const std::vector<std::string> facts = facts_of(context);
   std::string line;
   for (const std::string& fact : facts) {
-    const std::string longer = line + (line.empty() ? "" : "  ·  ") + fact;
+    const std::string longer = line.empty() ? fact : std::format("{}  ·  {}", line, fact);
     if (ImGui::CalcTextSize(longer.c_str()).x <= width) line = longer;
   }
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(width - ImGui::CalcTextSize(line.c_str()).x, 0.0F));

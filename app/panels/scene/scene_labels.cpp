@@ -70,7 +70,7 @@ void label_particles(Context& context, const Projection& project) {
     if (session.structure.has_cells &&
         session.grid.cell_of(position) != session.grid.cell_of(session.inspection.current[i]))
       list.AddCircle(centre, radius + em(0.2F), packed(context.colours.reject), 0, em(0.14F));  // it has changed cell
-    if (is_lit(context, position) && !(has_selection && position.id == session.seen.summary.selection.id))
+    if (is_lit(context, position) && (!has_selection || position.id != session.seen.summary.selection.id))
       list.AddCircle(centre, radius + 2, packed(context.colours.accent), 0, em(0.18F));
     const std::string id = std::to_string(position.id);
     const ImVec2 at = centre - ImGui::CalcTextSize(id.c_str()) / 2;

@@ -13,7 +13,7 @@ std::string movers_of_data(const SessionSnapshot& session) {
   for (const KernelHistory::Kernel& kernel : session.timings.kernels()) {
     const bool is_plotted = std::ranges::count(roofline_points(session), kernel.name, &RooflinePoint::kernel) > 0;
     if (kernel.in_step && !is_plotted && kernel.recent.gigabytes_per_second() > 0)
-      rates.push_back(std::format("{} {}", kernel.name, compact(kernel.recent.gigabytes_per_second())));
+      rates.push_back(std::format("{} {}", kernel.name, number_text(kernel.recent.gigabytes_per_second())));
   }
   return rates.empty() ? "" : " The other kernels mostly move data, at these GB/s: " + joined(rates) + ".";
 }
@@ -30,12 +30,12 @@ void draw_roofline(Context& context) {
       "{} does {:.3g} FLOP for each byte, which is on the {} side of the ridge at {:.3g}. It runs at {} GFLOP/s, "
       "{:.2g}% of the roof above it.",
       last.kernel, last.intensity(), last.intensity() < ridge ? "memory" : "arithmetic", ridge,
-      compact(last.gigaflops()), 100 * last.gigaflops() / std::min(peak, bandwidth * last.intensity())));
+      number_text(last.gigaflops()), 100 * last.gigaflops() / std::min(peak, bandwidth * last.intensity())));
   const std::string notes = std::format(
       "The roofs are a copy at {} GB/s and multiply-adds at {} GFLOP/s{}. A kernel is given 8 FLOP for each distance "
       "test, and the "
       "fewest bytes that it could move.{}",
-      compact(bandwidth), compact(peak), session.machine.is_gpu() ? "" : ", in plain compiled code",
+      number_text(bandwidth), number_text(peak), session.machine.is_gpu() ? "" : ", in plain compiled code",
       movers_of_data(session));
   const Range x{std::pow(10, std::floor(std::log10(std::min(ridge, last.intensity()) / 3))),
                 std::pow(10, std::ceil(std::log10(std::max(ridge, last.intensity()) * 3)))};

@@ -116,7 +116,7 @@ class LineLexer {
     for (++at_;; ++at_) {
       const char c = ahead(0);
       const bool is_sign = (c == '+' || c == '-') && exponents.find(line_[at_ - 1]) != std::string_view::npos;
-      if (!is_of_a_name(c) && c != '.' && !is_sign && !(c == '\'' && is_of_a_name(ahead(1)))) return CodeKind::number;
+      if (!is_of_a_name(c) && c != '.' && !is_sign && (c != '\'' || !is_of_a_name(ahead(1)))) return CodeKind::number;
     }
   }
 

@@ -31,6 +31,9 @@ dependencies:
   - libutf8proc=2
   - ffmpeg=8.1
   - zlib=1.3
+  - gemmi=0.7
+  - laz-perf=3.4
+  - pugixml=1.15
   # CPU
   - libhwy=1.4
   # tests

@@ -26,10 +26,14 @@ if(CELLGLASS_CUDA)
   target_link_libraries(cellglass_engine PUBLIC CUDA::cudart_static)
 endif()
 
+find_package(gemmi REQUIRED)
 find_package(hwy REQUIRED)
+find_package(LAZPERF REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
-target_link_libraries(cellglass_engine PRIVATE hwy::hwy tomlplusplus::tomlplusplus ZLIB::ZLIB)
+target_link_libraries(cellglass_engine PRIVATE gemmi::gemmi_cpp hwy::hwy LAZPERF::lazperf pugixml::pugixml
+                      tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 file(GLOB scenes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/scenes/*.toml")
 cellglass_embed(cellglass_engine embedded_scenes ${scenes})

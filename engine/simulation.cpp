@@ -5,6 +5,7 @@
 #include <format>
 
 #include "engine/core/text.hpp"
+#include "engine/physics/start.hpp"
 #include "engine/search/halo.hpp"
 
 namespace cellglass {
@@ -18,6 +19,11 @@ Simulation::Simulation(Recipe recipe, DeviceOptions options, std::size_t spare_b
       clock_(device_, "flags", 1),
       model_(type_.make({particles_, recipe_.settings, layout_, clock_.data()})) {
   layout_.points = std::vector<Vec3d>();
+  particles_.attach(std::exchange(layout_.data, nullptr));
+  if (take_velocities_of_file(particles_) && recipe_.settings.has("temperature")) {
+    const double given = temperature_in(*particles_.data(), layout_.box.dimensions);
+    if (std::abs(recipe_.settings.get("temperature") - given) > 1e-6 * given) model_->follow("temperature");
+  }
   configure();
 }
 
@@ -37,7 +43,9 @@ Layout Simulation::lay_out(std::size_t spare_bytes) {
     throw InputError(std::format("the model '{}' has no obstacles", type_.name));
   }
   recipe_.box.check();
-  return type_.lay_out(recipe_);
+  Layout layout = type_.lay_out(recipe_);
+  if (!layout.data) layout.data = recipe_.data_of_points();
+  return layout;
 }
 
 /// Makes the search and the partition match the settings, the forces match the positions, and the stages match both.
@@ -265,7 +273,8 @@ void Simulation::resume(const Box& box, const Clock& clock, const Settings& sett
   configure();
 }
 
-void Simulation::replace_points(const Box& box, std::shared_ptr<const std::vector<Vec3d>> points) {
+void Simulation::replace_points(const Box& box, std::shared_ptr<const std::vector<Vec3d>> points,
+                                std::shared_ptr<const ParticleData> data) {
   if (!recipe_.points || points->size() != particles_.size()) throw InputError("these points need a new simulation");
   box.check_cutoff(model_->cutoff());
   finish();
@@ -277,15 +286,18 @@ void Simulation::replace_points(const Box& box, std::shared_ptr<const std::vecto
     for (ParticleId id = 0; id < given.size(); ++id) positions[id] = encode(fitted, given[id], id);
     particles_.rescale(fitted);
     particles_.assign_by_id("position", std::as_bytes(std::span(positions)));
+    particles_.attach(recipe_.data_of_points());
     configure();
   };
   const Box old_box = std::exchange(recipe_.box, box);
   recipe_.points.swap(points);
+  recipe_.data.swap(data);
   try {
     place();
   } catch (const InputError&) {
     recipe_.box = old_box;
     recipe_.points.swap(points);
+    recipe_.data.swap(data);
     search_.reset();
     place();
     throw;
@@ -301,7 +313,7 @@ State Simulation::save() {
   State state{.clock = clock(), .model = recipe_.model};
   state.box = particles_.box();
   for (const Particles::Attribute& attribute : particles_.attributes()) {
-    if (attribute.kind == Particles::Kind::annotation) continue;
+    if (!attribute.is_state()) continue;
     state.attributes.push_back({attribute.name, particles_.bytes_by_id(attribute.name)});
   }
   return state;

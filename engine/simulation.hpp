@@ -62,7 +62,8 @@ class Simulation {
   /// Changes a parameter between steps. If it throws, the simulation goes on as it was.
   void set(std::string_view name, double value);
   /// For the model `still`: as many other points, such as a trajectory's next frame. If it throws, the old ones stay.
-  void replace_points(const Box& box, std::shared_ptr<const std::vector<Vec3d>> points);
+  void replace_points(const Box& box, std::shared_ptr<const std::vector<Vec3d>> points,
+                      std::shared_ptr<const ParticleData> data = nullptr);
   void touch(const Hand& hand);
 
   /// These finish first.

@@ -51,7 +51,7 @@ layout(std140, binding = 0) uniform Scene {
   float near_plane, far_plane, radius_scale, pixel_scale;
   vec2 particle_range, cell_range;
   ivec2 slice_texels;
-  int categorical, slice_axis;
+  int paint, slice_axis;  // as Paint: a scale, a category, or 0xRRGGBB
   float slice_opacity, cutoff, skin;
   uint spheres_in_first;
   float flat_distance;  // if not 0 there is no perspective, and all has the size that it would have this far off

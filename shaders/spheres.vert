@@ -5,6 +5,7 @@ flat out float nearness;
 
 bool is_hidden(Sphere sphere) {
   vec3 centre = vec3(sphere.x, sphere.y, sphere.z);
+  if (sphere.radius == 0) return true;  // filtered out
   if (!is_isolated()) return dot(cut, vec4(centre, 1)) + ball.w > 0 || is_clipped(centre);
   // Only a thin sheet of bystanders stays, through the selection and across the line of sight.
   float behind = to_eye(selected_centre.xyz).z - ball.z;

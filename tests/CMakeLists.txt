@@ -10,6 +10,8 @@ target_link_libraries(test_support PUBLIC cellglass::engine GTest::gmock rapidch
 target_compile_definitions(test_support PUBLIC CELLGLASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 file(GLOB_RECURSE lab_kernels CONFIGURE_DEPENDS lab/kernels/*)
 cellglass_embed(test_support embedded_test_kernels BELOW "${CMAKE_CURRENT_SOURCE_DIR}/lab/kernels" ${lab_kernels})
+file(GLOB samples CONFIGURE_DEPENDS samples/*)
+cellglass_embed(test_support embedded_samples ${samples})
 
 # cellglass_tests(NAME FOLDER [PROPERTIES...]): one program from every file under the folder.
 function(cellglass_tests name folder)

@@ -27,6 +27,14 @@ CLI::Option* add_number(CLI::App& command, const char* name, T& target, std::opt
   return command.add_option_function<std::string>(name, take, help)->type_name("N");
 }
 
+CLI::Option* add_list(CLI::App& command, const char* name, std::vector<std::string>& target, const char* help) {
+  const auto take = [name, &target](const std::string& text) {
+    target = split_column_choices(text);
+    if (target.empty()) throw InputError(std::string(name) + " takes names, with commas between them");
+  };
+  return command.add_option_function<std::string>(name, take, help);
+}
+
 class Parser {
  public:
   explicit Parser(Arguments& arguments) : a_(arguments) {
@@ -117,13 +125,17 @@ class Parser {
         ->type_name("X,Y[,Z]");
     command.add_option("--atom-style", a_.reading.atom_style, "Of a LAMMPS data file that does not name its own")
         ->type_name("STYLE");
+    command.add_option("--topology", a_.reading.topology, "A file of the same particles that names their species")
+        ->type_name("FILE");
+    add_list(command, "--species", a_.reading.species, "Keep only these species of a particle file")->type_name("A,B");
     return add_number(command, "--cutoff", a_.cutoff, std::nullopt, "Particles closer than this are neighbours")
         ->type_name("R");
   }
 
   void add_model_options(CLI::App& command) {
     CLI::Option* model =
-        command.add_option("--model", a_.model, "Start lennard-jones, grains, sph or flock from a particle file")
+        command
+            .add_option("--model", a_.model, "Start lennard-jones, mixture, grains, sph or flock from a particle file")
             ->type_name("NAME");
     add_number(command, "--scale", a_.scale, Range{1e-30, 1e30},
                "The length in the file that the model takes as 1; judged from the spacing by default")
@@ -132,9 +144,12 @@ class Parser {
   }
 
   CLI::Option* add_export_option(CLI::App& command) {
+    add_list(command, "--measure", a_.measures,
+             "Work out and export q4, q6, psi6, cluster, cluster_size or coordination")
+        ->type_name("NAME,...");
     return command
         .add_option("--export", a_.exported,
-                    "Write the particles, as .xyz or .csv, with or without .gz; - is standard output")
+                    "Write the particles, as .xyz, .csv (with or without .gz) or .gsd; - is standard output")
         ->type_name("PATH");
   }
 
@@ -157,11 +172,19 @@ class Parser {
 
   void add_inspect() {
     CLI::App& command = add("inspect", "Neighbour statistics of a particle file", inspect);
-    command.add_option("FILE", a_.subject, "XYZ, LAMMPS, GRO, PDB, DCD, XTC, delimited text or .npy")->required();
+    command.add_option("FILE", a_.subject, "A particle file, or a numbered series of them, quoted: 'dump.*.xyz'")
+        ->required();
     add_file_options(command)->required();
     command.add_flag("--lj", a_.lennard_jones, "Add the Lennard-Jones energy and virial, for sigma = epsilon = 1");
     command.add_option("--pairs", a_.pairs, "Write every pair, as .csv, .csv.gz or .npy; - is standard output")
         ->type_name("PATH");
+    CLI::Option* rdf =
+        command.add_option("--rdf", a_.rdf, "Write the exact g(r) out to the cutoff, as .csv; - is standard output")
+            ->type_name("PATH");
+    add_number(command, "--rdf-bins", a_.rdf_bins, Range{1, 100'000}, "100 by default")->needs(rdf);
+    command.add_option("--frame-range", a_.frame_range, "Average over frames A to B - 1, as a slice does in Python")
+        ->excludes("--frame")
+        ->type_name("A:B[:STEP]");
     add_export_option(command);
     add_force_option(command);
     add_engine_options(command);

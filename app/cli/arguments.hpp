@@ -6,7 +6,7 @@
 #include "app/cli/lab/commands.hpp"
 #include "app/lessons/lesson.hpp"
 #include "app/viewer/commands.hpp"
-#include "engine/device/device.hpp"
+#include "engine/space/particles.hpp"
 
 namespace cellglass {
 
@@ -31,6 +31,9 @@ struct Arguments {
   std::string pairs, exported;
   std::string model;
   std::optional<double> scale;
+  std::string rdf, frame_range;
+  std::size_t rdf_bins = 100;
+  std::vector<std::string> measures;
 
   // simulate
   std::uint64_t steps = 0;
@@ -80,6 +83,8 @@ void doctor(const Arguments& arguments);
 void apply_settings(const Arguments& arguments, Scene& scene);
 /// The scene that the subject names, with --frame, --box and --model if it is a particle file, and then the settings.
 Scene scene_from(const Arguments& arguments, const Progress& progress = {});
+/// Throws InputError if --measure names something that these particles cannot be measured for.
+void check_measures(const Arguments& arguments, const Particles& particles);
 /// The lesson that the subject names, if it names one, with the settings applied to each of its scenes.
 std::optional<Lesson> lesson_from(const Arguments& arguments);
 /// The commands that --exercise and --study stand for, and those that start the lesson at --step.

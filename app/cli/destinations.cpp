@@ -11,7 +11,8 @@ namespace cellglass {
 namespace {
 
 std::vector<std::string> output_names(const Arguments& arguments) {
-  std::vector<std::string> names{arguments.pairs, arguments.exported, arguments.csv, arguments.save, arguments.out};
+  std::vector<std::string> names{arguments.pairs, arguments.exported, arguments.csv,
+                                 arguments.save,  arguments.out,      arguments.rdf};
   std::erase(names, "");
   return names;
 }
@@ -19,6 +20,7 @@ std::vector<std::string> output_names(const Arguments& arguments) {
 void check_names_suit_formats(const Arguments& arguments) {
   check_can_hold_pairs(arguments.pairs);
   check_can_hold_csv(arguments.csv);
+  check_can_hold_csv(arguments.rdf);
   if (!arguments.exported.empty() && arguments.exported != "-") check_can_hold_particles(arguments.exported);
   if (const std::string extension = is_gzip_name(arguments.save) ? ".gz" : format_extension(arguments.save);
       extension != ".state" && is_known_format(extension)) {

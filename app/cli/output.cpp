@@ -42,6 +42,7 @@ void print_result(const Arguments& arguments, const Json& result) {
   }
   std::vector<std::vector<std::string>> rows;
   for (const auto& [key, value] : result.items()) {
+    if (value.is_object() && value.empty()) continue;
     std::string line = value.is_structured() ? "" : as_text(value);
     if (value.is_structured()) {
       for (const auto& [name, part] : value.items())

@@ -6,6 +6,7 @@
 #include "app/cli/output.hpp"
 #include "app/window/interrupt.hpp"
 #include "engine/io/checkpoint.hpp"
+#include "engine/io/display.hpp"
 
 namespace cellglass {
 namespace {
@@ -19,6 +20,8 @@ void tell_of_failure(const std::string& cause) {
 RunFiles::RunFiles(const Arguments& arguments, Scene scene) : arguments_(arguments), scene_(std::move(scene)) {
   if (!arguments.save.empty() && scene_.is_still())
     throw InputError("a particle file does not move, so it has no state to save; give it a --model");
+  if (!arguments.measures.empty() && arguments.exported.empty())
+    throw InputError("--measure adds columns to an export, so it needs --export");
   if (!arguments.csv.empty()) csv_.open(open_output(arguments.csv, arguments));
   if (!arguments.exported.empty()) particles_.open(open_output(arguments.exported, arguments));
 }
@@ -39,11 +42,15 @@ void RunFiles::add_readings(const Clock& clock, const std::vector<Reading>& read
   tell_of_failure(csv_.use([&](ByteWriter& file) { file.write(text); }));
 }
 
-void RunFiles::add_particles(const Particles& particles, const Clock& clock) {
+void RunFiles::add_particles(const Simulation& simulation, const Clock& clock) {
   const Progress heed_interrupt = [&](double /*share*/, const std::string& /*next*/) {
     if (interrupted() && !arguments_.export_every) throw Error("interrupted while writing " + arguments_.exported);
   };
-  tell_of_failure(particles_.use([&](ParticleWriter& writer) { writer.add({particles, clock}, heed_interrupt); }));
+  tell_of_failure(particles_.use([&](ParticleWriter& writer) {
+    const Recipe& recipe = simulation.recipe();
+    writer.add({simulation.search(), clock, recipe, arguments_.measures, bond_length_in(scene_.display, recipe)},
+               heed_interrupt);
+  }));
   has_particles_ = true;
 }
 

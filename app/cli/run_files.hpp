@@ -18,7 +18,7 @@ class RunFiles {
 
   void add_readings(const Clock& clock, const std::vector<Reading>& readings);
   /// Ctrl-C gives up a lone frame. A trajectory's frame is finished, so that those before it can be kept.
-  void add_particles(const Particles& particles, const Clock& clock);
+  void add_particles(const Simulation& simulation, const Clock& clock);
   /// A failure is only told of, since the disk may have room by the next time.
   void save_on_the_way(Simulation& simulation);
 

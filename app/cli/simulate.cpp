@@ -2,6 +2,7 @@
 #include <format>
 #include <iostream>
 
+#include "app/cli/file_frames.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/run_files.hpp"
 #include "app/session/start.hpp"
@@ -34,7 +35,7 @@ class Log {
     if (arguments_.save_every && step % *arguments_.save_every == 0 && step > 0 && step < last_)
       files_.save_on_the_way(simulation);
     if (arguments_.export_every ? step % *arguments_.export_every == 0 : step == last_)
-      files_.add_particles(simulation.particles(), clock);
+      files_.add_particles(simulation, clock);
     const bool sampled = step % steps_between_samples == 0 || step == average_from_ || step == last_;
     if (!sampled || (!files_.logs_readings() && step < average_from_)) return;
     const std::vector<Reading> readings = simulation.readings();
@@ -56,47 +57,15 @@ class Log {
   double samples_ = 0;
 };
 
-/// A particle file that is being exported. Nothing moves its particles, so a step goes on to its next frame.
-class FileFrames {
- public:
-  explicit FileFrames(FileSource source)
-      : source_(std::move(source)),
-        trajectory_(open_trajectory(source_.path, source_.reading)),
-        frames_(trajectory_->frames(ProgressLine().of("counting frames"))) {}
-
-  /// As many of these steps as there are frames for.
-  std::uint64_t allow(std::uint64_t steps) const {
-    const std::uint64_t left = frames_ - 1 - source_.frame;
-    if (steps > left) {
-      std::cerr << std::format("warning: with no --model, a step is a frame of {}, which ends at frame {}\n",
-                               source_.path.string(), frames_ - 1);
-    }
-    return std::min(steps, left);
+/// Nothing moves the particles of a file that is being exported, so a step goes on to its next frame.
+std::uint64_t steps_with_frames(const FileFrames& frames, std::uint64_t wanted) {
+  const std::uint64_t left = frames.size() - 1 - frames.source().frame;
+  if (wanted > left) {
+    std::cerr << std::format("warning: with no --model, a step is a frame of {}, which ends at frame {}\n",
+                             frames.source().path.string(), frames.size() - 1);
   }
-
-  Clock clock_at(std::uint64_t step) const { return {.step = source_.frame + step}; }
-
-  void go_to(std::uint64_t step, std::unique_ptr<Simulation>& simulation, const DeviceOptions& device) {
-    Frame frame = trajectory_->read(source_.frame + step, [&](double /*share*/, const std::string& /*next*/) {
-      if (interrupted()) throw Error(std::format("interrupted while reading frame {}", source_.frame + step));
-    });
-    if (source_.box) frame.impose(*source_.box);
-    Recipe recipe = simulation->recipe();
-    recipe.box = frame.box;
-    recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(frame.points));
-    if (recipe.points->size() == simulation->particles().size()) {
-      simulation->replace_points(recipe.box, recipe.points);
-    } else {
-      simulation.reset();
-      simulation = std::make_unique<Simulation>(std::move(recipe), device);
-    }
-  }
-
- private:
-  FileSource source_;
-  std::unique_ptr<Trajectory> trajectory_;
-  std::size_t frames_;
-};
+  return std::min(wanted, left);
+}
 
 }  // namespace
 
@@ -107,9 +76,10 @@ void simulate(const Arguments& arguments) {
   RunFiles files(arguments, scene);
   std::optional<FileFrames> frames;
   if (scene.is_still() && scene.file && !arguments.exported.empty()) frames.emplace(*scene.file);
-  const std::uint64_t last = frames ? frames->allow(arguments.steps) : arguments.steps;
+  const std::uint64_t last = frames ? steps_with_frames(*frames, arguments.steps) : arguments.steps;
   Log log(arguments, files, last);
   auto running = std::make_unique<Simulation>(scene.recipe, arguments.device);
+  check_measures(arguments, running->particles());
   resume_if_saved(*running, scene);
   tell_of_fallback(running->device().fallback_reason());
   tell_of_resolution(running->particles().box(), running->search().options().cutoff);
@@ -121,14 +91,16 @@ void simulate(const Arguments& arguments) {
   bool is_sound = false;  // a state that has blown up must not replace the last checkpoint
   const auto run = [&] {
     ProgressLine progress;
-    const auto look = [&] { log.look(*running, done, frames ? frames->clock_at(done) : running->clock()); };
+    const auto look = [&] {
+      log.look(*running, done, frames ? Clock{.step = scene.file->frame + done} : running->clock());
+    };
     look();
     for (std::uint64_t stride = 1; done < last && !interrupted() && !files.all_have_failed();) {
       const std::uint64_t next_look = std::min(log.next_after(done), last);
       const std::uint64_t steps = frames ? next_look - done : std::min(stride, next_look - done);
       const auto start = std::chrono::steady_clock::now();
       if (frames) {
-        frames->go_to(next_look, running, arguments.device);
+        frames->go_to(scene.file->frame + next_look, running, arguments.device);
       } else {
         arguments.time_kernels ? advance_timed(*running, steps, timings) : running->advance(steps);
       }

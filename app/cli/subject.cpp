@@ -8,6 +8,7 @@
 #include "app/jobs/file_task.hpp"
 #include "app/panels/panels.hpp"
 #include "app/text/wording.hpp"
+#include "engine/analysis/measures.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/trajectory.hpp"
 
@@ -65,10 +66,18 @@ void apply_settings(const Arguments& arguments, Scene& scene) {
   scene.recipe.settings = before;
 }
 
+void check_measures(const Arguments& arguments, const Particles& particles) {
+  const std::vector<std::string> known = measure_names(particles);
+  for (const std::string& name : arguments.measures) {
+    if (std::ranges::count(known, name) == 0) throw InputError(unknown_name("measure", name, known));
+  }
+}
+
 std::optional<Lesson> lesson_from(const Arguments& arguments) {
   if (!is_lesson(arguments.subject)) return std::nullopt;
   if (arguments.reading != ReadOptions{})
-    throw InputError("--format, --columns and --atom-style apply to a particle file, and not to a lesson");
+    throw InputError(
+        "--topology, --species, --format, --columns and --atom-style apply to a particle file, and not to a lesson");
   Lesson lesson = load_lesson(arguments.subject, panel_names());
   for (LessonStep& step : lesson.steps) {
     if (step.scene) apply_settings(arguments, *step.scene);
@@ -102,7 +111,8 @@ Scene scene_from(const Arguments& arguments, const Progress& progress) {
   Scene scene;
   if (arguments.reading != ReadOptions{} && std::ranges::count(built_in_scenes(), arguments.subject) > 0 &&
       !exists(Path(arguments.subject)))
-    throw InputError("--format, --columns and --atom-style apply to a particle file, and not to a scene");
+    throw InputError(
+        "--topology, --species, --format, --columns and --atom-style apply to a particle file, and not to a scene");
   if (arguments.command == inspect || arguments.frame || !arguments.box.empty() || arguments.reading != ReadOptions{}) {
     FileSource source{.path = arguments.subject, .frame = arguments.frame.value_or(0), .reading = arguments.reading};
     if (!arguments.box.empty()) source.box = parse_box(arguments.box);

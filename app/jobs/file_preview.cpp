@@ -32,6 +32,7 @@ FilePreview read_preview(const Path& path, const ReadOptions& options, const Pro
     preview.particles = points.size();
     points.resize(std::min(points.size(), points_previewed));
     points.shrink_to_fit();
+    preview.start.data = {};
   } catch (const InputError& error) {
     // The form's heading names the file already.
     std::string_view refusal = error.what();

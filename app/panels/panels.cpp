@@ -24,6 +24,7 @@ std::span<const Panel> all_panels() {
       CELLGLASS_REGISTERED(Panel, code_panel),
       CELLGLASS_REGISTERED(Panel, histograms_panel),
       CELLGLASS_REGISTERED(Panel, plots_panel),
+      CELLGLASS_REGISTERED(Panel, columns_panel),
       CELLGLASS_REGISTERED(Panel, partition_panel),
       CELLGLASS_REGISTERED(Panel, memory_panel),
       CELLGLASS_REGISTERED(Panel, race_panel),

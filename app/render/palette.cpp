@@ -6,8 +6,6 @@
 namespace cellglass {
 namespace {
 
-glm::vec4 rgb(std::uint32_t hex) { return glm::vec4(hex >> 16, hex >> 8 & 255, hex & 255, 255) / 255.0F; }
-
 ColourMap map_of(const std::array<std::uint32_t, 10>& stops, double from) {
   ColourMap whole;
   ColourMap part;
@@ -17,6 +15,8 @@ ColourMap map_of(const std::array<std::uint32_t, 10>& stops, double from) {
 }
 
 }  // namespace
+
+glm::vec4 rgb(std::uint32_t hex) { return glm::vec4(hex >> 16, hex >> 8 & 255, hex & 255, 255) / 255.0F; }
 
 const Palette& palette(bool dark) {
   static const Palette night{rgb(0x0C0F14), rgb(0x161B22), rgb(0x232A34), rgb(0x2F3946), rgb(0x2B333F), rgb(0xE4E9F0),

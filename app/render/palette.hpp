@@ -18,6 +18,8 @@ struct Palette {
 };
 
 const Palette& palette(bool dark);
+/// From 0xRRGGBB.
+glm::vec4 rgb(std::uint32_t hex);
 
 /// Viridis (van der Walt and Smith) without its darkest sixth, which shading would turn black.
 const ColourMap& particle_map();

@@ -72,7 +72,7 @@ SceneUniforms uniforms_for(const Appearance& look, const RenderOptions& options)
           .particle_range = {look.particle_range.low, look.particle_range.high},
           .cell_range = {look.occupancy_range.low, look.occupancy_range.high},
           .slice_texels = {look.slice.texels[look.slice.u], look.slice.texels[look.slice.v]},
-          .categorical = look.is_categorical() ? 1 : 0,
+          .paint = static_cast<int>(paint_of(look.colour_name)),
           .slice_axis = look.slice.axis,
           .slice_opacity = 1,
           .cutoff = look.cutoff,

@@ -30,7 +30,7 @@ struct SceneUniforms {
   float near_plane, far_plane, radius_scale, pixel_scale;
   glm::vec2 particle_range, cell_range;
   glm::ivec2 slice_texels;
-  int categorical, slice_axis;
+  int paint, slice_axis;
   float slice_opacity, cutoff, skin;
   std::uint32_t spheres_in_first;
   float flat_distance, typical_radius, shadow_blur;

@@ -57,6 +57,7 @@ struct ShowFrame {
   std::size_t index = 0;
   Box box;
   std::shared_ptr<const std::vector<Vec3d>> points;
+  std::shared_ptr<const ParticleData> data;
 };
 
 /// Puts an answer to an exercise in the place of its stage, from the next step on. With no exercise, it takes that out.

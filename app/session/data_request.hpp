@@ -14,6 +14,7 @@ struct DataRequest {
   bool trace = false;
   Picture picture = Picture::none;  ///< that the trace is for; the first to ask for one has it
   bool flop_rate = false;
+  bool picked = false;  ///< every quantity of the selected particle
 
   DataRequest& operator|=(const DataRequest& other) {
     histograms |= other.histograms;
@@ -24,6 +25,7 @@ struct DataRequest {
     trace |= other.trace;
     if (picture == Picture::none) picture = other.picture;
     flop_rate |= other.flop_rate;
+    picked |= other.picked;
     return *this;
   }
   bool operator==(const DataRequest&) const = default;

@@ -3,6 +3,7 @@
 
 #include "app/lab/swap.hpp"
 #include "app/session/session.hpp"
+#include "engine/analysis/measures.hpp"
 
 namespace cellglass {
 namespace {
@@ -76,6 +77,13 @@ void Session::publish_set_up() {
   s.obstacles = running.layout().obstacles;
   s.radii = running.model().radii();
   s.quantities = quantities_of(running.particles());
+  for (const std::string& name : measure_names(running.particles())) {
+    if (std::ranges::count(s.quantities, name, &QuantityInfo::name) == 0) s.quantities.push_back({.name = name});
+  }
+  if (const auto& data = running.particles().data(); std::exchange(s.data, data) != data) {
+    s.species_counts = data ? data->species_counts() : std::vector<std::uint64_t>();
+    s.full_colour = data ? data->full_colour() : 1;
+  }
 
   s.grid = search.grid();
   s.search = search.options();
@@ -94,6 +102,8 @@ void Session::observe(const Request& request, const DrawBuffers& buffers, bool w
   const Subject subject = simulation().subject();
   const TimedScope scope(live_->simulation.device(), timed);
   has_jumped_ = false;
+  measured_ = request.quantities();
+  bond_length_ = request.bond_length;
   if (buffers.spheres != nullptr) particles_drawn_ = simulation().particles().size();
   if (simulation().next_stage() != 0) {
     publish();

@@ -287,9 +287,10 @@ void Session::run(const command::ShowFrame& frame) {
   scene.file->frame = frame.index;
   scene.recipe.box = frame.box;
   scene.recipe.points = frame.points;
+  scene.recipe.data = frame.data;
   const bool was_playing = std::exchange(playing_, false);  // a frame that is refused pauses
   if (frame.points->size() == simulation().particles().size()) {
-    live_->simulation.replace_points(frame.box, frame.points);
+    live_->simulation.replace_points(frame.box, frame.points, frame.data);
     scene_ = scene;
     last_stage_.reset();
   } else {
@@ -337,7 +338,8 @@ Scene Session::present_scene() const {
 
 ExportedFrame Session::exported_frame() const {
   const Clock now = clock();
-  return {simulation().particles(), now};
+  const Search& search = simulation().search();
+  return {search, now, simulation().recipe(), measured_, bond_length_ > 0 ? bond_length_ : search.options().cutoff};
 }
 
 RacePoints Session::race_points() const {

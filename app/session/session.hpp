@@ -146,6 +146,9 @@ class Session {
   std::uint64_t steps_in_frame_ = 0, steps_in_last_frame_ = 0;
   std::uint64_t events_seen_ = 0;
 
+  std::vector<std::string> measured_;  ///< the quantities on show, of which exports add any that are measures
+  double bond_length_ = 0;
+
   Framing framing_;
   Unpublished unpublished_;
   SessionSnapshot snapshot_;

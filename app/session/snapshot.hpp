@@ -34,7 +34,10 @@ struct SessionSnapshot {
   Box home;  ///< what the camera frames at a zoom of 1
   Obstacles obstacles;
   Radii radii;
-  std::vector<QuantityInfo> quantities;  ///< those that can be coloured or counted
+  std::vector<QuantityInfo> quantities;      ///< those that can be coloured or counted
+  std::shared_ptr<const ParticleData> data;  ///< their species, and their file's columns; null if they have none
+  std::vector<std::uint64_t> species_counts;
+  double full_colour = 1;
 
   Grid grid;
   SearchOptions search;

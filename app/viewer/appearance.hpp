@@ -45,9 +45,7 @@ struct Appearance {
   void restyle(const Settings& display);
 
   Vec3d drawing_origin() const { return box.point_at(drawn_from.as<double>()); }
-  bool is_categorical() const {
-    return colour == ColourBy::cell || colour == ColourBy::warp || colour == ColourBy::rank;
-  }
+  bool is_categorical() const { return paint_of(colour_name) != Paint::scale; }
   bool isolates_selection() const { return has_selection && isolate; }
   bool shows_field() const { return overlay >= Overlay::density; }
   bool shows_slice() const { return overlay == Overlay::occupancy || shows_field(); }

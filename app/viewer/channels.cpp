@@ -9,6 +9,7 @@ namespace {
 std::optional<Range> natural_range(const std::string& quantity, const Snapshot& seen) {
   if (quantity == "speed") return Range{0, seen.speed.top()};
   if (quantity == "velocity-x") return Range{-seen.speed.top(), seen.speed.top()};
+  if (quantity == "q4" || quantity == "q6" || quantity == "psi6") return Range{0, 1.001};
   if (quantity == "potential") return Range{-9, 1};
   if (quantity == "neighbours") return Range{0, seen.neighbours.top()};
   if (quantity == "candidates") return Range{0, seen.candidates.top()};

@@ -29,7 +29,9 @@ std::optional<command::ShowFrame> FilePlayer::next(std::size_t shown, bool playi
   }
   shown_at_ = now;
   if (playing) playback_->prepare((index + 1) % frames());
-  return command::ShowFrame{index, frame->box, std::make_shared<const std::vector<Vec3d>>(std::move(frame->points))};
+  Recipe shown_next;
+  put_frame_in(shown_next, std::move(*frame));
+  return command::ShowFrame{index, shown_next.box, shown_next.points, shown_next.data};
 }
 
 void FilePlayer::seek(std::size_t frame) {

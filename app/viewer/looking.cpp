@@ -4,6 +4,8 @@
 #include "app/session/measurements.hpp"
 #include "app/viewer/channels.hpp"
 #include "app/viewer/viewer.hpp"
+#include "engine/analysis/measures.hpp"
+#include "engine/io/display.hpp"
 
 namespace cellglass {
 namespace {
@@ -22,6 +24,28 @@ void aim(Request& request, const ViewerState& viewer, const SessionSnapshot& ses
   const bool is_held = is_hovered && viewer.hover_holds_arrays;
   request.strip_follows_pointer = !is_held && (is_hovered || !is_browsed);
   if (is_held && !is_browsed) request.strip_start = session.seen.summary.strip.first_key;
+}
+
+void style(Request& request, const Settings& display, const SessionSnapshot& session) {
+  const auto chosen = [&](const char* name) { return display.get(name) == 0 ? "" : display.at(name).text(); };
+  request.styling = {chosen("size_by"),
+                     chosen("filter_by"),
+                     {display.get("filter_low"), display.get("filter_high")},
+                     session.full_colour};
+  request.bond_length = bond_length_in(display, session.scene.recipe);
+}
+
+/// The file's own columns are read on the host, with all their digits. A measure is only up to date while it is on
+/// show.
+std::vector<std::string> quantities_to_pick(const Request& request, const SessionSnapshot& session) {
+  const std::vector<std::string> on_show = request.quantities();
+  std::vector<std::string> names;
+  for (const QuantityInfo& quantity : session.quantities) {
+    const bool is_of_file = quantity.view.column.ids != nullptr || quantity.view.is_coordinate;
+    if (is_measure(quantity.name) ? std::ranges::count(on_show, quantity.name) > 0 : !is_of_file)
+      names.push_back(quantity.name);
+  }
+  return names;
 }
 
 }  // namespace
@@ -48,6 +72,8 @@ void Viewer::look(const DataRequest& wanted, bool wait, bool timed) {
   counts.colour_by(shown.colour_name);
   counts.motion = shown.motion;
   counts.drawn_from = shown.drawn_from;
+  style(counts, display, snapshot());
+  if (wanted.picked) counts.picked = quantities_to_pick(counts, snapshot());
   aim(counts, state_, snapshot());
   if (wanted.inspection) session_.inspect();
   const auto observe = [&](const DrawBuffers& buffers) { session_.observe(counts, buffers, wait, timed); };

@@ -10,8 +10,10 @@ std::vector<QuantityInfo> quantities_of(const Particles& particles) {
     if (column.components > 1)
       all.push_back({name == "velocity" ? "speed" : name, column.unit, false, {view, QuantityView::magnitude}});
     for (int c = 0; c < column.components; ++c)
-      all.push_back(
-          {column.components > 1 ? name + '-' + "xyz"[c] : name, column.unit, is_integer(column.scalar), {view, c}});
+      all.push_back({column.components > 1 ? name + '-' + (name == "colour" ? "rgb" : "xyz")[c] : name,
+                     column.unit,
+                     is_integer(column.scalar),
+                     {view, c}});
   }
   for (int axis = 0; axis < 3; ++axis) all.push_back({std::string(1, "xyz"[axis]), "", false, {{}, axis, true}});
   return all;

@@ -28,6 +28,9 @@ class Rounding {
   std::vector<Pair> corrected(std::vector<Pair> pairs) const;
   /// Only the counts of neighbours change. The search's tallies must be those that were summed.
   Totals corrected(Totals totals) const;
+  /// The pairs that those put in, and those that they take out.
+  std::span<const Pair> lost() const { return lost_; }
+  std::span<const Pair> gained() const { return gained_; }
 
   struct Counts {
     std::uint64_t lost = 0, gained = 0;

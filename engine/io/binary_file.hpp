@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "engine/io/byte_reader.hpp"
+#include "engine/io/number_type.hpp"
 
 namespace cellglass {
 
@@ -17,6 +18,8 @@ class BinaryFile {
 
   void report_to(const Progress& progress) { bytes_.report_to(progress); }
   void report() const { bytes_.report(); }
+  /// For a library that reads the file by itself.
+  void report(double share) const { bytes_.report(share); }
   void set_order(std::endian order) { order_ = order; }
 
   std::int64_t size() const { return size_; }
@@ -33,6 +36,15 @@ class BinaryFile {
     at_ += sizeof(T);
     return std::bit_cast<T>(raw);
   }
+
+  /// These throw in the same way. The bytes last until the next call.
+  std::string_view take_bytes(std::size_t count);
+  double take_number(NumberType type) { return type.load(take_bytes(type.bytes).data(), order_); }
+  /// For the text within a binary format. A line comes without its ending; a word is empty at the end of the file.
+  std::string take_line();
+  std::string take_word();
+  /// Moves on by `count` things of so many bytes, which must be in the file.
+  void skip(double count, std::size_t bytes_each);
 
   /// The first bytes, which tell a format. Throws InputError if the file is gzipped.
   std::string start(std::string_view format) const;

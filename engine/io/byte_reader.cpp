@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
 
 namespace cellglass {
 
@@ -18,8 +19,8 @@ ByteReader::ByteReader(const Path& path)
   size_ = static_cast<double>(file_size(path));
 }
 
-void ByteReader::report() const {
-  if (progress_) progress_(share(), task_);
+void ByteReader::report(double share_done) const {
+  if (progress_) progress_(share_done, task_);
 }
 
 double ByteReader::share() const {
@@ -52,6 +53,19 @@ std::size_t ByteReader::read_here(std::span<char> bytes) {
   if (status != Z_OK && status != Z_BUF_ERROR) throw InputError(path_.string() + ": the compressed data is damaged");
   cut_short_ |= status == Z_BUF_ERROR;
   return size;
+}
+
+std::string ByteReader::read_all(std::size_t limit) {
+  std::string all;
+  std::string piece(block, '\0');
+  for (std::size_t size = read(piece); size > 0; size = read(piece)) {
+    if (std::max(static_cast<double>(all.size() + size), size_) > static_cast<double>(limit))
+      throw InputError(
+          std::format("{}: it is over the limit of {}", path_.string(), as_bytes(static_cast<double>(limit))));
+    all.append(piece, 0, size);
+  }
+  if (cut_short_) throw InputError(path_.string() + ": the compressed data is cut short");
+  return all;
 }
 
 }  // namespace cellglass

@@ -19,12 +19,15 @@ class ByteReader {
 
   /// The listener is called before each read, so if it throws, nothing has been consumed.
   void report_to(const Progress& progress) { progress_ = progress; }
-  void report() const;
+  void report() const { report(share()); }
+  void report(double share_done) const;
   /// Of the file as it is stored, from 0 to 1.
   double share() const;
 
   /// Fills `bytes`, or as much as the file has left. Throws InputError if compressed data is damaged.
   std::size_t read(std::span<char> bytes);
+  /// All that is left. Throws InputError if that is over `limit`, or is compressed data that is cut short.
+  std::string read_all(std::size_t limit);
   /// Takes effect at the next read. Going back in a gzipped file means unpacking it again from its start.
   void seek(std::int64_t offset) { wanted_ = offset; }
   /// Whether a read has found that the file ends in the middle of compressed data.

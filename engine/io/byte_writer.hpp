@@ -15,6 +15,8 @@ class ByteWriter {
   ByteWriter(std::FILE* stream, std::string name);
 
   void write(std::string_view bytes);
+  /// Only for a file that is not gzipped.
+  void rewrite_start(std::string_view bytes) { file_->rewrite_start(bytes); }
   void commit();
 
   /// Empty for a stream.

@@ -125,12 +125,51 @@ Layout read_first_layout(Reader& reader) {
   return start;
 }
 
+void write_data(Writer& writer, const ParticleData& data) {
+  writer.word(data.species.size());
+  for (const std::string& name : data.species) writer.block(name);
+  writer.block(data.species_of);
+  writer.word(data.columns.size());
+  for (const DataColumn& column : data.columns) {
+    writer.block(column.name);
+    writer.block(column.heading);
+    writer.word(static_cast<std::uint64_t>(column.components));
+    writer.word(static_cast<std::uint64_t>(column.is_integer));
+    writer.block(column.values);
+  }
+}
+
+ParticleData read_data(Reader& reader, std::size_t count) {
+  const auto require = [&](bool holds) {
+    if (!holds) reader.fail("its species and columns do not fit its particles");
+  };
+  const auto word_to = [&](std::uint64_t most) {
+    const std::uint64_t word = reader.word();
+    require(word <= most);
+    return word;
+  };
+  ParticleData data{.count = count, .species = std::vector<std::string>(word_to(most_species))};
+  for (std::string& name : data.species) name = reader.block<std::string>();
+  data.species_of = reader.block<std::vector<std::uint32_t>>();
+  require(data.species_of.size() == (data.species.empty() ? 0 : count));
+  for (const std::uint32_t k : data.species_of) require(k < data.species.size());
+  data.columns.resize(word_to(2 * most_file_columns));
+  for (DataColumn& column : data.columns) {
+    column = {reader.block<std::string>(), reader.block<std::string>(), static_cast<int>(word_to(most_file_columns)),
+              word_to(1) == 1, reader.block<std::vector<double>>()};
+    require(column.components > 0 && column.values.size() == count * column.components &&
+            (column.components == 3 || (column.name != "velocity" && column.name != "colour")));
+  }
+  return data;
+}
+
 }  // namespace
 
 void write_checkpoint(const Path& path, const Scene& scene, const State& state, Overwrite overwrite) {
   if (scene.is_still()) throw InputError("a particle file does not move, so it has no state to save");
   Writer writer(path, overwrite);
-  writer.word(checkpoint_version);
+  const bool has_data = scene.file && scene.recipe.data_of_points() && !scene.recipe.data->is_empty();
+  writer.word(has_data ? checkpoint_version : 1);
   writer.block(format_scene(scene));
   writer.word(state.clock.step);
   writer.word(state.clock.time);
@@ -141,6 +180,7 @@ void write_checkpoint(const Path& path, const Scene& scene, const State& state, 
     writer.block(values);
   }
   if (scene.file) write_first_layout(writer, scene.recipe.box, *scene.recipe.points);
+  if (has_data) write_data(writer, *scene.recipe.data);
   writer.finish();
 }
 
@@ -149,7 +189,8 @@ bool is_checkpoint(const Path& path) { return read_start(path, magic.size()) == 
 Scene read_checkpoint(const Path& path) {
   if (!is_checkpoint(path)) throw InputError(path.string() + " is not a checkpoint");
   Reader reader(path);
-  if (const std::uint64_t version = reader.word(); version < 1 || version > checkpoint_version) {
+  const std::uint64_t version = reader.word();
+  if (version < 1 || version > checkpoint_version) {
     throw InputError(std::format("{}: the checkpoint is in format version {}, and this Cellglass reads up to {}",
                                  path.string(), version, checkpoint_version));
   }
@@ -165,6 +206,8 @@ Scene read_checkpoint(const Path& path) {
   }
   std::optional<Layout> start;
   if (!reader.is_at_checksum()) start = read_first_layout(reader);
+  if (start && version >= 2)
+    start->data = std::make_shared<const ParticleData>(read_data(reader, start->points.size()));
   reader.finish();
 
   Scene scene = start ? parse_started_scene(toml, path, std::move(*start)) : parse_scene(toml, path);

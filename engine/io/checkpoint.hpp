@@ -5,7 +5,8 @@
 
 namespace cellglass {
 
-inline constexpr std::uint64_t checkpoint_version = 1;
+/// The latest. Version 2 adds the species and columns of the file that a model started from, and is written only then.
+inline constexpr std::uint64_t checkpoint_version = 2;
 
 /// The file appears whole or not at all.
 void write_checkpoint(const Path& path, const Scene& scene, const State& state, Overwrite overwrite);

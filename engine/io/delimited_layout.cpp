@@ -119,7 +119,8 @@ class LayoutFinder {
                       .columns = numbered_.value_or(header.named.columns),
                       .width = headings.size(),
                       .has_header = true,
-                      .first_row = rows()[header.first_row - 1].end};
+                      .first_row = rows()[header.first_row - 1].end,
+                      .headings = {headings.begin(), headings.end()}};
     const std::size_t last = std::ranges::max(table.columns);
     if (!body.empty() && last >= std::max(table.width, body[0].size()))
       refuse(header.row, std::format("there is no column {}", last + 1), headings);
@@ -211,6 +212,7 @@ class LayoutFinder {
     }
     if (is_headed && !numbered_) refuse(row - 1, "the header names no x and y", above);
 
+    if (is_headed && above.size() == first.size()) table.headings.assign(above.begin(), above.end());
     table.is_guessed = !numbered_;
     for (std::size_t k = 0; k < first.size() && table.columns.size() < 3; ++k) {
       const bool is_gap = (first[k].empty() || marks_missing(first[k])) && !table.columns.empty();  // to be reported

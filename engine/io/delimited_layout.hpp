@@ -17,6 +17,7 @@ struct TableLayout {
   std::optional<std::size_t> frame_column;
   LineReader::Place first_row;
   std::vector<std::string> warnings;
+  std::vector<std::string> headings;  ///< empty if there is no header
 };
 
 /// `choices` are those of --columns, if any. Throws InputError, naming that option, if the columns are in doubt.

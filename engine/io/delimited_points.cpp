@@ -33,6 +33,14 @@ bool may_group_thousands(std::string_view field) {
 
 }  // namespace
 
+PointCollector::PointCollector(const TableLayout& table, LineReader& lines) : table_(table), lines_(lines) {
+  for (std::size_t k = 0; k < table.width; ++k) {
+    const std::string heading = k < table.headings.size() ? table.headings[k] : "";
+    const bool is_row_name = k == 0 && table.has_header && heading.empty();
+    if (!is_coordinate(k) && k != table.frame_column && !is_row_name) columns_.watch(k, heading);
+  }
+}
+
 bool PointCollector::is_coordinate(std::size_t column) const { return std::ranges::count(table_.columns, column) > 0; }
 
 void PointCollector::add(const Fields& fields) {
@@ -66,6 +74,7 @@ void PointCollector::add(const Fields& fields) {
   for (int axis = 0; axis < std::ssize(table_.columns); ++axis)
     point[axis] = coordinate(fields[table_.columns[axis]], axis);
   points.push_back(point);
+  columns_.add_row(fields);
   if (summary == Summary::statistic) ++statistics_;
   last_statistics_ = summary == Summary::statistic ? last_statistics_ + 1 : 0;
 }
@@ -139,6 +148,7 @@ Frame PointCollector::finish() {
   if (footer_) frame_.warnings.push_back(std::format("the words from line {} on are left out", footer_->line));
   if (table_.is_guessed) check_guess();
   check_last_is_no_sum();
+  columns_.finish(frame_, seen_comma_ || (!seen_point_ && table_.delimiter == ';'));
   return std::move(frame_);
 }
 

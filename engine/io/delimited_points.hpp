@@ -1,15 +1,15 @@
 // Turns the rows of a table into points, and watches for signs that the table is not what it seemed.
 #pragma once
 
+#include "engine/io/column_collector.hpp"
 #include "engine/io/delimited_layout.hpp"
-#include "engine/io/trajectory.hpp"
 
 namespace cellglass {
 
 class PointCollector {
  public:
   /// `lines` is where the rows come from, and gives each error its line.
-  PointCollector(const TableLayout& table, LineReader& lines) : table_(table), lines_(lines) {}
+  PointCollector(const TableLayout& table, LineReader& lines);
 
   void add(const Fields& fields);
   /// Notes a comment that may be a row.
@@ -28,6 +28,7 @@ class PointCollector {
   const TableLayout& table_;
   LineReader& lines_;
   Frame frame_;
+  ColumnCollector columns_;
   std::size_t first_width_ = 0;
   bool first_ends_in_number_ = false, first_is_total_ = false;
   std::optional<LineReader::Place> footer_;  ///< the end of the first row of words after the points

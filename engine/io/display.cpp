@@ -1,5 +1,6 @@
 #include "engine/io/display.hpp"
 
+#include "engine/analysis/measures.hpp"
 #include "engine/analysis/quantities.hpp"
 #include "engine/physics/model.hpp"
 
@@ -20,11 +21,13 @@ void declare_subject(Settings& display) {
            .value = 4,
            .allowed = {1, 1000},
            .slider = {1, 200}});
-  declare({.name = "colour_by",
-           .help = "What a particle's colour shows. A warp is 32 particles that are adjacent in memory. A model adds "
-                   "its own columns, such as density.",
-           .kind = choice,
-           .choices = {"speed", "neighbours", "cell", "index", "warp", "rank"}});
+  declare(
+      {.name = "colour_by",
+       .help =
+           "What a particle's colour shows. A warp is 32 particles that are adjacent in memory. A model or a file adds "
+           "its own columns, such as density or species, and there are measures such as q6.",
+       .kind = choice,
+       .choices = {"speed", "neighbours", "cell", "index", "warp", "rank"}});
   declare(
       {.name = "overlay",
        .help = "What is drawn over the particles. curve needs the structure sorted; blocks and the fields need sparse.",
@@ -41,6 +44,31 @@ void declare_subject(Settings& display) {
       {.name = "cut_away", .help = "Hide the particles between the camera and the slice.", .kind = flag, .value = 1});
   declare({.name = "isolate", .help = "Shrink and fade all but the selection.", .kind = flag, .value = 1});
   declare({.name = "follow", .help = "Fly to the selected particle, and stay with it.", .kind = flag, .value = 1});
+}
+
+/// The Columns panel has their controls.
+void declare_columns(Settings& display) {
+  const auto declare = [&](Parameter parameter) {
+    parameter.group = Group::hidden;
+    display.declare(std::move(parameter));
+  };
+  declare({.name = "size_by",
+           .help = "What a particle's size shows. radius is drawn as it is, species by covalent radii, and any other "
+                   "quantity from small to large.",
+           .kind = choice,
+           .choices = {"none"}});
+  declare({.name = "filter_by",
+           .help = "Draw only the particles in a range of this quantity. The others still count as neighbours.",
+           .kind = choice,
+           .choices = {"none"}});
+  declare({.name = "filter_low", .help = "The least value that is drawn.", .value = -1e30, .allowed = {-1e30, 1e30}});
+  declare(
+      {.name = "filter_high", .help = "The greatest value that is drawn.", .value = 1e30, .allowed = {-1e30, 1e30}});
+  declare({.name = "bond_length",
+           .help = "Particles closer than this are bonded, for coordination, clusters, q4, q6 and psi6. With 0 it is "
+                   "the cutoff "
+                   "for a file, and 1.5 for a model.",
+           .allowed = {0, 1e15}});
 }
 
 void declare_look(Settings& display) {
@@ -148,6 +176,7 @@ Settings default_display() {
   declare_look(display);
   declare_camera(display);
   declare_histograms(display);
+  declare_columns(display);
   display.declare({.name = "reference",
                    .help = "Published figures to lay over the plots.",
                    .group = Group::hidden,
@@ -165,10 +194,19 @@ Settings default_display() {
 }
 
 void offer_quantities(Settings& display, const Recipe& recipe) {
-  for (const QuantityInfo& quantity : quantities_of(ModelProbe(recipe).particles())) {
-    for (const char* name : {"colour_by", "quantity_1", "quantity_2", "quantity_3", "quantity_4"})
-      display.at(name).offer(quantity.name);
+  const ModelProbe probe(recipe);
+  std::vector<std::string> names;
+  for (const QuantityInfo& quantity : quantities_of(probe.particles())) names.push_back(quantity.name);
+  for (const std::string& name : measure_names(probe.particles())) names.push_back(name);
+  for (const char* chooser :
+       {"colour_by", "size_by", "filter_by", "quantity_1", "quantity_2", "quantity_3", "quantity_4"}) {
+    for (const std::string& name : names) display.at(chooser).offer(name);
   }
+}
+
+double bond_length_in(const Settings& display, const Recipe& recipe) {
+  const double chosen = display.get("bond_length");
+  return chosen > 0 ? chosen : recipe.model == "still" ? recipe.settings.get("cutoff") : 1.5;
 }
 
 }  // namespace cellglass

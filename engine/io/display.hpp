@@ -13,4 +13,7 @@ Settings default_display();
 /// Adds the quantities of the recipe's model to the choices of `colour_by` and of the histograms.
 void offer_quantities(Settings& display, const Recipe& recipe);
 
+/// The parameter `bond_length`, or what its 0 stands for.
+double bond_length_in(const Settings& display, const Recipe& recipe);
+
 }  // namespace cellglass

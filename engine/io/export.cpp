@@ -4,43 +4,74 @@
 #include <bit>
 #include <format>
 
+#include "engine/core/elements.hpp"
+#include "engine/io/column_names.hpp"
+#include "engine/io/delimited_rows.hpp"
 #include "engine/io/npy_header.hpp"
 #include "engine/io/outputs.hpp"
 
 namespace cellglass {
 namespace {
 
-std::vector<Packed> velocities_of(const Particles& particles) {
-  if (particles.column("velocity").components != 3) return {};
-  const std::vector<double> v = particles.column_by_id("velocity");
-  const std::vector<double> masses =
-      particles.column("mass") ? particles.column_by_id("mass") : std::vector<double>(particles.size(), 1);
-  std::vector<Packed> packed(particles.size());
-  for (std::size_t id = 0; id < packed.size(); ++id)
-    packed[id] = {Vec3d{v[3 * id], v[3 * id + 1], v[3 * id + 2]}.as<float>(), static_cast<float>(masses[id])};
-  return packed;
+using ExportedColumns = std::vector<ExportedFrame::Column>;
+
+auto column_called(ExportedColumns& columns, std::string_view name) {
+  return std::ranges::find(columns, name, &ExportedFrame::Column::name);
 }
 
-/// Any but letters and digits would upset a header.
-std::string as_heading(std::string name) {
-  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-  return name;
+std::string csv_heading(const std::string& name, int components, int c) {
+  if (components == 1) return name;
+  if (name == "velocity") return {'v', "xyz"[c]};
+  if (name == "colour" && components == 3) return std::array{"red", "green", "blue"}[c];
+  return components <= 3 ? name + '_' + "xyz"[c] : std::format("{}_{}", name, c + 1);
 }
 
-std::string xyz_properties(const ExportedFrame& frame) {
-  std::string text = frame.velocities.empty() ? ":neighbours:I:1" : ":velo:R:3:neighbours:I:1:momenta:R:3";
-  for (const auto& column : frame.columns)
-    text += std::format(":{}:{}:{}", column.name, is_integer(column.scalar) ? 'I' : 'R', column.components);
+/// OVITO takes `velo` for the velocity. ASE takes only `momenta`, which it divides by `masses` or else by the element's
+/// mass, which for X is 1.
+void add_momenta(const ExportedFrame& frame, ExportedColumns& columns) {
+  if (columns[0].name != "velocity") return;
+  columns[0].name = "velo";
+  if (column_called(columns, "momenta") != columns.end()) return;
+  ExportedFrame::Column momenta = columns[0];
+  momenta.name = "momenta";
+  const bool has_masses = column_called(columns, "masses") != columns.end();
+  if (has_masses || frame.data->has_elements()) {
+    const std::vector<double> masses = masses_in(*frame.data);
+    momenta.scalar = ScalarType::f64;
+    for (std::size_t k = 0; k < momenta.values.size(); ++k) momenta.values[k] *= masses[k / 3];
+    if (!has_masses) columns.push_back({"masses", ScalarType::f64, 1, masses});
+  }
+  columns.insert(columns.begin() + 2, std::move(momenta));
+}
+
+/// ASE refuses a species that is no element. Those are written as X, and named in a column of their own.
+struct XyzSpecies {
+  std::vector<std::string> symbols;
+  std::string property;  ///< empty if the symbols say it all
+
+  XyzSpecies(const ParticleData& data, bool type_is_free) {
+    for (const std::string& name : data.species) {
+      const Element* element = data.has_elements() ? element_named(name) : nullptr;
+      symbols.emplace_back(element != nullptr ? element->symbol : "X");
+    }
+    if (symbols == data.species) return;
+    const bool are_numbers = std::ranges::all_of(data.species, holds_digits);
+    property = data.has_elements() || !type_is_free ? ":species_name:S:1" : are_numbers ? ":type:I:1" : ":type:S:1";
+  }
+};
+
+std::string xyz_properties(const ExportedColumns& columns) {
+  std::string text;
+  for (const auto& column : columns) {
+    const bool fits =
+        is_integer(column.scalar) && std::ranges::all_of(column.values, [](double v) { return std::abs(v) < 0x1p31; });
+    text += std::format(":{}:{}:{}", column.name, fits ? 'I' : 'R', column.components);
+  }
   return text;
 }
 
-std::string csv_header(const ExportedFrame& frame) {
-  std::string text = std::format("frame,id,x,y,z{},neighbours", frame.velocities.empty() ? "" : ",vx,vy,vz");
-  for (const auto& column : frame.columns) {
-    for (int c = 0; c < column.components; ++c)
-      text += ',' + column.name + (column.components > 1 ? std::string{'_', "xyz"[c]} : "");
-  }
-  return text + '\n';
+const std::vector<Vec3d>& points_to_write(const ExportedFrame& frame) {
+  return frame.is_as_read && !frame.data->unturned.empty() ? frame.data->unturned : frame.points;
 }
 
 void append_column(auto out, char gap, const ExportedFrame::Column& column, std::size_t id) {
@@ -53,15 +84,18 @@ void append_column(auto out, char gap, const ExportedFrame::Column& column, std:
   }
 }
 
-// OVITO takes `velo` for the velocity. ASE takes only `momenta`, which it divides by the mass of species X, which is 1.
-std::string xyz_header(const ExportedFrame& frame) {
+std::string xyz_header(const ExportedFrame& frame, const std::string& properties) {
   const Box& box = frame.box;
+  FileCell cell{{box.along_edges({1, 0, 0}), box.along_edges({0, 1, 0}), box.along_edges({0, 0, 1})}, box.origin};
+  if (frame.is_as_read && frame.data->cell) cell = *frame.data->cell;
+  const auto spaced = [](Vec3d v) { return std::format("{} {} {}", v.x + 0, v.y + 0, v.z + 0); };
   const auto flag = [&](int axis) { return box.is_periodic(axis) ? 'T' : 'F'; };
   return std::format(
-      "{}\nLattice=\"{} 0 0 {} {} 0 {} {} {}\" Origin=\"{} {} {}\" pbc=\"{} {} {}\" "
-      "Properties=species:S:1:pos:R:3{} Step={} Time={:.9g}\n",
-      frame.points.size(), box.lengths.x, box.xy, box.lengths.y, box.xz, box.yz, box.lengths.z, box.origin.x,
-      box.origin.y, box.origin.z, flag(0), flag(1), flag(2), xyz_properties(frame), frame.clock.step, frame.clock.time);
+      "{}\nLattice=\"{} {} {}\" Origin=\"{}\" pbc=\"{} {} {}\" Properties=species:S:1:pos:R:3{} Step={} "
+      "Time={:.9g}{}\n",
+      frame.points.size(), spaced(cell.edges[0]), spaced(cell.edges[1]), spaced(cell.edges[2]), spaced(cell.origin),
+      flag(0), flag(1), flag(2), properties, frame.clock.step, frame.clock.time,
+      box.dimensions == 2 ? " Dimensions=2" : "");
 }
 
 /// Calls `append(text, k)` for each row, and writes the text in pieces.
@@ -78,25 +112,12 @@ void write_rows(ByteWriter& file, std::size_t rows, const Progress& progress, co
 
 }  // namespace
 
-ExportedFrame::ExportedFrame(const Particles& particles, const Clock& now)
-    : box(particles.box()),
-      clock(now),
-      points(particles.points()),
-      velocities(velocities_of(particles)),
-      tallies(particles.values_by_id<Tally>("tally")) {
-  for (const Particles::Attribute& attribute : particles.attributes()) {
-    for (const ColumnInfo& column : attribute.columns) {
-      if (attribute.kind == Particles::Kind::annotation || column.name == std::string_view("velocity")) continue;
-      columns.push_back(
-          {as_heading(column.name), column.scalar, column.components, particles.column_by_id(column.name)});
-    }
-  }
-}
-
 void check_can_hold_particles(const Path& path) {
   const std::string extension = format_extension(path);
-  if (extension != ".xyz" && extension != ".extxyz" && extension != ".csv")
-    throw InputError(path.string() + ": particles are exported as .xyz, .extxyz or .csv, with or without .gz");
+  if (extension != ".xyz" && extension != ".extxyz" && extension != ".csv" &&
+      (extension != ".gsd" || is_gzip_name(path)))
+    throw InputError(path.string() +
+                     ": particles are exported as .xyz, .extxyz or .csv, with or without .gz, or as .gsd");
 }
 
 void check_can_hold_pairs(const Path& path) {
@@ -108,28 +129,76 @@ void check_can_hold_pairs(const Path& path) {
 
 ParticleWriter::ParticleWriter(const Path& path, Overwrite overwrite) : ParticleWriter(ByteWriter(path, overwrite)) {}
 
-ParticleWriter::ParticleWriter(ByteWriter file) : file_(std::move(file)), is_csv_(format_extension(path()) == ".csv") {
+ParticleWriter::ParticleWriter(ByteWriter file) : file_(std::move(file)) {
   if (!path().empty()) check_can_hold_particles(path());
+  if (format_extension(path()) == ".gsd") gsd_.emplace();
 }
 
 void ParticleWriter::add(const ExportedFrame& frame, const Progress& progress) {
-  const bool moves = !frame.velocities.empty();
-  if (!is_csv_) file_.write(xyz_header(frame));
-  if (is_csv_ && frames_ == 0) file_.write(csv_header(frame));
-  const char gap = is_csv_ ? ',' : ' ';
-  write_rows(file_, frame.points.size(), progress, [&](auto out, std::size_t id) {
-    is_csv_ ? std::format_to(out, "{},{}", frames_, id) : std::format_to(out, "X");
-    for (int axis = 0; axis < 3; ++axis) std::format_to(out, "{}{}", gap, frame.points[id][axis]);
-    const auto append_velocity = [&] {
-      for (int axis = 0; axis < 3; ++axis) std::format_to(out, "{}{}", gap, frame.velocities[id].vector[axis]);
-    };
-    if (moves) append_velocity();
-    std::format_to(out, "{}{}", gap, frame.tallies[id].neighbours);
-    if (moves && !is_csv_) append_velocity();
-    for (const ExportedFrame::Column& column : frame.columns) append_column(out, gap, column, id);
+  if (gsd_) {
+    if (progress) progress(0, "writing");
+    gsd_->add(file_, frame);
+  } else {
+    format_extension(path()) == ".csv" ? add_csv(frame, progress) : add_xyz(frame, progress);
+  }
+  ++frames_;
+}
+
+void ParticleWriter::commit() {
+  if (gsd_) gsd_->finish(file_);
+  file_.commit();
+}
+
+void ParticleWriter::add_xyz(const ExportedFrame& frame, const Progress& progress) {
+  const ParticleData& data = *frame.data;
+  ExportedColumns columns = frame.all_columns();
+  add_momenta(frame, columns);
+  const XyzSpecies species(data, column_called(columns, "type") == columns.end());
+  const std::vector<Vec3d>& points = points_to_write(frame);
+  file_.write(xyz_header(frame, xyz_properties(columns) + species.property));
+  write_rows(file_, points.size(), progress, [&](auto out, std::size_t id) {
+    const std::string_view symbol = data.species.empty() ? std::string_view("X") : species.symbols[data.species_of[id]];
+    std::format_to(out, "{} {} {} {}", symbol, points[id].x, points[id].y, points[id].z);
+    for (const ExportedFrame::Column& column : columns) append_column(out, ' ', column, id);
+    if (!species.property.empty()) std::format_to(out, " {}", data.species[data.species_of[id]]);
     *out = '\n';
   });
-  ++frames_;
+}
+
+/// A table has one header, so a later frame leaves empty any column that it lacks, and may not add one.
+void ParticleWriter::add_csv(const ExportedFrame& frame, const Progress& progress) {
+  const ParticleData& data = *frame.data;
+  ExportedColumns columns = frame.all_columns();
+  const DataColumn* ids = data.find("id");
+  if (ids != nullptr) columns.erase(column_called(columns, "id"));
+  if (frames_ == 0) {
+    std::string header = "frame,id,x,y,z";
+    for (const auto& [name, scalar, components, values] : columns) {
+      csv_columns_.emplace_back(name, components);
+      for (int c = 0; c < components; ++c) header += ',' + csv_heading(name, components, c);
+    }
+    csv_has_species_ = !data.species.empty();
+    file_.write(header + (csv_has_species_ ? ",species\n" : "\n"));
+  }
+  std::vector<const ExportedFrame::Column*> ordered(csv_columns_.size());
+  for (const ExportedFrame::Column& column : columns) {
+    const auto found = std::ranges::find(csv_columns_, std::pair(column.name, column.components));
+    if (found == csv_columns_.end())
+      throw Error(std::format("{}: frame {} has a new column, '{}'; export it as .xyz or .gsd", path().string(),
+                              frames_, column.name));
+    ordered[found - csv_columns_.begin()] = &column;
+  }
+  const std::vector<Vec3d>& points = points_to_write(frame);
+  write_rows(file_, points.size(), progress, [&](auto out, std::size_t id) {
+    const double label = ids != nullptr ? ids->at(id) : static_cast<double>(id);
+    std::format_to(out, "{},{:.17g},{},{},{}", frames_, label, points[id].x, points[id].y, points[id].z);
+    for (std::size_t k = 0; k < ordered.size(); ++k) {
+      if (ordered[k] != nullptr) append_column(out, ',', *ordered[k], id);
+      if (ordered[k] == nullptr) std::fill_n(out, csv_columns_[k].second, ',');
+    }
+    if (csv_has_species_) std::format_to(out, ",{}", data.species.empty() ? "" : data.species[data.species_of[id]]);
+    *out = '\n';
+  });
 }
 
 void write_pairs(ByteWriter file, std::span<const Pair> pairs, const Progress& progress) {

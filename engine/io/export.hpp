@@ -2,38 +2,16 @@
 #pragma once
 
 #include "engine/core/progress.hpp"
-#include "engine/io/byte_writer.hpp"
-#include "engine/physics/clock.hpp"
-#include "engine/search/search.hpp"
+#include "engine/io/gsd_writer.hpp"
 
 namespace cellglass {
 
-/// A host copy of what is exported, so that it can be written while the simulation goes on.
-struct ExportedFrame {
-  Box box;
-  Clock clock;
-  std::vector<Vec3d> points;
-  std::vector<Packed> velocities;  ///< empty if nothing moves
-  std::vector<Tally> tallies;
-
-  struct Column {
-    std::string name;
-    ScalarType scalar;
-    int components;
-    std::vector<double> values;
-  };
-  std::vector<Column> columns;  ///< every other that the model declares
-
-  /// Waits. A neighbour pass must have run.
-  ExportedFrame(const Particles& particles, const Clock& now);
-};
-
-/// Throws InputError unless the name ends in .xyz, .extxyz or .csv, with or without .gz.
+/// Throws InputError unless the name ends in .gsd, or in .xyz, .extxyz or .csv with or without .gz.
 void check_can_hold_particles(const Path& path);
 /// Throws InputError if the name promises some format other than CSV or NumPy's.
 void check_can_hold_pairs(const Path& path);
 
-/// Extended XYZ, or CSV with a column for the frame. Nothing is at the path until commit().
+/// Extended XYZ, GSD, or CSV with a column for the frame. Nothing is at the path until commit().
 class ParticleWriter {
  public:
   ParticleWriter(const Path& path, Overwrite overwrite);
@@ -41,14 +19,19 @@ class ParticleWriter {
   explicit ParticleWriter(ByteWriter file);
 
   void add(const ExportedFrame& frame, const Progress& progress = {});
-  void commit() { file_.commit(); }
+  void commit();
 
   const Path& path() const { return file_.path(); }
   std::size_t frames() const { return frames_; }
 
  private:
+  void add_xyz(const ExportedFrame& frame, const Progress& progress);
+  void add_csv(const ExportedFrame& frame, const Progress& progress);
+
   ByteWriter file_;
-  bool is_csv_;
+  std::optional<GsdWriter> gsd_;
+  std::vector<std::pair<std::string, int>> csv_columns_;  ///< those of the first frame, with their components
+  bool csv_has_species_ = false;
   std::size_t frames_ = 0;
 };
 

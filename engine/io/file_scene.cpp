@@ -3,13 +3,14 @@
 #include <format>
 
 #include "engine/analysis/bulk.hpp"
+#include "engine/core/elements.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/random.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/display.hpp"
 #include "engine/io/scene.hpp"
-#include "engine/io/trajectory.hpp"
-#include "engine/physics/model.hpp"
+#include "engine/io/series.hpp"
+#include "engine/physics/start.hpp"
 
 namespace cellglass {
 namespace {
@@ -74,11 +75,69 @@ void aim_at(const Box& bulk, const Box& whole, Settings& display) {
 /// Lennard-Jones atoms that are about a σ apart are in its units already. The other models lay out from a spacing of 1.
 double natural_scale(std::string_view model, const std::vector<Vec3d>& points) {
   const double nearest = typical_spacing(points).nearest;
-  if (model != "lennard-jones") return nearest;
-  return nearest > 0.85 && nearest < 1.35 ? 1 : nearest / 1.1;
+  if (model != "lennard-jones" && model != "mixture") return nearest;
+  return nearest > (model == "mixture" ? 0.75 : 0.85) && nearest < 1.35 ? 1 : nearest / 1.1;
+}
+
+/// The radius of the largest element, if atoms of that size suit the spacing. In reduced units they do not.
+std::optional<double> radius_of_elements(const ParticleData& data, double nearest) {
+  if (!data.has_elements()) return std::nullopt;
+  const std::vector<std::uint64_t> counts = data.species_counts();
+  double largest = 0;
+  double mean = 0;
+  for (std::size_t k = 0; k < counts.size(); ++k) {
+    const Element* element = element_named(data.species[k]);
+    if (element == nullptr) continue;
+    largest = std::max<double>(largest, element->radius);
+    mean += element->radius * static_cast<double>(counts[k]) / static_cast<double>(data.count);
+  }
+  return mean < 0.75 * nearest && mean > 0.15 * nearest ? std::optional(largest) : std::nullopt;
+}
+
+/// A file is first shown by its own colours, species and radii.
+void show_what_it_says(const ParticleData& data, Settings& display) {
+  const auto varies = [](const DataColumn* column) {
+    return column != nullptr && std::ranges::any_of(column->values, [](double value) { return value > 0; });
+  };
+  display.set("colour_by", varies(data.find("colour"))                      ? "colour"
+                           : data.species.size() > 1 || data.has_elements() ? "species"
+                                                                            : "neighbours");
+  display.set("size_by", varies(data.find("radius"))                      ? "radius"
+                         : data.species.size() > 1 && data.has_elements() ? "species"
+                                                                          : "none");
+}
+
+/// What a model keeps of a file's columns, which is all but those that it would soon make untrue. Velocities in real
+/// units mean nothing in the model's time, so they keep only their directions and proportions.
+std::shared_ptr<const ParticleData> data_to_start_with(const Scene& still, double scale) {
+  const std::shared_ptr<const ParticleData> given = still.recipe.data_of_points();
+  if (!given) return nullptr;
+  const int dimensions = still.recipe.box.dimensions;
+  ParticleData data{given->count, given->species, given->species_of};
+  for (const DataColumn& column : given->columns) {
+    constexpr std::array owned{"velocity", "momenta",  "force", "forces",     "potential", "virial",
+                               "radius",   "diameter", "image", "neighbours", "cell"};
+    if (std::ranges::count(owned, column.name) == 0) data.columns.push_back(column);
+  }
+  if (const double temperature = temperature_in(*given, dimensions); temperature > 0 && std::isfinite(temperature)) {
+    const double unit = still.length_unit.empty() ? scale : std::sqrt(temperature);
+    DataColumn velocity{"velocity", "velocity", 3};
+    for (std::size_t k = 0; k < data.count; ++k) {
+      const Vec3d own = given->turned(*given->find("velocity"), k) / unit;
+      velocity.values.insert(velocity.values.end(), {own.x, own.y, dimensions == 3 ? own.z : 0});
+    }
+    data.columns.push_back(std::move(velocity));
+  }
+  return std::make_shared<const ParticleData>(std::move(data));
 }
 
 }  // namespace
+
+void put_frame_in(Recipe& recipe, Frame frame) {
+  recipe.box = frame.box;
+  recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(frame.points));
+  recipe.data = std::make_shared<const ParticleData>(std::move(frame.data));
+}
 
 Scene scene_of_file(const FileSource& source, const Progress& progress) {
   Frame frame = open_trajectory(source.path, source.reading)->read(source.frame, progress);
@@ -90,6 +149,7 @@ Scene scene_of_file(const FileSource& source, const Progress& progress) {
               .file = source,
               .warnings = frame.warnings};
 
+  scene.file->series = series_with(source.path);
   const Spacing spacing = typical_spacing(frame.points, progress);
   const auto propose = [&](const char* name, double value, double most) {
     Parameter& parameter = scene.recipe.settings.at(name);
@@ -103,12 +163,12 @@ Scene scene_of_file(const FileSource& source, const Progress& progress) {
   const Box whole = frame.box.enclosing(frame.points, margin);
   const Box bulk = bulk_of(frame.points, whole, margin);
   propose("radius", radius_to_draw(spacing, frame.points.size(), diagonal_of(bulk)), HUGE_VAL);
+  if (const auto radius = radius_of_elements(frame.data, spacing.nearest)) propose("radius", *radius + 1e-3, HUGE_VAL);
 
   aim_at(bulk, whole, scene.display);
-  scene.recipe.box = frame.box;
-  scene.recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(frame.points));
+  put_frame_in(scene.recipe, std::move(frame));
   offer_quantities(scene.display, scene.recipe);
-  scene.display.set("colour_by", "neighbours");
+  show_what_it_says(*scene.recipe.data, scene.display);
   scene.display.set("steps_per_frame", 1);
   scene.display.set("cut_away", 0.0);
   return scene;
@@ -121,12 +181,15 @@ Scene set_in_motion(const Scene& still, std::string_view model, std::optional<do
   Scene scene = still;
   scene.file->scale = scale.value_or(natural_scale(model, *still.recipe.points));
   scene.length_unit = model_type(model).length_unit;
-  scene.display.set("colour_by", "speed");
+  const auto data = data_to_start_with(still, scene.file->scale);
+  scene.display.set("colour_by", data && data->species.size() > 1 ? "species" : "speed");
+  for (const char* name : {"size_by", "filter_by", "bond_length"}) scene.display.set(name, 0.0);
   if (settings.has("gravity")) scene.display.set("up", "y");
   scene.display.set("steps_per_frame", default_display().get("steps_per_frame"));
 
   Layout layout{.box = still.recipe.box.enclosing(*still.recipe.points, scene.file->scale),
-                .points = *still.recipe.points};
+                .points = *still.recipe.points,
+                .data = data};
   for (Vec3d& point : layout.points) point -= layout.box.origin;
   layout.box.origin = {};
   layout.scale(1 / scene.file->scale);
@@ -149,6 +212,20 @@ Recipe recipe_starting_from(Layout start, std::string_view model) {
   particles.value = count;
   if (recipe.settings.has("density")) recipe.settings.set("density", count / start.box.volume());
   recipe.box = start.box;
+  recipe.data = start.data;
+  if (start.data && recipe.settings.has("temperature") && start.data->find("velocity") != nullptr) {
+    const double temperature = temperature_in(*start.data, start.box.dimensions);
+    recipe.settings.set("temperature", std::min(temperature, recipe.settings.at("temperature").allowed.high));
+  }
+  if (start.data && recipe.settings.has("species") && !start.data->species.empty()) {
+    const auto species = static_cast<double>(start.data->species.size());
+    if (species > most_model_species)
+      throw InputError(std::format("a mixture has at most {} species, and the file has {}; choose some with --species",
+                                   most_model_species, species));
+    Parameter& parameter = recipe.settings.at("species");
+    parameter.allowed = parameter.slider = {species, species};
+    parameter.value = species;
+  }
   recipe.points = std::make_shared<const std::vector<Vec3d>>(std::move(start.points));
   return recipe;
 }

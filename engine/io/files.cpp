@@ -70,6 +70,12 @@ void AtomicFile::write(std::string_view bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail();
 }
 
+void AtomicFile::rewrite_start(std::string_view bytes) {
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail();
+  write(bytes);
+  if (std::fseek(file_.get(), 0, SEEK_END) != 0) fail();
+}
+
 void AtomicFile::commit() {
   if (std::ferror(file_.get()) != 0) throw Error(std::format("cannot write {}: part of it was lost", path_.string()));
   if (std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0) fail();

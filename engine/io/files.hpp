@@ -32,6 +32,8 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view bytes);
+  /// Writes over the first bytes, for a header that tells where later things are.
+  void rewrite_start(std::string_view bytes);
   /// Throws Error if it or any earlier write has failed.
   void commit();
 

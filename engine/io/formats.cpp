@@ -8,8 +8,15 @@
 #include "engine/io/columns.hpp"
 #include "engine/io/delimited_rows.hpp"
 #include "engine/io/outputs.hpp"
+#include "engine/io/series.hpp"
+#include "engine/io/tinker.hpp"
+#include "engine/io/topology.hpp"
 
 namespace cellglass {
+
+using OpenFormat = std::unique_ptr<Trajectory>(const Path&, const ReadOptions&);
+OpenFormat open_cif, open_gsd, open_las, open_ply, open_poscar, open_pts, open_trr, open_vtk, open_vtp;
+
 namespace {
 
 using Takes = FileFormat::Takes;
@@ -23,7 +30,17 @@ constexpr std::array file_formats{
     FileFormat{"gro", ".gro", "", Takes::nothing, open_gro},
     FileFormat{"pdb", ".pdb", "", Takes::nothing, open_pdb},
     FileFormat{"dcd", ".dcd", "", Takes::nothing, open_dcd},
-    FileFormat{"xtc", ".xtc", "", Takes::nothing, open_xtc}};
+    FileFormat{"xtc", ".xtc", "", Takes::nothing, open_xtc},
+    FileFormat{"trr", ".trr", "", Takes::nothing, open_trr},
+    FileFormat{"gsd", ".gsd", "", Takes::nothing, open_gsd},
+    FileFormat{"tinker", ".txyz .arc", "", Takes::nothing, open_tinker},
+    FileFormat{"cif", ".cif .mmcif", "", Takes::nothing, open_cif},
+    FileFormat{"poscar", ".vasp .poscar", "poscar contcar", Takes::nothing, open_poscar},
+    FileFormat{"ply", ".ply", "", Takes::nothing, open_ply},
+    FileFormat{"las", ".las .laz", "", Takes::nothing, open_las},
+    FileFormat{"pts", ".pts", "", Takes::nothing, open_pts},
+    FileFormat{"vtk", ".vtk", "", Takes::nothing, open_vtk},
+    FileFormat{"vtp", ".vtp .vtu", "", Takes::nothing, open_vtp}};
 
 const FileFormat* format_with_extension(std::string_view extension) {
   for (const FileFormat& format : file_formats) {
@@ -54,7 +71,9 @@ const FileFormat* format_of_name(const Path& path) {
   if (is_known_format(extension) || extension == ".toml" || extension == ".state") return nullptr;
   const std::string name = lower_case(path.filename().string());
   for (const FileFormat& format : file_formats) {
-    if (!format.prefix.empty() && name.starts_with(format.prefix)) return &format;
+    for (const std::string_view prefix : fields_of(format.prefix, ' ')) {
+      if (name.starts_with(prefix)) return &format;
+    }
   }
   return nullptr;
 }
@@ -62,6 +81,10 @@ const FileFormat* format_of_name(const Path& path) {
 bool is_particle_file(const Path& path) { return format_of_name(path) != nullptr; }
 
 std::unique_ptr<Trajectory> open_trajectory(const Path& path, const ReadOptions& options) {
+  if (is_series(path)) {
+    ReadOptions of_each{options.format, options.columns, options.topology.empty() ? options.atom_style : ""};
+    return with_species(open_series(path, of_each), options);
+  }
   check_readable(path);
   const FileFormat* format = options.format.empty() ? format_of_name(path) : &format_named(options.format);
   if (format == nullptr) {
@@ -72,12 +95,12 @@ std::unique_ptr<Trajectory> open_trajectory(const Path& path, const ReadOptions&
     if (format->takes != needed)
       throw InputError(std::format("{}: {} does not apply to the format {}", path.string(), option, format->name));
   };
-  if (!options.atom_style.empty()) check_applies("--atom-style", Takes::atom_style);
+  if (!options.atom_style.empty() && options.topology.empty()) check_applies("--atom-style", Takes::atom_style);
   if (!options.columns.empty()) {
     check_applies("--columns", Takes::columns);
     check_column_choices(options.columns);
   }
-  return format->open(path, options);
+  return with_species(format->open(path, options), options);
 }
 
 }  // namespace cellglass

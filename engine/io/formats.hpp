@@ -10,7 +10,7 @@ struct FileFormat {
 
   std::string_view name;        ///< for --format
   std::string_view extensions;  ///< with spaces between them
-  std::string_view prefix;      ///< LAMMPS's own examples name files dump.melt and data.peptide
+  std::string_view prefix;      ///< or several; LAMMPS's own examples name files dump.melt and data.peptide
   Takes takes;
   std::unique_ptr<Trajectory> (*open)(const Path&, const ReadOptions&);
 };

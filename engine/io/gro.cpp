@@ -1,4 +1,5 @@
 // GROMACS's .gro: a title, a count, a line of fixed columns for each atom, and the box, all in nanometres.
+#include "engine/core/elements.hpp"
 #include "engine/io/text_trajectory.hpp"
 #include "engine/io/unit_cell.hpp"
 
@@ -10,7 +11,6 @@ class Gro final : public TextTrajectory {
   explicit Gro(const Path& path) : TextTrajectory(path) {}
 
  private:
-  static constexpr double to_angstroms = 10;
   static constexpr std::size_t names_width = 20;  ///< of the residue's and the atom's names and numbers
 
   bool read_next(Frame* frame) override {
@@ -19,6 +19,10 @@ class Gro final : public TextTrajectory {
     const std::size_t count = lines().particle_count(lines().expect("the number of particles"));
     if (frame != nullptr) reserve(frame->points, count);
     std::size_t width = 0;
+    ColumnCollector columns;
+    columns.watch(0, "residue");
+    columns.watch(1, "id");
+    std::vector<double>& velocities = columns.add("velocity", 3);
     for (std::size_t i = 0; i < count; ++i) {
       const std::string_view line = lines().expect("the last of its particles");
       if (frame == nullptr) continue;
@@ -28,11 +32,24 @@ class Gro final : public TextTrajectory {
       }
       Vec3d& point = frame->points.emplace_back();
       for (int axis = 0; axis < 3; ++axis) {
-        point[axis] = to_angstroms * coordinate(trimmed(line.substr(names_width + axis * width, width)), i, axis);
+        point[axis] = in_angstroms(coordinate(trimmed(line.substr(names_width + axis * width, width)), i, axis));
       }
+      columns.add_species(element_of_atom(trimmed(line.substr(10, 5)), trimmed(line.substr(5, 5))));
+      columns.add_row(std::array{trimmed(line.substr(0, 5)), trimmed(line.substr(15, 5))});
+      if (line.size() <= names_width + 5 * width || velocities.size() != 3 * i) continue;
+      for (int axis = 3; axis < 6; ++axis)
+        velocities.push_back(
+            in_angstroms(parse_number(trimmed(line.substr(names_width + axis * width, width))).value_or(NAN)));
     }
+    if (frame != nullptr) columns.finish(*frame);
     read_box(count, frame);
     return true;
+  }
+
+  /// It moves the decimal point, so that 0.123 gives the number that 1.23 would.
+  static double in_angstroms(double nanometres) {
+    const double whole = std::round(nanometres * 1e10);
+    return std::abs(whole) < 1e15 && whole / 1e10 == nanometres ? whole / 1e9 : nanometres * 10;
   }
 
   /// A file may have any number of decimals, so a field is as wide as the distance between two decimal points.
@@ -65,7 +82,7 @@ class Gro final : public TextTrajectory {
         {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}}};
     Frame::Axes edges{};
     for (std::size_t k = 0; k < words.size(); ++k) {
-      edges[order[k].first][order[k].second] = to_angstroms * lines().number(words[k], "a part of the box");
+      edges[order[k].first][order[k].second] = in_angstroms(lines().number(words[k], "a part of the box"));
     }
     try {
       set_molecular_cell(*frame, edges);

@@ -1,6 +1,7 @@
 #include "engine/io/lammps_atoms.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/core/errors.hpp"
 #include "engine/io/unit_cell.hpp"
@@ -15,32 +16,32 @@ void LammpsAtoms::check_whole(std::string_view word, std::size_t enough_digits) 
   const std::size_t zeros = std::min(word.find_first_not_of("+-0."), word.size());
   const std::size_t digits = word.size() - zeros - (word.find('.', zeros) == std::string_view::npos ? 0 : 1);
   const bool whole = decimals == most_decimals_ || (digits >= enough_digits && !has_exponents_);
-  if (!whole || decimals < 2 || atoms_.size() < 10) lines_.fail_as_cut(word);
+  if (!whole || decimals < 2 || ids_.size() < 10) lines_.fail_as_cut(word);
 }
 
 /// Processes write their atoms in any order, so ids are what keeps an atom the same from frame to frame.
-void LammpsAtoms::sort_by_id() {
+void LammpsAtoms::sort_by_id(Frame& frame) {
+  if (std::ranges::is_sorted(ids_)) return;
+  std::vector<std::uint32_t> order(ids_.size());
+  std::iota(order.begin(), order.end(), 0);
   std::size_t comparisons = 0;
-  const auto before = [&](const Atom& a, const Atom& b) {
+  std::ranges::stable_sort(order, [&](std::uint32_t a, std::uint32_t b) {
     if (++comparisons % (1 << 18) == 0) lines_.bytes().report();
-    return a.first < b.first;
-  };
-  if (!std::ranges::is_sorted(atoms_, before)) std::ranges::stable_sort(atoms_, before);
+    return ids_[a] < ids_[b];
+  });
+  frame.select(order);
 }
 
 void LammpsAtoms::fill(Frame& frame, LammpsCell cell, bool lacks_z) {
-  sort_by_id();
-  frame.points.reserve(atoms_.size());
-  for (const Atom& atom : atoms_) {
-    frame.points.push_back(atom.second);
-    if (frame.points.size() % (1 << 18) == 0) lines_.bytes().report();
-  }
+  frame.points = std::move(points_);
+  columns_.finish(frame);
+  sort_by_id(frame);
 
   cell.edges = without_rounding_tilt(cell.edges, 1e-12);
   const auto [a, b, c] = cell.edges;
   const bool level = a.z == 0 && b.z == 0;
   // A 2D run is written as one plane in a thin box that claims to be periodic in z.
-  const bool flat = lacks_z || (atoms_.size() > 2 && frame.is_flat() && level && c.x == 0 && c.y == 0);
+  const bool flat = lacks_z || (ids_.size() > 2 && frame.is_flat() && level && c.x == 0 && c.y == 0);
   if (flat) {
     cell.edges[2] = {};
     cell.periodic[2] = false;

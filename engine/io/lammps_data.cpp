@@ -1,6 +1,7 @@
-// LAMMPS's data files: the header's box, and the Atoms section. The other sections are passed over.
+// LAMMPS's data files: the header's box, and the Atoms section.
 #include <algorithm>
 
+#include "engine/io/lammps_sections.hpp"
 #include "engine/io/lammps_styles.hpp"
 #include "engine/io/text_trajectory.hpp"
 
@@ -31,30 +32,36 @@ class LammpsData final : public TextTrajectory {
     if (lines().place().offset != 0) return false;
     if (frame == nullptr) return lines().next().has_value();
     if (lines().peek_filled().empty() && !lines().next_filled()) return false;
-    const Header header = read_header();
+    LammpsSections sections;
+    const Header header = read_header(sections);
     const std::size_t count = *header.atoms;
 
     const LineReader::Place first_row = lines().place();
-    const auto [width, x_column] = find_coordinates(header);
+    const auto [width, style] = find_style(header, frame->warnings);
+    const std::size_t x_column = style->x_column();
     lines().go_to(first_row);
     LammpsAtoms atoms(lines());
     reserve(atoms, count);
+    for (std::size_t k = 0; k < width; ++k) {
+      if (k < x_column || k >= x_column + 3) atoms.columns().watch(k, style->heading(k, width));
+    }
     for (std::size_t i = 0; i < count; ++i) {
       read_row(i, count, width);
       if (x_column + 3 == width) atoms.check_whole(row_.back(), enough_digits);
       Vec3d point;
       for (int axis = 0; axis < 3; ++axis) point[axis] = coordinate(row_[x_column + axis], i, axis);
-      atoms.add(lines().number(row_[0], "the id"), point);
+      atoms.add(lines().number(row_[0], "the id"), point, row_);
     }
     // LAMMPS passes over one spare row at the very end, and some of its examples keep an optional atom there.
-    if (next_row() && starts_with_number()) {
+    const bool has_more = next_row();
+    if (has_more && starts_with_number()) {
       if (next_row()) lines().fail(std::format("the header has {} atoms, but more follow", count));
       frame->warnings.push_back(std::format("the header has {} atoms, so the row after them is left out", count));
     }
-    // A gzipped file has its checksum at its end.
-    while (lines().next()) continue;
+    for (bool is_row = has_more && !row_.empty(); is_row; is_row = next_row()) sections.add(row_, comment_);
 
     atoms.fill(*frame, header.cell);
+    sections.apply(*frame);
     for (int axis = 0; axis < frame->box.dimensions; ++axis) {
       if (header.cell.periodic[axis]) continue;
       frame->warnings.push_back(
@@ -71,13 +78,14 @@ class LammpsData final : public TextTrajectory {
       split_words(line->substr(0, hash), row_);
       if (!row_.empty()) return true;
     }
+    row_.clear();
     return false;
   }
 
   bool starts_with_number() const { return parse_number(row_[0]).has_value(); }
 
   /// Reads up to the line "Atoms".
-  Header read_header() {
+  Header read_header(LammpsSections& sections) {
     Header header;
     for (;;) {
       if (!next_row()) {
@@ -88,6 +96,7 @@ class LammpsData final : public TextTrajectory {
       if (!is_title && row_.size() == 1 && lower_case(row_[0]) == "atoms") break;
       // The first line is free text, but a file that was typed by hand may start with its count.
       if (!is_title || (row_.size() == 2 && starts_with_number())) read_header_line(header);
+      if (!is_title) sections.add(row_, comment_);
     }
     if (!header.atoms) lines().fail("the header has no line such as '500 atoms'");
     if (header.atoms == 0) lines().fail("it holds no atoms");
@@ -158,15 +167,15 @@ class LammpsData final : public TextTrajectory {
     }
   }
 
-  /// The number of columns, and which of them is x.
-  std::pair<std::size_t, std::size_t> find_coordinates(const Header& header) {
+  /// The number of columns, and their style.
+  std::pair<std::size_t, const AtomStyle*> find_style(const Header& header, std::vector<std::string>& warnings) {
     const std::size_t count = *header.atoms;
     read_row(0, count, 0);
     const std::size_t width = row_.size();
     // With no second row to compare, a cut could pass for a shorter style.
     if (count == 1 && lines().stops_after(row_.back())) lines().fail_as_cut(row_.back());
     if (const std::string name = chosen_style_.empty() ? header.style : chosen_style_; !name.empty()) {
-      if (const AtomStyle* style = find_atom_style(name, width)) return {width, style->x_column()};
+      if (const AtomStyle* style = find_atom_style(name, width)) return {width, style};
       lines().fail(
           std::format("the atom style {} does not have {} columns; give the right one with --atom-style", name, width));
     }
@@ -174,11 +183,13 @@ class LammpsData final : public TextTrajectory {
     const LineReader::Place first_row = lines().place();
     AtomStyleFinder finder(width, header.types, header.cell);
     finder.add(row_);
+    const bool third_is_real = width > 2 && row_[2].find('.') != std::string_view::npos;
     for (std::size_t i = 1; i < count && finder.is_in_doubt(); ++i) {
       read_row(i, count, width);
       finder.add(row_);
     }
-    if (const auto column = finder.x_column()) return {width, *column};
+    if (const auto column = finder.x_column())
+      return {width, likeliest(finder.styles_with_x_in(*column), third_is_real, warnings)};
     if (finder.choices().empty()) {
       lines().fail(
           std::format("these {} columns fit no atom style; check the ids and types, or give --atom-style", width));
@@ -186,6 +197,22 @@ class LammpsData final : public TextTrajectory {
     lines().go_to(first_row);
     lines().fail(std::format("the file names no atom style, and the coordinates could be {}; choose with --atom-style",
                              finder.choices()));
+  }
+
+  /// The type is the second column or the third, and is never written with a decimal point.
+  static const AtomStyle* likeliest(const std::vector<const AtomStyle*>& styles, bool third_is_real,
+                                    std::vector<std::string>& warnings) {
+    const auto with_type_in = [&](std::size_t column) {
+      return std::ranges::find_if(styles, [&](const AtomStyle* style) { return style->columns[column] == 't'; });
+    };
+    const auto second = with_type_in(1);
+    const auto third = with_type_in(2);
+    if (second == styles.end() || third == styles.end()) return styles.front();
+    if (third_is_real) return *second;
+    warnings.push_back(
+        std::format("the atom style is taken to be {}, which decides the types; if it is {}, give --atom-style",
+                    (*third)->name, (*second)->name));
+    return *third;
   }
 
   std::string chosen_style_;

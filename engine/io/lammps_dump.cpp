@@ -121,6 +121,10 @@ class LammpsDump final : public TextTrajectory {
 
     LammpsAtoms atoms(lines());
     if (frame != nullptr) reserve(atoms, count);
+    for (std::size_t k = 0; k < names.size(); ++k) {
+      if (std::ranges::count(columns, k, &Column::index) == 0)
+        atoms.columns().watch(k, names[k] == "q" ? "charge" : names[k]);
+    }
     for (std::size_t i = 0; i < count; ++i) {
       const auto& words = particle_line(i, count, names.size());
       if (words[0] == "ITEM:") lines().fail(std::format("the frame ends after {} of its {} particles", i, count));
@@ -130,7 +134,7 @@ class LammpsDump final : public TextTrajectory {
       for (int axis = 0; axis < std::ssize(columns); ++axis) p[axis] = coordinate(words[columns[axis].index], i, axis);
       const Vec3d unscaled = cell.origin + cell.edges[0] * p.x + cell.edges[1] * p.y + cell.edges[2] * p.z;
       for (int axis = 0; axis < std::ssize(columns); ++axis) p[axis] = columns[axis].scaled ? unscaled[axis] : p[axis];
-      atoms.add(id_column <= last ? lines().number(words[id_column], "the id") : 0, p);
+      atoms.add(id_column <= last ? lines().number(words[id_column], "the id") : 0, p, words);
     }
     if (frame == nullptr) return;
     check_nothing_is_left_over(count);

@@ -58,6 +58,17 @@ bool AtomStyle::fits(std::size_t width) const {
   return width == columns.size() || width == columns.size() + image_flags;
 }
 
+std::string_view AtomStyle::heading(std::size_t column, std::size_t width) const {
+  const std::size_t type = columns.find('t');
+  if (column == 0 || column == type) return column == 0 ? "id" : "type";
+  if (column == 1) return "molecule";
+  if (column >= columns.size() && !columns.ends_with('+') && width == columns.size() + image_flags)
+    return std::array{"ix", "iy", "iz"}[column - columns.size()];
+  if (name.ends_with("sphere") && column < x_column()) return column == type + 1 ? "diameter" : "density";
+  constexpr std::array charged{"charge", "full", "amoeba", "dielectric", "dipole", "electron", "wavepacket"};
+  return column == type + 1 && std::ranges::count(charged, name) > 0 ? "charge" : "";
+}
+
 std::vector<std::string> atom_style_names() {
   std::set<std::string> names;
   for (const AtomStyle& style : atom_styles) names.emplace(style.name);
@@ -80,6 +91,19 @@ const AtomStyle* find_atom_style(std::string_view name, std::size_t width) {
 bool AtomStyleFinder::Reading::is_rare() const {
   return std::ranges::all_of(
       styles, [](const AtomStyle* style) { return style->columns.ends_with('+') || style->name == "spin"; });
+}
+
+bool AtomStyleFinder::Reading::agrees_on_type() const {
+  return std::ranges::all_of(
+      styles, [&](const AtomStyle* style) { return style->columns.find('t') == styles[0]->columns.find('t'); });
+}
+
+bool AtomStyleFinder::is_in_doubt() const {
+  return readings_.size() > 1 || (readings_.size() == 1 && (readings_[0].is_rare() || !readings_[0].agrees_on_type()));
+}
+
+const std::vector<const AtomStyle*>& AtomStyleFinder::styles_with_x_in(std::size_t column) const {
+  return std::ranges::find(readings_, column, &Reading::x_column)->styles;
 }
 
 AtomStyleFinder::AtomStyleFinder(std::size_t width, double types, const LammpsCell& cell)

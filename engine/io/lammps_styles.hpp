@@ -15,6 +15,8 @@ struct AtomStyle {
 
   std::size_t x_column() const { return columns.find('x'); }
   bool fits(std::size_t width) const;
+  /// Of a column that is no coordinate, in a row of this width. It is empty for one that has no common meaning.
+  std::string_view heading(std::size_t column, std::size_t width) const;
 };
 
 std::vector<std::string> atom_style_names();
@@ -33,10 +35,12 @@ class AtomStyleFinder {
   /// The row has `width` words.
   void add(const std::vector<std::string_view>& row);
   /// Whether further rows could still change the answer.
-  bool is_in_doubt() const { return readings_.size() > 1 || (readings_.size() == 1 && readings_[0].is_rare()); }
+  bool is_in_doubt() const;
 
   /// The column of x, counted from 0, if one reading of the rows is plainly the right one.
   std::optional<std::size_t> x_column() const;
+  /// Those that have x there and fit the rows, the likeliest first.
+  const std::vector<const AtomStyle*>& styles_with_x_in(std::size_t column) const;
   /// For a message: "columns 3 to 5 (hybrid) or 4 to 6 (charge, dpd)". Empty if no style fits.
   std::string choices() const;
 
@@ -53,6 +57,7 @@ class AtomStyleFinder {
 
     /// Hybrid fits nearly any rows, and spin any of its width, so neither may win on looks alone.
     bool is_rare() const;
+    bool agrees_on_type() const;
   };
 
   bool allows(const AtomStyle& style, const std::vector<std::string_view>& row) const;

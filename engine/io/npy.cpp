@@ -5,6 +5,7 @@
 
 #include "engine/core/errors.hpp"
 #include "engine/io/byte_reader.hpp"
+#include "engine/io/column_collector.hpp"
 #include "engine/io/columns.hpp"
 #include "engine/io/npy_header.hpp"
 #include "engine/io/trajectory.hpp"
@@ -20,23 +21,23 @@ double load(const char* bytes) {
   return static_cast<double>(value);
 }
 
-struct Element {
+struct ArrayElement {
   std::string_view code;
   std::size_t bytes;
   double (*load)(const char*);
 };
 
-constexpr std::array elements{Element{"f4", 4, load<float>},        Element{"f8", 8, load<double>},
-                              Element{"i2", 2, load<std::int16_t>}, Element{"u2", 2, load<std::uint16_t>},
-                              Element{"i4", 4, load<std::int32_t>}, Element{"u4", 4, load<std::uint32_t>},
-                              Element{"i8", 8, load<std::int64_t>}, Element{"u8", 8, load<std::uint64_t>}};
+constexpr std::array elements{ArrayElement{"f4", 4, load<float>},        ArrayElement{"f8", 8, load<double>},
+                              ArrayElement{"i2", 2, load<std::int16_t>}, ArrayElement{"u2", 2, load<std::uint16_t>},
+                              ArrayElement{"i4", 4, load<std::int32_t>}, ArrayElement{"u4", 4, load<std::uint32_t>},
+                              ArrayElement{"i8", 8, load<std::int64_t>}, ArrayElement{"u8", 8, load<std::uint64_t>}};
 
 class Npy final : public Trajectory {
  public:
   Npy(const Path& path, const std::vector<std::string>& choices) : Trajectory(path), bytes_(path) {
     const NpyHeader header = read_header();
     if (header.code.empty()) fail("it is an array of records; save the coordinates alone, with numpy.column_stack");
-    element_ = std::ranges::find(elements, header.code, &Element::code);
+    element_ = std::ranges::find(elements, header.code, &ArrayElement::code);
     if (element_ == elements.end())
       fail(std::format("its type is '{:.20}'; save it as float32, float64 or integers", header.type_text));
     start_ = static_cast<std::int64_t>(header.bytes);
@@ -59,16 +60,25 @@ class Npy final : public Trajectory {
     bytes_.seek(start_ + static_cast<std::int64_t>(index * values * element_->bytes));
     // A shape that lies gets no more memory than the file could fill.
     frame.points.reserve(std::min<std::size_t>(count_, file_size(path()) / element_->bytes));
+    ColumnCollector collector;
+    std::vector<std::vector<double>*> others(std::min(width_, most_file_columns));
+    for (std::size_t k = 0; k < others.size(); ++k) {
+      if (std::ranges::count(columns_, k) == 0)
+        others[k] = &collector.add(std::format("column_{}", k + 1), 1, element_->code[0] != 'f');
+    }
     for (std::size_t done = 0; done < values;) {
       std::string chunk = take(std::min<std::size_t>(values - done, 1 << 16) * element_->bytes);
       for (std::size_t at = 0; at < chunk.size(); at += element_->bytes, ++done) {
         if (big_endian_) std::reverse(&chunk[at], &chunk[at] + element_->bytes);
         const std::size_t particle = by_column_ ? done % count_ : done / width_;
         if (particle == frame.points.size()) frame.points.emplace_back();
-        const auto axis = std::ranges::find(columns_, by_column_ ? done / count_ : done % width_) - columns_.begin();
+        const std::size_t column = by_column_ ? done / count_ : done % width_;
+        if (column < others.size() && others[column] != nullptr) others[column]->push_back(element_->load(&chunk[at]));
+        const auto axis = std::ranges::find(columns_, column) - columns_.begin();
         if (axis < std::ssize(columns_)) frame.points[particle][static_cast<int>(axis)] = element_->load(&chunk[at]);
       }
     }
+    collector.finish(frame);
     return frame;
   }
 
@@ -120,7 +130,7 @@ class Npy final : public Trajectory {
 
   ByteReader bytes_;
   std::int64_t start_ = 0;
-  const Element* element_ = nullptr;
+  const ArrayElement* element_ = nullptr;
   bool big_endian_ = false, by_column_ = false;
   std::size_t frames_ = 0, count_ = 0, width_ = 0;
   Columns columns_;

@@ -36,6 +36,7 @@ bool is_known_format(std::string_view extension) {
       " .csv .tsv .json .jsonl .toml .yaml .yml .xml .html .xls .xlsx .ods .parquet .feather .arrow .db .sqlite"
       " .npy .npz .pkl .pickle .pt .mat .mtx .rds .rdata .h5 .hdf5 .hdf .nc .graphml .gml .dot"
       " .xyz .extxyz .gro .pdb .cif .dcd .xtc .trr .gsd .traj .lammpstrj .dump .lmp .vtk .vtu .vtp .ply .obj .las .laz"
+      " .pts .txyz .arc .mmcif .vasp .psf"
       " .gz .tgz .bz2 .xz .zst .lz4 .zip .7z .tar .png .jpg .jpeg .gif .svg .pdf .mp4 .state ";
   return known.find(std::format(" {} ", extension)) != std::string_view::npos;
 }

@@ -1,6 +1,7 @@
-// The Protein Data Bank's .pdb: the coordinates of ATOM and HETATM records, and the cell of CRYST1, in ångströms.
+// The Protein Data Bank's .pdb: ATOM and HETATM records, and the cell of CRYST1, in ångströms.
 #include <algorithm>
 
+#include "engine/core/elements.hpp"
 #include "engine/io/text_trajectory.hpp"
 #include "engine/io/unit_cell.hpp"
 
@@ -30,6 +31,8 @@ class Pdb final : public TextTrajectory {
     std::size_t atom_length = 0;  // of the line before, if that was an atom's
     bool in_model = false;
     bool ended = false;
+    ColumnCollector columns;
+    for (int k = 0; const char* name : {"id", "residue", "occupancy", "b_factor"}) columns.watch(k++, name);
     while (!ended) {
       const auto line = lines().next();
       if (!line) break;
@@ -37,6 +40,7 @@ class Pdb final : public TextTrajectory {
       const bool is_atom = record.starts_with("ATOM") || record == "HETATM";
       if (!record.empty() && lines().stops_after(*line)) check_whole(*line, atom_length);
       if (is_atom && frame != nullptr) frame->points.push_back(position(*line, atoms));
+      if (is_atom && frame != nullptr) describe(*line, columns);
       if (is_atom) ++atoms;
       if (!record.empty()) atom_length = is_atom ? trimmed(*line).size() : 0;
       if (record == "CRYST1") cell = cell_in(*line);
@@ -54,6 +58,7 @@ class Pdb final : public TextTrajectory {
     if (atoms == 0 || frame == nullptr) return atoms > 0;
     if (atom_length > 0) frame->warnings.emplace_back("there is no END record, so the file may be cut short");
 
+    columns.finish(*frame);
     const LineReader::Place end = lines().place();
     frame->length_unit = "Å";
     if (!cell) cell = first_cell();
@@ -67,6 +72,20 @@ class Pdb final : public TextTrajectory {
     const auto is = [&](std::string_view record) { return record.starts_with(line.substr(0, record.size())); };
     const bool cut = (is("ATOM") || is("HETATM")) && line.size() < std::max(numbers_end, length_before);
     if (cut) lines().fail("the file is cut short in the middle of a record");
+  }
+
+  /// Where no element is stated, a name that starts in column 13 and is short may be one of two letters, such as FE.
+  static void describe(std::string_view line, ColumnCollector& columns) {
+    const auto field = [&](std::size_t start, std::size_t width) {
+      return trimmed(line.substr(std::min(start, line.size()), width));
+    };
+    const std::string_view name = field(12, 4);
+    const Element* element = element_named(field(76, 2));
+    if (element == nullptr && line.starts_with("HETATM") && line[12] != ' ' && name.size() == 2 && name[0] != 'H' &&
+        name[0] != 'C')
+      element = element_named(name);
+    columns.add_species(element != nullptr ? std::string(element->symbol) : element_of_atom(name, field(17, 4)));
+    columns.add_row(std::array{field(6, 5), field(22, 4), field(54, 6), field(60, 6)});
   }
 
   Vec3d position(std::string_view line, std::size_t atom) {

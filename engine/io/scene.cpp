@@ -8,7 +8,7 @@
 #include "engine/core/text.hpp"
 #include "engine/io/checkpoint.hpp"
 #include "engine/io/display.hpp"
-#include "engine/io/trajectory.hpp"
+#include "engine/io/series.hpp"
 #include "engine/physics/model.hpp"
 
 namespace cellglass {
@@ -17,7 +17,10 @@ std::span<const EmbeddedFile> embedded_scenes();
 
 std::vector<Path> Scene::inputs() const {
   std::vector<Path> paths = sources;
-  if (file) paths.push_back(file->path);
+  if (!file) return paths;
+  for (const Path& path : is_series(file->path) ? files_of_series(file->path) : std::vector{file->path})
+    paths.push_back(path);
+  if (!file->reading.topology.empty()) paths.push_back(file->reading.topology);
   return paths;
 }
 
@@ -53,6 +56,7 @@ Scene load_scene(const std::string& name_or_path, const Progress& progress) {
   if (!built_in.empty()) return parse_scene(built_in, name_or_path + ".toml");
 
   const Path path = name_or_path;
+  if (is_series(path)) return scene_of_file({.path = path}, progress);
   if (std::error_code unknown; name_or_path.find_first_of("./") == std::string::npos && !exists(path, unknown)) {
     throw InputError(unknown_name("scene", name_or_path, built_in_scenes()));
   }

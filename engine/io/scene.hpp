@@ -20,6 +20,7 @@ struct FileSource {
   std::optional<Box> box;  ///< in place of the file's own
   double scale = 1;        ///< if a model starts from them, the length in the file that it takes as 1
   ReadOptions reading;
+  Path series;  ///< the numbered series that the file is one of, if any. It is found, and not saved
 };
 
 struct Scene {
@@ -51,9 +52,12 @@ Scene parse_scene(std::string_view toml, const Path& origin, const Progress& pro
 Scene parse_started_scene(std::string_view toml, const Path& origin, Layout start);
 std::string format_scene(const Scene& scene);
 
+/// Gives the recipe the frame's box, points and data.
+void put_frame_in(Recipe& recipe, Frame frame);
 /// One frame of a particle file, with a cutoff that gives each particle about twenty neighbours.
 Scene scene_of_file(const FileSource& source, const Progress& progress = {});
-/// The points of such a scene as the start of a model. With no `scale`, it is judged from their spacing.
+/// The points of such a scene, with their species and velocities, as the start of a model. With no `scale`, it is
+/// judged from their spacing.
 Scene set_in_motion(const Scene& still, std::string_view model, std::optional<double> scale = {});
 /// A model's defaults, with the number and density of these points, which are in its units.
 Recipe recipe_starting_from(Layout start, std::string_view model);

@@ -67,6 +67,8 @@ FileSource read_source(const TomlTable& document, const std::optional<TomlTable>
                     .frame = static_cast<std::size_t>(document.number("frame", {0, 1e12}, 0))};
   source.reading = {.format = document.text("format", ""), .atom_style = document.text("atom_style", "")};
   if (document.has("columns")) source.reading.columns = document.texts("columns");
+  if (document.has("topology")) source.reading.topology = origin.parent_path() / document.text("topology");
+  if (document.has("species")) source.reading.species = document.texts("species");
   if (box) source.box = read_box(*box, true);
   return source;
 }
@@ -114,10 +116,11 @@ Scene read_model_scene(const TomlTable& document, const std::optional<TomlTable>
 /// `make_scene(document, box)` gives the particles. The words and settings then go over its defaults.
 Scene read_scene(std::string_view toml, const Path& origin, const auto& make_scene) {
   const toml::table parsed = parse_versioned_toml(toml, origin, scene_version);
-  const TomlTable document(parsed, origin,
-                           {"version", "title", "description", "model", "file", "frame", "scale", "parameters", "box",
-                            "region", "obstacle", "display", "format", "columns", "atom_style", "framing"});
-  for (const char* key : {"format", "columns", "atom_style", "framing"}) {
+  const TomlTable document(
+      parsed, origin,
+      {"version", "title", "description", "model", "file", "frame", "scale", "parameters", "box", "region", "obstacle",
+       "display", "format", "columns", "atom_style", "framing", "topology", "species"});
+  for (const char* key : {"format", "columns", "atom_style", "framing", "topology", "species"}) {
     if (document.has(key) && !document.has("file"))
       document.fail(key, std::format("{} needs a 'file' to apply to", key));
   }
@@ -150,13 +153,17 @@ std::string format_box(const Box& box) {
 }
 
 std::string format_reading(const ReadOptions& reading) {
-  std::vector<std::string> columns = reading.columns;
-  for (std::string& column : columns) column = toml_string(column);
+  const auto line_of_list = [](const char* key, std::vector<std::string> words) {
+    for (std::string& word : words) word = toml_string(word);
+    return words.empty() ? "" : std::format("{} = [{}]\n", key, joined(words));
+  };
   std::string text;
   if (!reading.format.empty()) text += std::format("format = {}\n", toml_string(reading.format));
-  if (!columns.empty()) text += std::format("columns = [{}]\n", joined(columns));
+  text += line_of_list("columns", reading.columns);
   if (!reading.atom_style.empty()) text += std::format("atom_style = {}\n", toml_string(reading.atom_style));
-  return text;
+  if (!reading.topology.empty())
+    text += std::format("topology = {}\n", toml_string(absolute(reading.topology).string()));
+  return text + line_of_list("species", reading.species);
 }
 
 std::string format_shapes(std::string_view key, const std::vector<Shape>& shapes, int dimensions) {

@@ -5,6 +5,7 @@
 
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
+#include "engine/io/column_collector.hpp"
 #include "engine/io/line_reader.hpp"
 #include "engine/io/trajectory.hpp"
 

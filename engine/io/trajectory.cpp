@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 #include "engine/core/errors.hpp"
 
@@ -29,6 +30,7 @@ void complete(Frame::Axes& edges) {
 }  // namespace
 
 void Frame::set_cell(Axes edges, Vec3d origin, std::array<bool, 3> periodic) {
+  if (edges != Axes{}) data.cell = {edges, origin};
   if (periodic == std::array<bool, 3>{}) return;
   for (int axis = 0; axis < 3; ++axis) {
     if (periodic[axis] && edges[axis] == Vec3d{}) throw InputError("a periodic edge of the box has no length");
@@ -42,7 +44,11 @@ void Frame::set_cell(Axes edges, Vec3d origin, std::array<bool, 3> periodic) {
   const Vec3d up = unit(cross(a, b));
   axes = {unit(a), cross(up, unit(a)), volume > 0 ? up : -up};
   const auto turned = [&](Vec3d v) { return Vec3d{dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])}; };
-  for (Vec3d& point : points) point = turned(point);
+  data.axes = axes;
+  if (axes != Frame().axes) {
+    data.unturned = points;
+    for (Vec3d& point : points) point = turned(point);
+  }
   // A right angle that went through a cosine leaves a tilt of rounding error, which would rule out the tuned kernels.
   const auto tilt = [](double part, Vec3d edge) { return std::abs(part) < 1e-12 * length(edge) ? 0 : part; };
   box = {.lengths = {turned(a).x, turned(b).y, turned(c).z},
@@ -61,9 +67,16 @@ bool Frame::is_flat() const {
 void Frame::impose(const Box& other) {
   other.check();
   for (Vec3d& point : points) point = axes[0] * point.x + axes[1] * point.y + axes[2] * point.z;
-  axes = Frame().axes;
+  if (data.unturned.size() == points.size()) points = std::exchange(data.unturned, {});
+  axes = data.axes = Frame().axes;
+  data.cell.reset();
   if (other.dimensions == 2 && !is_flat()) throw InputError("the box has two lengths, but the particles differ in z");
   box = other;
+}
+
+void Frame::select(std::span<const std::uint32_t> kept) {
+  select_particles(points, kept);
+  data.select(kept);
 }
 
 Frame Trajectory::read(std::size_t frame, const Progress& progress) {
@@ -79,6 +92,7 @@ Frame Trajectory::read(std::size_t frame, const Progress& progress) {
   } catch (const InputError& error) {
     throw InputError(std::format("{}, frame {}: {}", path_.string(), frame, error.what()));
   }
+  found->data.count = found->points.size();
   return std::move(*found);
 }
 

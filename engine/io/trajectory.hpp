@@ -7,6 +7,7 @@
 #include "engine/core/progress.hpp"
 #include "engine/io/files.hpp"
 #include "engine/space/box.hpp"
+#include "engine/space/particle_data.hpp"
 
 namespace cellglass {
 
@@ -15,6 +16,8 @@ struct ReadOptions {
   std::string format;
   std::vector<std::string> columns;  ///< of x, y and perhaps z in a table: headings, or numbers from 1
   std::string atom_style;            ///< of a LAMMPS data file
+  Path topology;                     ///< a file of the same particles, whose species and lasting columns they take
+  std::vector<std::string> species;  ///< the only ones to keep
 
   bool operator==(const ReadOptions&) const = default;
 };
@@ -28,6 +31,7 @@ struct Frame {
   std::vector<std::string> warnings;
   /// In the file's coordinates. They differ from x, y and z only if the file's cell had to be turned into a Box.
   Axes axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  ParticleData data;
 
   /// Sets the box from three edges in any orientation, and turns the points with it. Call it once, after the points.
   /// An edge that is not periodic may be zero.
@@ -35,6 +39,8 @@ struct Frame {
   /// Replaces the box. Throws InputError if it is 2D and the points do not lie in one plane of z.
   void impose(const Box& other);
   bool is_flat() const;
+  /// Keeps these particles, in this order.
+  void select(std::span<const std::uint32_t> kept);
 };
 
 /// `progress` hears the share of the file that has been read. What it throws passes through, and harms nothing.
@@ -61,11 +67,12 @@ class Trajectory {
 };
 
 /// Unless the options name a format, the file's name does. It reads no more than the first lines.
-/// Throws InputError if an option does not apply to the format.
+/// A path with a * in its name stands for a numbered series of files. Throws InputError if an option does not apply to
+/// the format.
 std::unique_ptr<Trajectory> open_trajectory(const Path& path, const ReadOptions& options = {});
 bool is_particle_file(const Path& path);
 
-/// The formats, which formats.cpp lists.
+/// Some of the formats that formats.cpp lists.
 std::unique_ptr<Trajectory> open_xyz(const Path& path, const ReadOptions& options = {});
 std::unique_ptr<Trajectory> open_lammps_dump(const Path& path, const ReadOptions& options = {});
 std::unique_ptr<Trajectory> open_delimited(const Path& path, const ReadOptions& options = {});

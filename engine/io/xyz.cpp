@@ -5,6 +5,7 @@
 #include "engine/io/columns.hpp"
 #include "engine/io/delimited_rows.hpp"
 #include "engine/io/text_trajectory.hpp"
+#include "engine/io/tinker.hpp"
 
 namespace cellglass {
 namespace {
@@ -50,6 +51,11 @@ class Xyz final : public TextTrajectory {
   Xyz(const Path& path, std::optional<Columns> chosen) : TextTrajectory(path), chosen_(std::move(chosen)) {}
 
  private:
+  struct Property {
+    std::string name;
+    std::size_t place, width;
+  };
+
   struct Header {
     Columns coordinates{1, 2, 3};
     std::size_t columns = 4;
@@ -57,6 +63,8 @@ class Xyz final : public TextTrajectory {
     Frame::Axes edges{};
     Vec3d origin;
     std::array<bool, 3> periodic{};
+    std::vector<Property> properties;
+    bool is_2d = false;
   };
 
   bool read_next(Frame* frame) override {
@@ -71,11 +79,14 @@ class Xyz final : public TextTrajectory {
       reserve(frame->points, count);
     }
     std::size_t width = 4;
+    ColumnCollector columns;
     for (std::size_t i = 0; i < count; ++i) {
       const auto& words = particle_line(i, count, frame != nullptr ? header.columns : 1);
       width = words.size();
       if (frame == nullptr) continue;
       if (!chosen_ && !header.has_properties) check_species(words, header, i);
+      if (i == 0) watch_others(header, words, columns);
+      columns.add_row(words);
       Vec3d& point = frame->points.emplace_back();
       for (int axis = 0; axis < std::ssize(header.coordinates); ++axis)
         point[axis] = coordinate(words[header.coordinates[axis]], i, axis);
@@ -86,8 +97,22 @@ class Xyz final : public TextTrajectory {
       if (header.periodic != std::array<bool, 3>{}) lines().fail("a file with a Lattice needs three --columns");
       frame->box = Box::open(2);
     }
+    columns.finish(*frame);
     set_cell(*frame, header.edges, header.origin, header.periodic, after_header);
+    if (header.is_2d && frame->is_flat() && !frame->box.is_periodic(2) && frame->axes == Frame().axes)
+      frame->box.dimensions = 2;
     return true;
+  }
+
+  static void watch_others(const Header& header, const Fields& first, ColumnCollector& columns) {
+    const auto is_coordinate = [&](std::size_t place) { return std::ranges::count(header.coordinates, place) > 0; };
+    for (const auto& [name, place, width] : header.properties) {
+      if (!is_coordinate(place)) columns.watch(place, name, static_cast<int>(width));
+    }
+    for (std::size_t place = 0; !header.has_properties && place < first.size(); ++place) {
+      const bool is_species = place == 0 && (header.coordinates[0] == 1 || !holds_number(first[0]));
+      if (!is_coordinate(place)) is_species ? columns.watch_species(place) : columns.watch(place, "");
+    }
   }
 
   /// Unless they are stated, the coordinates follow the species, if the first particle has one.
@@ -137,6 +162,7 @@ class Xyz final : public TextTrajectory {
     auto pairs = read_pairs(comment);
     header.has_properties = pairs["properties"].find(':') != std::string::npos;
     if (header.has_properties) find_positions(std::string(trimmed(pairs["properties"])), header);
+    header.is_2d = header.has_properties && pairs["dimensions"] == "2";
     if (std::ranges::count_if(fields_of(pairs["lattice"], ' '), holds_number) < 2) return header;
 
     const std::vector<double> lattice = numbers(pairs["lattice"], "Lattice", 9);
@@ -174,6 +200,7 @@ class Xyz final : public TextTrajectory {
         header.coordinates = {header.columns, header.columns + 1, header.columns + 2};
         found = true;
       }
+      header.properties.push_back({std::string(parts[k]), header.columns, static_cast<std::size_t>(width)});
       header.columns += static_cast<std::size_t>(width);
     }
     if (!found) lines().fail("Properties has no pos:R:3");
@@ -197,6 +224,7 @@ class Xyz final : public TextTrajectory {
 
 // Scanners also save bare columns of coordinates as .xyz; a molecule's file starts with its count alone.
 std::unique_ptr<Trajectory> open_xyz(const Path& path, const ReadOptions& options) {
+  if (options.columns.empty() && looks_like_tinker(path)) return open_tinker(path, options);
   LineReader lines(path);
   auto first = lines.next();
   while (first && trimmed(*first).empty() && lines.place().offset < 4096) first = lines.next();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/analysis/measures.hpp"
 #include "engine/device/launch.hpp"
 #include "engine/observe/lighting.hpp"
 
@@ -20,7 +21,8 @@ struct ClearSummary {
     summary->selection = {};
     summary->lit = {};
     summary->warps = {};
-    summary->colour_range = {};
+    summary->colour_range = summary->filter_range = {};
+    summary->filtered_in = 0;
     for (ValueRange& range : summary->channel_ranges) range = {};
     summary->block.mask = 0;
     for (float& largest : summary->block.largest) largest = 0;
@@ -64,6 +66,12 @@ std::vector<std::string_view> channel_names(const Request& request) {
 
 }  // namespace
 
+std::vector<std::string> Request::quantities() const {
+  std::vector<std::string> names{colour_quantity, styling.size_by, styling.filter_by};
+  for (const Channel& channel : channels) names.push_back(channel.name);
+  return names;
+}
+
 std::uint64_t Distribution::inside() const { return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}); }
 
 double Snapshot::share_empty() const {
@@ -94,8 +102,10 @@ void Observer::observe(const Subject& subject, const Request& request, const Dra
 
   launch(device_, {"summary"}, 1, ClearSummary{summary_.data()});
   device_.labelled("summary", [&] { sum_totals(search.particles(), &summary_.data()->totals); });
+  measure(search, request.quantities(), request.bond_length > 0 ? request.bond_length : search.options().cutoff);
   if (buffers.spheres != nullptr) {
     draw_spheres(search, request, subject.radii, buffers, false, &summary_.data()->colour_range);
+    style_spheres(search, request, buffers, false, summary_.data());
     motion_.draw(subject, request.motion, buffers);
   }
   count_particles(search, request, buffers, newer_);
@@ -109,6 +119,7 @@ void Observer::observe_mid_step(const Subject& subject, const Request& request, 
   const Slice slice(search.grid(), search.particles().box().dimensions, request.slice_axis, request.slice);
   if (buffers.spheres != nullptr) {
     draw_spheres(search, request, subject.radii, buffers, next);
+    style_spheres(search, request, buffers, next, nullptr);
     shade_cells(search, slice, buffers, next);
   }
   snapshot_.summary.lit = {};
@@ -156,6 +167,9 @@ void Observer::count_particles(const Search& search, const Request& request, con
   if (request.selected)
     trace_selection(search, *request.selected, samples.data(), static_cast<int>(chosen.size()), summary_.data(),
                     buffers);
+  frame.picked = request.selected ? request.picked : std::vector<std::string>();
+  frame.picked.resize(min(frame.picked.size(), Summary::most_picked));
+  if (!frame.picked.empty()) sample_selected(search, frame.picked, summary_.data());
 
   frame.distances.edges.clear();
   if (!request.pair_distribution || distribution_box_ != frame.box) {
@@ -282,6 +296,7 @@ void Observer::receive(PendingFrame& frame) {
   s.grid = frame.grid;
   s.slice = frame.slice;
   s.pointer = frame.pointer;
+  s.picked = frame.picked;
   const bool has_lit = !is_nothing(frame.pointer);
   unpack(frame.occupancy, has_lit, std::array{&s.occupancy});
   unpack(frame.tallies, has_lit, std::array{&s.neighbours, &s.candidates});

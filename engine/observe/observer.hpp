@@ -49,6 +49,7 @@ class Observer {
     Grid grid;
     Slice slice;
     Pointer pointer;
+    std::vector<std::string> picked;
     int ranks = 0;
     std::unique_ptr<Marker> arrived;
     bool pending = false;

@@ -5,12 +5,6 @@
 namespace cellglass {
 namespace {
 
-CELLGLASS_HD void widen(ValueRange& range, float value) {
-  if (!(std::abs(value) < INFINITY)) return;
-  atomic_min(range.low, value);
-  atomic_max(range.high, value);
-}
-
 struct SampleQuantities {
   Space space;
   const Position* positions;
@@ -23,7 +17,7 @@ struct SampleQuantities {
     for (int c = 0; c < count; ++c) {
       const float sample = quantities[c](i, quantities[c].is_coordinate ? space.offset(positions[i]) : Vec3());
       samples[std::size_t{i} * count + c] = sample;
-      if (ranges != nullptr) widen(ranges[c], sample);
+      if (ranges != nullptr) ranges[c].widen(sample);
     }
   }
 };
@@ -44,7 +38,7 @@ struct WriteSpheres {
     const float shown = value(i, position);
     spheres[i] = {space.offset(position, drawn_from), radii[i], std::abs(shown) < INFINITY ? shown : 0,
                   position.id * 4};
-    if (range != nullptr) widen(*range, shown);
+    if (range != nullptr) range->widen(shown);
   }
 
   CELLGLASS_HD float value(Index i, const Position& position) const {
@@ -98,10 +92,13 @@ void draw_spheres(const Search& search, const Request& request, Radii radii, con
   const bool is_named = request.colour == ColourBy::quantity;
   const std::string_view name =
       is_named ? request.colour_quantity : colour_names.at(static_cast<std::size_t>(request.colour));
+  const Position* positions = next ? particles.positions().next : particles.positions().current;
+  QuantityView quantity = quantity_named(particles, name);
+  quantity.column.follow(positions);
+  radii.species.follow(positions);
   launch(particles.device(), {"draw buffers", particles.size() * (sizeof(Position) + sizeof(Sphere))}, particles.size(),
-         WriteSpheres{Space(particles.box()), next ? particles.positions().next : particles.positions().current,
-                      search.grid(), request.colour, quantity_named(particles, name), radii, request.drawn_from,
-                      buffers.spheres, is_named ? range : nullptr});
+         WriteSpheres{Space(particles.box()), positions, search.grid(), request.colour, quantity, radii,
+                      request.drawn_from, buffers.spheres, is_named ? range : nullptr});
   launch(particles.device(), {"draw buffers"}, 1, EmptyMarks{buffers.marks});
   if (request.motion.headings) draw_headings(particles, buffers);
 }

@@ -5,6 +5,7 @@
 
 #include "engine/compat/quantity.hpp"
 #include "engine/observe/motion.hpp"
+#include "engine/observe/styling.hpp"
 #include "engine/observe/summary.hpp"
 #include "engine/space/partition.hpp"
 
@@ -36,6 +37,12 @@ struct Request {
   bool strip_follows_pointer = false;  ///< if that is at one row, whatever `strip_start` is
   MotionRequest motion;
   Vec3 drawn_from;  ///< the point that spheres' centres are measured from, in shares of the box's edges
+  Styling styling;
+  double bond_length = 0;           ///< for any measure that is named here; 0 stands for the cutoff
+  std::vector<std::string> picked;  ///< the selected particle's quantities that are wanted; up to Summary::most_picked
+
+  /// Every quantity that is coloured, sized, filtered or counted.
+  std::vector<std::string> quantities() const;
 
   /// Sets both, from a choice of the parameter `colour_by`.
   void colour_by(std::string_view name);
@@ -74,7 +81,8 @@ struct Snapshot {
 
   Index g_centres = 0;  ///< the particles that g(r) counts from in each frame; a sample, if that is not all of them
 
-  Pointer pointer;  ///< that the summary and the histograms say what is lit for
+  Pointer pointer;                  ///< that the summary and the histograms say what is lit for
+  std::vector<std::string> picked;  ///< the names of those in the summary
 
   Index fullest() const { return static_cast<Index>(summary.fullest >> 32); }
   double share_empty() const;

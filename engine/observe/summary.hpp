@@ -3,6 +3,7 @@
 
 #include "engine/analysis/quantities.hpp"
 #include "engine/containers/histogram.hpp"
+#include "engine/device/atomics.hpp"
 #include "engine/observe/pointer.hpp"
 #include "engine/physics/model.hpp"
 #include "engine/raster/drawing.hpp"
@@ -14,6 +15,13 @@ struct Request;
 /// Of the finite values. If there were none, `low` is above `high`.
 struct ValueRange {
   float low = INFINITY, high = -INFINITY;
+
+  /// Any number of threads may do so at once.
+  CELLGLASS_HD void widen(float value) {
+    if (!(std::abs(value) < INFINITY)) return;
+    atomic_min(low, value);
+    atomic_max(high, value);
+  }
 };
 
 struct Selection {
@@ -76,6 +84,8 @@ struct BlockSample {
 };
 
 struct Summary {
+  static constexpr std::size_t most_picked = 48;
+
   Totals totals;
   std::uint64_t fullest;  ///< the occupancy of the fullest cell, times 2^32, plus its key
   Cell fullest_cell;
@@ -86,6 +96,9 @@ struct Summary {
   ValueRange colour_range;  ///< only for ColourBy::quantity
   ValueRange channel_ranges[most_channels];
   Lit lit;
+  ValueRange filter_range;
+  Index filtered_in;  ///< the particles that pass the filter, if there is one
+  float picked[most_picked];
 };
 
 // Each of these queues its kernels. Addresses are in device memory.

@@ -19,6 +19,8 @@ struct MoveAtoms {
   std::uint64_t seed;
   float dt;
   float kept, jostle;  ///< the thermostat keeps this share of a velocity, and adds noise of this size
+  std::uint64_t melting_steps;
+  float melting_jostle;  ///< the noise in those first steps
 
   KernelInfo describe() const { return motion.described(KernelInfo(StageRole::move).reads(forces, clock)); }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
@@ -28,7 +30,8 @@ struct MoveAtoms {
     Vec3 after = before;
     if (kept < 1) {
       Random random(seed, motion.positions.current[i].id, clock->step);
-      after = before * kept + random.normal_vector(motion.space.dimensions()) * jostle;
+      after = before * kept +
+              random.normal_vector(motion.space.dimensions()) * (clock->step < melting_steps ? melting_jostle : jostle);
     }
     motion.drift(i, {after, velocity.scalar}, (before + after) * (dt / 2), alarm);
   }
@@ -107,99 +110,98 @@ InteractAtoms interaction_of(Particles& particles) {
 }
 
 /// The factor by which a box must grow to hold `count` atoms at the density. One atom or none gets room for the cutoff.
-double scale_for_density(const Box& box, std::size_t count, const Settings& settings) {
+double scale_for_density(const Box& box, std::size_t count, const Settings& settings, double cutoff) {
   const double volume = static_cast<double>(max<std::size_t>(count, 1)) / settings.get("density");
   const double scale = std::pow(volume / box.volume(), 1.0 / box.dimensions);
-  return count < 2 ? max(scale, settings.get("cutoff") / box.largest_cutoff()) : scale;
+  return count < 2 ? max(scale, cutoff / box.largest_cutoff()) : scale;
 }
 
-class LennardJones final : public Model {
- public:
-  explicit LennardJones(const World& world) : Model(world), forces_(interaction_of(particles()).forces) {
-    declare_velocities(particles(), "σ/τ");
-    set_temperature();
-  }
+}  // namespace
 
-  void move() override {
-    const double kept = thermostatted() ? std::exp(-timestep() / parameter("damping_time")) : 1;
-    const double jostle = std::sqrt((1 - kept * kept) * parameter("temperature"));
-    launch(device(), {"move", (Motion::bytes + sizeof(Packed)) * particles().size()}, particles().size(),
-           MoveAtoms{Motion(particles()), forces_, world().clock, parameter<std::uint64_t>("seed"),
-                     static_cast<float>(timestep()), static_cast<float>(kept), static_cast<float>(jostle)});
-  }
+LennardJonesModel::LennardJonesModel(const World& world)
+    : Model(world), forces_(interaction_of(particles()).forces), virials_(particles().find<float>("virial")) {
+  declare_velocities(particles(), "σ/τ");
+  set_temperature();
+}
 
-  void interact(const Search& search, float dt) override {
-    InteractAtoms kernel = interaction_of(particles());
-    kernel.velocities = particles().find<Packed>("velocity");
-    kernel.dt = dt;
-    kernel.in_any_order = !device().options().deterministic;
-    if (parameter<bool>("shift")) kernel.energy_at_cutoff = static_cast<float>(4 * (power(-12) - power(-6)));
-    launch_over_neighbours(search, "interact", 3 * sizeof(Packed) + sizeof(float), kernel);
-  }
+void LennardJonesModel::move() {
+  const double kept = thermostatted() ? std::exp(-timestep() / parameter("damping_time")) : 1;
+  const auto jostle_at = [&](double temperature) {
+    return static_cast<float>(std::sqrt((1 - kept * kept) * temperature));
+  };
+  launch(device(), {"move", (Motion::bytes + sizeof(Packed)) * particles().size()}, particles().size(),
+         MoveAtoms{Motion(particles()), forces_, world().clock, parameter<std::uint64_t>("seed"),
+                   static_cast<float>(timestep()), static_cast<float>(kept), jostle_at(parameter("temperature")),
+                   melting_steps(), jostle_at(melting_temperature)});
+}
 
-  /// A sudden squeeze would push atoms into each other.
-  bool can_follow(std::string_view name, double value) const override {
-    return name != "density" || value < 1.35 * parameter("density");
-  }
+void LennardJonesModel::interact(const Search& search, float dt) {
+  InteractAtoms kernel = interaction_of(particles());
+  kernel.velocities = particles().find<Packed>("velocity");
+  kernel.dt = dt;
+  kernel.in_any_order = !device().options().deterministic;
+  if (parameter<bool>("shift"))
+    kernel.energy_at_cutoff = static_cast<float>(PairLaw{1, 1, cutoff()}.energy_at_cutoff());
+  launch_over_neighbours(search, "interact", 3 * sizeof(Packed) + sizeof(float), kernel);
+}
 
-  void follow(std::string_view name) override {
-    const Box& box = particles().box();
-    if (name == "density")
-      particles().rescale(box.scaled(scale_for_density(box, particles().size(), world().settings)));
-    if (name == "temperature") set_temperature();
-  }
+/// A sudden squeeze would push atoms into each other.
+bool LennardJonesModel::can_follow(std::string_view name, double value) const {
+  return name != "density" || value < 1.35 * parameter("density");
+}
 
-  std::vector<Reading> read(const Totals& totals, const Clock& /*clock*/) const override {
-    const Box& box = particles().box();
-    const double atoms = max<Index>(particles().size(), 1);
-    double potential = totals.potential / atoms;
-    double pressure = (2 * totals.kinetic + totals.virial) / (box.dimensions * box.volume());
-    if (parameter<bool>("tail_correction")) {
-      // What the pairs beyond the cutoff would add, if g(r) were 1 there.
-      const double density = particles().size() / box.volume();
-      const double scale = std::numbers::pi * density;
-      const bool flat = box.dimensions == 2;
+void LennardJonesModel::follow(std::string_view name) {
+  const Box& box = particles().box();
+  if (name == "density")
+    particles().rescale(box.scaled(scale_for_density(box, particles().size(), world().settings, cutoff())));
+  if (name == "temperature") set_temperature();
+}
+
+std::vector<Reading> LennardJonesModel::read(const Totals& totals, const Clock& /*clock*/) const {
+  const Box& box = particles().box();
+  const double atoms = max<Index>(particles().size(), 1);
+  double potential = totals.potential / atoms;
+  double pressure = (2 * totals.kinetic + totals.virial) / (box.dimensions * box.volume());
+  if (parameter<bool>("tail_correction")) {
+    // What the pairs beyond the cutoff would add, if g(r) were 1 there.
+    const double density = particles().size() / box.volume();
+    const bool flat = box.dimensions == 2;
+    for (const auto& [law, share] : shares_of_laws()) {
+      const auto power = [reach = law.cutoff / law.sigma](int exponent) { return std::pow(reach, exponent); };
+      const double scale = std::numbers::pi * density * share * law.epsilon * std::pow(law.sigma, box.dimensions);
       potential += scale * (flat ? 0.4 * power(-10) - power(-4) : 8.0 / 9 * power(-9) - 8.0 / 3 * power(-3));
       pressure +=
           scale * density * (flat ? 2.4 * power(-10) - 3 * power(-4) : 32.0 / 9 * power(-9) - 16.0 / 3 * power(-3));
     }
-    return {{"temperature", "ε/k", temperature_of(totals)},
-            {"pressure", box.dimensions == 3 ? "ε/σ³" : "ε/σ²", pressure},
-            {"potential_energy", "ε", potential},
-            {"total_energy", "ε", potential + totals.kinetic / atoms}};
   }
+  return {{"temperature", "ε/k", temperature_of(totals)},
+          {"pressure", box.dimensions == 3 ? "ε/σ³" : "ε/σ²", pressure},
+          {"potential_energy", "ε", potential},
+          {"total_energy", "ε", potential + totals.kinetic / atoms}};
+}
 
-  float typical_speed() const override { return 2; }
+/// Without the thermostat, the total momentum stays zero and is no degree of freedom.
+double LennardJonesModel::temperature_of(const Totals& totals) const {
+  const double free = static_cast<double>(particles().size()) - (thermostatted() ? 0 : 1);
+  return free > 0 ? 2 * totals.kinetic / (particles().box().dimensions * free) : 0;
+}
 
- private:
-  bool thermostatted() const { return parameter<bool>("thermostat"); }
-  double power(int exponent) const { return std::pow(cutoff(), exponent); }
-
-  /// Without the thermostat, the total momentum stays zero and is no degree of freedom.
-  double temperature_of(const Totals& totals) const {
-    const double free = static_cast<double>(particles().size()) - (thermostatted() ? 0 : 1);
-    return free > 0 ? 2 * totals.kinetic / (particles().box().dimensions * free) : 0;
+void LennardJonesModel::set_temperature() {
+  const Motion motion(particles());
+  const Index count = particles().size();
+  if (totals_of(particles()).kinetic == 0) {
+    launch(device(), {"velocities"}, count, DrawVelocities{motion, parameter<std::uint64_t>("seed")});
   }
+  Totals totals = totals_of(particles());
+  const Vec3d drift = totals.momentum / max(totals.mass, 1.0);
+  totals.kinetic -= dot(drift, totals.momentum) / 2;
+  const double now = count > 1 ? temperature_of(totals) : 0;
+  const double factor = now > 0 ? std::sqrt(parameter("temperature") / now) : 0;
+  launch(device(), {"velocities"}, count,
+         ShiftAndScale{motion.velocities.current, drift.as<float>(), static_cast<float>(factor)});
+}
 
-  void set_temperature() {
-    const Motion motion(particles());
-    const Index count = particles().size();
-    if (totals_of(particles()).kinetic == 0) {
-      launch(device(), {"velocities"}, count, DrawVelocities{motion, parameter<std::uint64_t>("seed")});
-    }
-    Totals totals = totals_of(particles());
-    const Vec3d drift = totals.momentum / max(totals.mass, 1.0);
-    totals.kinetic -= dot(drift, totals.momentum) / 2;
-    const double now = count > 1 ? temperature_of(totals) : 0;
-    const double factor = now > 0 ? std::sqrt(parameter("temperature") / now) : 0;
-    launch(device(), {"velocities"}, count,
-           ShiftAndScale{motion.velocities.current, drift.as<float>(), static_cast<float>(factor)});
-  }
-
-  const Packed* forces_;
-};
-
-void declare(Settings& settings) {
+void LennardJonesModel::declare(Settings& settings, bool with_cutoff) {
   constexpr auto flag = Parameter::Kind::flag;
   declare_population(settings, 32000);
   settings.declare({.name = "density",
@@ -214,12 +216,14 @@ void declare(Settings& settings) {
                     .value = 1.44,
                     .allowed = {0, 1000},
                     .slider = {0, 5}});
-  settings.declare({.name = "cutoff",
-                    .unit = "σ",
-                    .help = "Atoms closer than this are neighbours, and feel each other.",
-                    .value = 2.5,
-                    .allowed = {0.5, 20},
-                    .slider = {1.1, 5}});
+  if (with_cutoff) {
+    settings.declare({.name = "cutoff",
+                      .unit = "σ",
+                      .help = "Atoms closer than this are neighbours, and feel each other.",
+                      .value = 2.5,
+                      .allowed = {0.5, 20},
+                      .slider = {1.1, 5}});
+  }
   declare_timestep(settings, 0.005);
   settings.declare({.name = "thermostat",
                     .help = "Hold the temperature by Langevin friction and noise. Without it, energy is conserved.",
@@ -238,18 +242,23 @@ void declare(Settings& settings) {
                     .kind = flag});
 }
 
-Layout lay_out(const Recipe& recipe) {
+Layout LennardJonesModel::lay_out(const Recipe& recipe, double cutoff) {
   const auto count = recipe.settings.get<Index>("particles");
   Layout layout =
       recipe.regions.empty() && !recipe.points ? fill_box_with_crystal(recipe.box, count) : fill_regions(recipe, count);
-  layout.scale(scale_for_density(layout.box, count, recipe.settings));
+  layout.scale(scale_for_density(layout.box, count, recipe.settings, cutoff));
   return layout;
 }
 
-}  // namespace
-
 ModelType lennard_jones_model() {
-  return {"lennard-jones", "σ", "τ", 0, false, declare, lay_out, make_model<LennardJones>};
+  return {"lennard-jones",
+          "σ",
+          "τ",
+          0,
+          false,
+          [](Settings& settings) { LennardJonesModel::declare(settings, true); },
+          [](const Recipe& recipe) { return LennardJonesModel::lay_out(recipe, recipe.settings.get("cutoff")); },
+          make_model<LennardJonesModel>};
 }
 
 Totals lennard_jones_totals(const Search& search) {

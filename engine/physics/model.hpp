@@ -16,13 +16,22 @@ struct Reading {
   double value;
 };
 
-/// One radius for all, or a column of them.
+/// The most species that a model tells apart.
+inline constexpr int most_model_species = 4;
+
+/// One radius for all, one for each species, or a column of them.
 struct Radii {
   float common = 0.5F;
   const Packed* each = nullptr;  ///< deprecated: declare a column "radius"
   ColumnView column;
+  ColumnView species;
+  float of_species[most_model_species] = {};
 
   CELLGLASS_HD float operator[](Index i) const {
+    if (species) {
+      const int own = species.at<int>(i);
+      return own == 0 ? of_species[0] : own == 1 ? of_species[1] : own == 2 ? of_species[2] : of_species[3];
+    }
     return column ? column.at(i) : each != nullptr ? each[i].scalar : common;
   }
 };

@@ -15,7 +15,7 @@ std::span<const ModelType> model_types() {
   static const std::array types{
       CELLGLASS_REGISTERED(ModelType, lennard_jones_model), CELLGLASS_REGISTERED(ModelType, grains_model),
       CELLGLASS_REGISTERED(ModelType, sph_model),           CELLGLASS_REGISTERED(ModelType, flock_model),
-      CELLGLASS_REGISTERED(ModelType, still_model),
+      CELLGLASS_REGISTERED(ModelType, still_model),         CELLGLASS_REGISTERED(ModelType, mixture_model),
   };
   return types;
 }
@@ -37,6 +37,7 @@ ModelProbe::ModelProbe(const Recipe& recipe)
   const Buffer<Clock> clock(device_, "flags", 1);
   recipe.type().make({particles_, recipe.settings, layout_, clock.data()});
   declare_tallies(particles_);
+  if (recipe.data_of_points()) particles_.attach(recipe.data);
 }
 
 std::size_t ModelProbe::attribute_bytes() const {

@@ -8,6 +8,7 @@
 #include "engine/core/parameters.hpp"
 #include "engine/physics/obstacles.hpp"
 #include "engine/search/options.hpp"
+#include "engine/space/particle_data.hpp"
 
 namespace cellglass {
 
@@ -27,8 +28,15 @@ struct Recipe {
   std::shared_ptr<const ModelType> outside_model;
   std::vector<StructureType> structures;
 
+  /// What the file says about those points. It is ignored unless it is of as many.
+  std::shared_ptr<const ParticleData> data;
+
   /// Throws InputError for an unknown model.
   const ModelType& type() const;
+  /// Null unless it goes with the points.
+  std::shared_ptr<const ParticleData> data_of_points() const {
+    return points && data && data->count == points->size() ? data : nullptr;
+  }
 };
 
 /// A recipe at its real size.
@@ -36,6 +44,7 @@ struct Layout {
   Box box;
   Obstacles obstacles;
   std::vector<Vec3d> points;
+  std::shared_ptr<const ParticleData> data;
 
   void scale(double factor);
 };

@@ -117,6 +117,7 @@ struct SplatSmall {
     ball.radius = max(std::abs(sphere.radius) * lens.radius_scale * shrink, (Birds ? 3 : 0.75F) * pixel);
     ball.is_lit = sphere.radius < 0 || (!isolated && role >= Role::neighbour);
     const bool in_front = -ball.centre.z - ball.radius >= lens.near_plane;  // false for NaN
+    if (sphere.radius == 0) return false;                                   // filtered out
     if (!in_front || ball.is_lit) return in_front;
     if (!isolated) return apply(lens.cut, sphere.centre) + ball.radius <= 0 && apply(lens.clip, sphere.centre) <= 0;
     const float behind = apply(lens.view[2], selected.vector) - ball.centre.z;

@@ -34,6 +34,7 @@ HWY_INLINE hn::Vec<Tag> load_every_fourth(Tag tag, const PositionOf& position_of
 /// From one candidate in each lane to the probe. It rounds exactly as Space and Cutoff do.
 struct Separations {
   hn::Vec<Floats> x, y, z, squared;
+  hn::Vec<Words> ids;
 
   template <class PositionOf>
   HWY_INLINE Separations(const Probe& probe, const PositionOf& position_of) {
@@ -50,6 +51,7 @@ struct Separations {
     x = along(probe, 0, hn::BitCast(words, hn::InterleaveLower(pairs, xy_ab, xy_cd)));
     y = along(probe, 1, hn::BitCast(words, hn::InterleaveUpper(pairs, xy_ab, xy_cd)));
     z = along(probe, 2, hn::BitCast(words, hn::InterleaveLower(pairs, z_ab, z_cd)));
+    ids = hn::BitCast(words, hn::InterleaveUpper(pairs, z_ab, z_cd));
     squared = x * x + (y * y + z * z);
   }
 

@@ -36,6 +36,8 @@ struct ColumnView {
   const Position* ids = nullptr;  ///< only if the attribute is kept by id
 
   CELLGLASS_HD explicit operator bool() const { return first != nullptr; }
+  /// For particles that lie in the order of these positions, if the column is kept by id.
+  void follow(const Position* positions) { ids = ids != nullptr ? positions : nullptr; }
 
   template <class Real = float>
   CELLGLASS_HD Real at(Index i, int component = 0) const {

@@ -80,7 +80,7 @@ void Particles::declare(Attribute attribute, const std::optional<ColumnList>& co
     if (columns) old->columns = *columns;
     return;
   }
-  attribute.current = {*device_, attribute.name, size_ * attribute.width};
+  attribute.current = {*device_, attribute.label, size_ * attribute.width};
   if (attribute.kind == Kind::carried) attribute.next = {*device_, attribute.name, size_ * attribute.width};
   attributes_.push_back(std::move(attribute));
 }
@@ -151,7 +151,7 @@ std::vector<Vec3d> Particles::points() const {
 std::vector<std::byte> Particles::bytes_by_id(std::string_view name) const {
   const Attribute& a = declared(name);
   std::vector<std::byte> values = a.current.download();
-  if (a.kind == Kind::by_id) return values;
+  if (a.is_by_id()) return values;
   const std::vector<Position> current = download(*device_, positions().current, size_);
   std::vector<std::byte> ordered(values.size());
   for (Index i = 0; i < size_; ++i) std::memcpy(&ordered[current[i].id * a.width], &values[i * a.width], a.width);
@@ -163,7 +163,7 @@ void Particles::assign_by_id(std::string_view name, std::span<const std::byte> v
   if (values.size() != a.current.size())
     throw InputError("the values of '" + std::string(name) + "' have the wrong size");
   std::vector<std::byte> ordered(values.begin(), values.end());
-  if (a.kind != Kind::by_id && name != "position") {
+  if (!a.is_by_id() && name != "position") {
     const std::vector<Position> current = download(*device_, positions().current, size_);
     for (Index i = 0; i < size_; ++i) std::memcpy(&ordered[i * a.width], &values[current[i].id * a.width], a.width);
   }

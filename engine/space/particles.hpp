@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string_view>
 
 #include "engine/compat/conventions.hpp"
 #include "engine/device/buffer.hpp"
 #include "engine/space/carrier.hpp"
 #include "engine/space/column.hpp"
+#include "engine/space/particle_data.hpp"
 
 namespace cellglass {
 
@@ -70,6 +72,20 @@ class Particles {
     return find<T>(name);
   }
 
+  /// An annotation whose name is only known as the program runs.
+  template <class T>
+  T* annotate_as(const std::string& name) {
+    const char* kept = names_.insert(name).first->c_str();
+    declare({kept, sizeof(T), Kind::annotation, {}, {}, scalar_type_of<T>(), {ColumnInfo::of<T>(kept)}, "measures"},
+            {});
+    return find<T>(name);
+  }
+
+  /// Waits, and replaces what a file says about the particles, or takes it away. Its columns and `species` become
+  /// columns here, in 32 bits, unless a model has one of the same name. They are no part of the state.
+  void attach(std::shared_ptr<const ParticleData> data);
+  const std::shared_ptr<const ParticleData>& data() const { return data_; }
+
   /// The current array of an attribute, or null if nobody has declared it.
   template <class T>
   T* find(std::string_view name) const {
@@ -128,7 +144,7 @@ class Particles {
   /// Waits, and writes an attribute's current array from values in id order. Positions put the particles in id order.
   void assign_by_id(std::string_view name, std::span<const std::byte> values);
 
-  enum class Kind : std::uint8_t { carried, by_id, derived, annotation };
+  enum class Kind : std::uint8_t { carried, by_id, derived, annotation, from_file };
   struct Attribute {
     const char* name;
     std::size_t width;
@@ -136,8 +152,11 @@ class Particles {
     Buffer<std::byte> current, next;
     ScalarType scalar;
     ColumnList columns;
+    const char* label = name;  ///< in the accounts of memory, which outlive the particles
 
     bool lasts() const { return kind == Kind::carried || kind == Kind::by_id; }
+    bool is_by_id() const { return kind == Kind::by_id || kind == Kind::from_file; }
+    bool is_state() const { return kind != Kind::annotation && kind != Kind::from_file; }
   };
   std::span<const Attribute> attributes() const { return attributes_; }
 
@@ -162,6 +181,8 @@ class Particles {
   }
   void declare(Attribute attribute, const std::optional<ColumnList>& columns);
   std::pair<const Attribute*, const ColumnInfo*> find_column(std::string_view name) const;
+  template <class T, class ValueAt>
+  void attach_column(const std::string& name, int components, const ValueAt& value_at);
   Carrier carrier_of_group(int group, bool to_next) const;
   void gather(const char* label, int first_group, const Index* order, const std::uint32_t* only_if, bool to_next);
 
@@ -169,6 +190,8 @@ class Particles {
   Box box_;
   Index size_;
   std::vector<Attribute> attributes_;
+  std::set<std::string> names_;  ///< of the attributes that have none in the source
+  std::shared_ptr<const ParticleData> data_;
   std::uint64_t arrangement_ = 0;
   bool next_is_current_ = false;
 };

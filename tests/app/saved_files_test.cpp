@@ -46,6 +46,15 @@ TEST_F(SavedFiles, CheckpointVersion1OfAFileThatHasGone) {
   EXPECT_EQ(simulation.state_hash(), 0x45cca824ce27e5d2ULL) << "as the run that saved it reported";
 }
 
+TEST_F(SavedFiles, CheckpointVersion2) {
+  const Scene scene = load_scene(path_of("checkpoint-2.state"));
+  Simulation simulation(scene.recipe);
+  resume_if_saved(simulation, scene);
+  EXPECT_EQ(simulation.particles().column_by_id("species"), (std::vector<double>{1, 0, 1}));
+  EXPECT_EQ(simulation.particles().column_by_id("charge"), (std::vector<double>{1, -2, 1}));
+  EXPECT_EQ(simulation.state_hash(), 0x0f5ed578e5f5d4b8ULL) << "as the run that saved it reported";
+}
+
 TEST_F(SavedFiles, LessonVersion1) {
   const LessonStep step = load_lesson(path_of("lesson-1.toml"), panel_names()).steps.at(0);
   EXPECT_EQ(step.scene.value_or(Scene()).display.get("selected"), 2);

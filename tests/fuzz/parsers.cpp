@@ -9,7 +9,7 @@
 #include "app/lessons/lesson.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/io/checkpoint.hpp"
-#include "engine/io/trajectory.hpp"
+#include "engine/io/formats.hpp"
 #include "engine/simulation.hpp"
 #include "tests/fuzz/lab.hpp"
 
@@ -31,6 +31,8 @@ std::optional<std::vector<Vec3d>> points_of(Trajectory& trajectory, std::size_t 
   try {
     Frame frame = trajectory.read(index);
     for (const Vec3d& point : frame.points) require(std::isfinite(dot(point, point)), "points are finite");
+    for (const DataColumn& column : frame.data.columns)
+      require(column.values.size() == frame.points.size() * column.components, "a column has a value for each point");
     return std::move(frame.points);
   } catch (const InputError& error) {
     require(std::string_view(error.what()).starts_with(trajectory.path().string()), "a message names its file");
@@ -38,8 +40,8 @@ std::optional<std::vector<Vec3d>> points_of(Trajectory& trajectory, std::size_t 
   }
 }
 
-template <auto open>
 void fuzz_trajectory(std::string_view bytes) {
+  static const auto open = format_named(std::getenv("CELLGLASS_FUZZ_TARGET")).open;
   const Path path = file_of(bytes);
   const auto forwards = open(path, {});
   const auto backwards = open(path, {});
@@ -76,23 +78,16 @@ void fuzz_lesson(std::string_view bytes) {
 }
 
 auto chosen_target() {
-  const std::map<std::string, void (*)(std::string_view)> targets{{"xyz", fuzz_trajectory<open_xyz>},
-                                                                  {"dump", fuzz_trajectory<open_lammps_dump>},
-                                                                  {"data", fuzz_trajectory<open_lammps_data>},
-                                                                  {"gro", fuzz_trajectory<open_gro>},
-                                                                  {"pdb", fuzz_trajectory<open_pdb>},
-                                                                  {"dcd", fuzz_trajectory<open_dcd>},
-                                                                  {"xtc", fuzz_trajectory<open_xtc>},
-                                                                  {"delimited", fuzz_trajectory<open_delimited>},
-                                                                  {"npy", fuzz_trajectory<open_npy>},
-                                                                  {"checkpoint", fuzz_checkpoint},
+  const std::map<std::string, void (*)(std::string_view)> targets{{"checkpoint", fuzz_checkpoint},
                                                                   {"scene", fuzz_scene},
                                                                   {"lesson", fuzz_lesson},
                                                                   {"ptx", lab::fuzz_ptx},
                                                                   {"exercise", lab::fuzz_exercise}};
   const char* name = std::getenv("CELLGLASS_FUZZ_TARGET");
-  require(name != nullptr && targets.contains(name), "CELLGLASS_FUZZ_TARGET names a parser");
-  return targets.at(name);
+  require(name != nullptr, "CELLGLASS_FUZZ_TARGET names a parser");
+  if (targets.contains(name)) return targets.at(name);
+  format_named(name);
+  return fuzz_trajectory;
 }
 
 }  // namespace

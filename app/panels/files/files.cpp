@@ -59,14 +59,16 @@ void draw_browser(Context& context) {
 
 using What = command::Save::What;
 
-/// `ending` replaces the extension of the name that was typed.
+/// `ending` replaces the extension of the name that was typed, unless that chooses another format for particles.
 void save_button(Context& context, const char* label, const char* help, const char* ending, What what) {
   flow(ImGui::CalcTextSize(label).x + em());
   const bool pressed = button(label, help);
   remember_place(context, label);
   if (!pressed) return;
   ViewState& view = context.view;
-  const Path path = (view.folder / view.save_path).replace_extension() += ending;
+  Path path = (view.folder / view.save_path).replace_extension() += ending;
+  const Path typed = Path(view.save_path).extension();
+  if (path.extension() == ".xyz" && (typed == ".gsd" || typed == ".csv")) path.replace_extension(typed);
   context.send(command::Save{what, path, std::exchange(view.replace_saved, false)});
 }
 
@@ -81,15 +83,17 @@ void draw_files(Context& context) {
               What::scene);
   save_button(context, "Checkpoint", "The scene and every particle's state, to carry on from.", ".state",
               What::checkpoint);
-  save_button(context, "Particles", "Export the positions and every other column, as extended XYZ.", ".xyz",
-              What::particles);
+  save_button(
+      context, "Particles",
+      "Export the positions and every other column, as extended XYZ, or as the .gsd or .csv that the name ends in.",
+      ".xyz", What::particles);
   save_button(context, "Pairs", "Export every pair of neighbours, as CSV.", "-pairs.csv", What::pairs);
   if (const std::optional<std::size_t> frames = context.viewer.trajectory_frames) {
     flow(em(8));
     if (button(std::format("Stop at {} frames###stop", *frames).c_str(), "Finish the trajectory.", true))
       context.send(command::FinishTrajectory());
   } else {
-    save_button(context, "Trajectory", "Export every frame from now on, as extended XYZ.", "-trajectory.xyz",
+    save_button(context, "Trajectory", "Export every frame from now on, in the same way.", "-trajectory.xyz",
                 What::trajectory);
   }
   {

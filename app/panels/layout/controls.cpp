@@ -1,6 +1,7 @@
 // The scene chooser, and a control for every parameter that is declared.
 #include "app/panels/layout/bars.hpp"
 #include "app/panels/widgets/widgets.hpp"
+#include "engine/physics/mixture.hpp"
 
 namespace cellglass {
 namespace {
@@ -24,6 +25,13 @@ bool applies(const Context& context, const Parameter& parameter) {
   if (parameter.group == Parameter::Group::search) return session.structure.uses(name);
   if (name == "particles") return !session.scene.file;
   if (name == "damping_time") return context.parameter("thermostat").value != 0;
+  if (name == "radius") return context.parameter("size_by").text() != "radius";
+  if (session.scene.recipe.model == "mixture") {
+    if (name.starts_with("share_"))
+      return !session.scene.file && name.back() - 'a' < context.parameter("species").value;
+    if (name.starts_with("epsilon_") || name.starts_with("sigma_") || name.starts_with("cutoff_"))
+      return false;  // in the table
+  }
   if (name == "arrows") return !session.scene.is_still();
   if (name == "clip_at" && context.parameter("clip").value == 0) return false;
   constexpr std::array only_in_3d{"slice_axis", "slice", "cut_away", "orthographic", "clip", "clip_at", "up", "floor"};
@@ -49,6 +57,40 @@ void draw_group(Context& context, const Settings& settings, Parameter::Group gro
   for (const Parameter& parameter : settings.all()) {
     if (parameter.group == group && applies(context, parameter)) parameter_control(context, parameter.name);
   }
+}
+
+/// A mixture's ε, σ and cutoff, with a row for each pair of species.
+void draw_pair_table(Context& context) {
+  if (!context.session.data || !ImGui::BeginTable("pairs", 4, ImGuiTableFlags_NoPadInnerX)) return;
+  const std::vector<std::string>& names = context.session.data->species;
+  ImGui::TableSetupColumn("pair", ImGuiTableColumnFlags_WidthFixed, em(2.4F));
+  for (const char* title : {"pair", "ε", "σ", "cutoff"}) {
+    ImGui::TableNextColumn();
+    muted(title);
+  }
+  for (int one = 0; one < std::ssize(names); ++one) {
+    for (int other = one; other < std::ssize(names); ++other) {
+      ImGui::TableNextColumn();
+      ImGui::AlignTextToFramePadding();
+      muted(shortened(names[one] + '-' + names[other], em(2.4F)));
+      for (const char* what : {"epsilon", "sigma", "cutoff"}) {
+        ImGui::TableNextColumn();
+        Parameter cell = context.parameter(pair_parameter(what, one, other));
+        cell.unit.clear();
+        if (const auto value = edit_parameter(context, cell, room().x - 2))
+          context.send(command::Set{cell.name, *value, !ImGui::IsItemActivated()});
+      }
+    }
+  }
+  ImGui::EndTable();
+}
+
+void draw_series_button(Context& context) {
+  const std::optional<FileSource>& file = context.session.scene.file;
+  if (!file || file->series.empty()) return;
+  if (button("Play the series", "Open " + file->series.filename().string() + " as one trajectory."))
+    context.send(command::OpenFileAs{file->series, file->reading});
+  remember_place(context, "Play the series");
 }
 
 void draw_scene_chooser(Context& context) {
@@ -100,10 +142,14 @@ void draw_controls(Context& context) {
   const Settings& settings = session.scene.recipe.settings;
   if (section(context, "Scene", "Which scene, how large, and what the mouse does in it.")) {
     draw_scene_chooser(context);
+    draw_series_button(context);
     draw_group(context, settings, scene);
     session.scene.is_still() ? draw_model_chooser(context) : draw_tool_chooser(context);
   }
-  if (section(context, "Physics", "The model's parameters.")) draw_group(context, settings, physics);
+  if (section(context, "Physics", "The model's parameters.")) {
+    draw_group(context, settings, physics);
+    if (session.scene.recipe.model == "mixture") draw_pair_table(context);
+  }
   if (section(context, "Search", "How neighbours are found.")) draw_group(context, settings, search);
   if (section(context, "Display", "What the colours and the overlay show.")) draw_display(context, true);
   if (section(context, "Picture", "How the particles are drawn, lit and viewed.", false)) draw_display(context, false);

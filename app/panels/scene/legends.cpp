@@ -1,5 +1,6 @@
 #include "app/panels/scene/legends.hpp"
 
+#include "app/panels/explore/picked.hpp"
 #include "app/panels/links/pointing.hpp"
 #include "app/panels/scene/lab_marks.hpp"
 #include "app/panels/scene/scene_labels.hpp"
@@ -69,6 +70,10 @@ std::vector<CardLine> selection_lines(const Context& context) {
        : structure.has_cells       ? "no cells visited: it reads its list"
                                    : "this structure has no cells",
        colours.muted}};
+  constexpr std::size_t most_values = 4;  // the Columns panel has them all
+  auto values = file_values_of(context.session, selection.id);
+  values.resize(std::min(values.size(), most_values));
+  for (const auto& [name, value] : values) lines.push_back({shortened(std::format("{}: {}", name, value), em(16))});
   if (selection.images > 0)
     lines.push_back({std::format("periodic images drawn: {}", with_commas(selection.images)), colours.muted * 0.6F});
   return lines;
@@ -90,6 +95,27 @@ std::vector<CardLine> lit_lines(const Context& context) {
     }
   }
   return lines;
+}
+
+/// A dot and a name for each, in a row that ends at `end`. False if they would be wider than `most`.
+bool draw_species_key(const Context& context, ImVec2 end, float most) {
+  if (!context.session.data) return false;
+  const std::vector<std::string>& names = context.session.data->species;
+  const auto width_of = [](const std::string& name) { return em(1.5F) + ImGui::CalcTextSize(name.c_str()).x; };
+  ImVec2 size(em(0.3F), em(1.3F));
+  for (const std::string& name : names) size.x += width_of(name);
+  if (size.x > most) return false;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(end - size, end, packed(context.colours.panel, 0.85F), em(0.3F));
+  const std::vector<SpeciesStyle> styles = species_styles(*context.session.data);
+  ImVec2 at = end - size + ImVec2(em(0.3F), em(0.15F));
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    list.AddCircleFilled(at + ImVec2(em(0.4F), em(0.5F)), em(0.33F), packed(rgb(styles[k].colour)));
+    list.AddCircle(at + ImVec2(em(0.4F), em(0.5F)), em(0.33F), packed(context.colours.muted));
+    list.AddText(at + ImVec2(em(0.95F), 0), packed(context.colours.ink), shaped(names[k]).c_str());
+    at.x += width_of(names[k]);
+  }
+  return true;
 }
 
 /// From the bottom right corner, leftwards if there is room and otherwise upwards.
@@ -123,8 +149,9 @@ void draw_colour_legends(const Context& context, const Appearance& appearance, I
                                                          : with_unit(colour, appearance.colour_unit),
                   appearance.particle_range);
   }
+  if (colour == "species" && draw_species_key(context, at + card, at.x + card.x - corner.x - em(11))) return;
   const Type small(small_type);
-  const std::string words = "coloured by " + colour;
+  const std::string words = colour == "colour" ? "the file's colours" : "coloured by " + colour;
   const ImVec2 extent = ImGui::CalcTextSize(words.c_str()) + margin * 2;
   list.AddRectFilled(at + card - extent, at + card, packed(context.colours.panel, 0.85F), em(0.3F));
   list.AddText(at + card - extent + margin, ink, words.c_str());
@@ -138,6 +165,13 @@ void draw_legends(Context& context, const Appearance& appearance, ImVec2 corner,
   ImVec2 at = corner + ImVec2(em(0.3F), em(0.3F));
   if (damage_on_show(context) != nullptr)
     at.y += draw_card(context, at, {{"your kernel's mistakes", context.colours.reject}}, false) + em(0.3F);
+  if (const Parameter& filter = context.parameter("filter_by"); filter.value != 0) {
+    const std::string passed = with_commas(context.session.seen.summary.filtered_in);
+    at.y +=
+        draw_card(context, at,
+                  {{std::format("{} pass the filter on {}", passed, filter.text()), context.colours.muted}}, false) +
+        em(0.3F);
+  }
   const float height = draw_card(context, at, selection_lines(context), true);
   if (height > 0) at.y += height + em(0.3F);
   draw_card(context, at, lit_lines(context), !is_nothing(context.viewer.pinned));

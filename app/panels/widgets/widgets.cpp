@@ -184,7 +184,8 @@ std::optional<double> edit_parameter(Context& context, const Parameter& paramete
     const float column = ImGui::GetCursorPosX() + std::min(em(6.1F), room().x / 2);
     ImGui::AlignTextToFramePadding();
     muted(label);
-    ImGui::SameLine(column);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(column);
   }
   ImGui::SetNextItemWidth(width == 0 ? room().x : width);
 

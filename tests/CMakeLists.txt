@@ -27,6 +27,10 @@ function(cellglass_tests name folder)
     target_precompile_headers(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
   endif()
   target_compile_options(${name} PRIVATE ${light_optimisation})
+  if(CELLGLASS_SANITIZE)
+    # It would double the time to compile assertions. The libraries, and the tests' own kernels, keep it.
+    target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=undefined$<COMMA>float-cast-overflow>")
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 ${ARGN})
 endfunction()
 

@@ -18,8 +18,6 @@ class BinaryFile {
 
   void report_to(const Progress& progress) { bytes_.report_to(progress); }
   void report() const { bytes_.report(); }
-  /// For a library that reads the file by itself.
-  void report(double share) const { bytes_.report(share); }
   void set_order(std::endian order) { order_ = order; }
 
   std::int64_t size() const { return size_; }

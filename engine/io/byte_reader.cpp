@@ -19,8 +19,8 @@ ByteReader::ByteReader(const Path& path)
   size_ = static_cast<double>(file_size(path));
 }
 
-void ByteReader::report(double share_done) const {
-  if (progress_) progress_(share_done, task_);
+void ByteReader::report() const {
+  if (progress_) progress_(share(), task_);
 }
 
 double ByteReader::share() const {

@@ -19,8 +19,7 @@ class ByteReader {
 
   /// The listener is called before each read, so if it throws, nothing has been consumed.
   void report_to(const Progress& progress) { progress_ = progress; }
-  void report() const { report(share()); }
-  void report(double share_done) const;
+  void report() const;
   /// Of the file as it is stored, from 0 to 1.
   double share() const;
 

@@ -29,10 +29,11 @@ std::string csv_heading(const std::string& name, int components, int c) {
 /// OVITO takes `velo` for the velocity. ASE takes only `momenta`, which it divides by `masses` or else by the element's
 /// mass, which for X is 1.
 void add_momenta(const ExportedFrame& frame, ExportedColumns& columns) {
-  if (columns[0].name != "velocity") return;
-  columns[0].name = "velo";
+  const auto velocity = column_called(columns, "velocity");
+  if (velocity == columns.end()) return;
+  velocity->name = "velo";
   if (column_called(columns, "momenta") != columns.end()) return;
-  ExportedFrame::Column momenta = columns[0];
+  ExportedFrame::Column momenta = *velocity;
   momenta.name = "momenta";
   const bool has_masses = column_called(columns, "masses") != columns.end();
   if (has_masses || frame.data->has_elements()) {
@@ -41,7 +42,7 @@ void add_momenta(const ExportedFrame& frame, ExportedColumns& columns) {
     for (std::size_t k = 0; k < momenta.values.size(); ++k) momenta.values[k] *= masses[k / 3];
     if (!has_masses) columns.push_back({"masses", ScalarType::f64, 1, masses});
   }
-  columns.insert(columns.begin() + 2, std::move(momenta));
+  columns.insert(frame.velocities.empty() ? columns.end() : columns.begin() + 2, std::move(momenta));
 }
 
 /// ASE refuses a species that is no element. Those are written as X, and named in a column of their own.

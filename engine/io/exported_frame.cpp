@@ -74,12 +74,11 @@ std::vector<ExportedFrame::Column> ExportedFrame::all_columns() const {
     Column& velocity = all.emplace_back("velocity", ScalarType::f32, 3);
     for (const Packed& one : velocities)
       velocity.values.insert(velocity.values.end(), {one.vector.x, one.vector.y, one.vector.z});
-  } else if (given_velocity != nullptr) {
-    all.push_back(of_file(*given_velocity, "velocity"));
   }
   Column& neighbours = all.emplace_back("neighbours", ScalarType::i32, 1);
   for (const Tally& tally : tallies) neighbours.values.push_back(tally.neighbours);
   all.insert(all.end(), columns.begin(), columns.end());
+  if (velocities.empty() && given_velocity != nullptr) all.push_back(of_file(*given_velocity, "velocity"));
 
   std::set<std::string> taken{
       "x", "y", "z", "pos", "positions", "frame", "timestep", "species", "species_name", "velo", "velocity"};

@@ -32,7 +32,7 @@ struct ExportedFrame {
   ExportedFrame(const Search& search, const Clock& now, const Recipe& recipe,
                 std::span<const std::string> measures = {}, double bond_length = 0);
 
-  /// Every column of numbers, under a heading that no other has: the velocity if there is one, and `neighbours`; then
+  /// Every column of numbers, under a heading that no other has: the model's velocity, and `neighbours`; then
   /// `columns`; and then the file's. One of the file's whose heading is taken gets `file_` in front.
   std::vector<Column> all_columns() const;
 };

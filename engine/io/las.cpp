@@ -1,5 +1,5 @@
 // Laser scans in the ASPRS's LAS format, versions 1.0 to 1.4, and in LAZ, whose records laz-perf unpacks.
-#include <lazperf/readers.hpp>
+#include <lazperf/lazperf.hpp>
 
 #include "engine/io/single_frame.hpp"
 
@@ -47,7 +47,10 @@ class Las final : public SingleFrame {
     for (std::size_t k = 0; k < 3; ++k)
       axes[k] = {"", 4 * k, {'i', 4}, 0, 0, at<double>(131 + 8 * k), at<double>(155 + 8 * k)};
     std::vector<Field> fields = standard_fields(format);
-    add_extra_fields(record_sizes[format], size, fields);
+    const auto [extras, extras_end] = find_record("LASF_Spec", 4);
+    std::size_t offset = record_sizes[format];
+    for (std::int64_t place = extras; place + 192 <= extras_end; place += 192)
+      offset = add_extra(place, offset, size, fields);
     std::vector<std::vector<double>*> values(fields.size());
     std::ranges::transform(fields, values.begin(), [&](const Field& field) {
       return &columns.add(field.name, 1, field.type.is_integer() && field.scale == 1 && field.shift == 0);
@@ -85,20 +88,21 @@ class Las final : public SingleFrame {
     return fields;
   }
 
-  /// One of the variable-length records after the header may describe the bytes that follow the standard fields.
-  void add_extra_fields(std::size_t offset, std::size_t size, std::vector<Field>& fields) {
+  /// The start and end of the contents of one of the variable-length records after the header; zeros if there is none
+  /// such.
+  std::pair<std::int64_t, std::int64_t> find_record(std::string_view user, int id) {
     std::int64_t place = at<std::uint16_t>(94);
     for (auto left = at<std::uint32_t>(100); left > 0; --left) {
       file().go_to(place + 2);
-      const bool is_standard = file().take_bytes(16).starts_with("LASF_Spec");
+      const bool is_theirs = file().take_bytes(16).starts_with(user);
       const std::int64_t end = place + 54 + at<std::uint16_t>(place + 20);
-      const bool describes_extras = is_standard && at<std::uint16_t>(place + 18) == 4;
-      for (place += 54; describes_extras && place + 192 <= end; place += 192)
-        offset = add_extra(place, offset, size, fields);
+      if (is_theirs && at<std::uint16_t>(place + 18) == id) return {place + 54, end};
       place = end;
     }
+    return {};
   }
 
+  /// From the description of some bytes that follow the standard fields. Returns the offset of the next.
   std::size_t add_extra(std::int64_t place, std::size_t offset, std::size_t size, std::vector<Field>& fields) {
     const int code = at<std::uint8_t>(place + 2) - 1;
     const auto options = file().take<std::uint8_t>();
@@ -117,6 +121,8 @@ class Las final : public SingleFrame {
 
   /// LAZ has no checksum, and damage unpacks as wild points. So they are held to the header's bounds, loosely.
   void unpack(std::int64_t stated, int format, std::size_t size, const std::function<Vec3d(const char*)>& add) {
+    constexpr std::size_t largest_record = 256;  // each extra byte has tables of its own
+    if (size > largest_record) throw InputError("its packed records are over the limit of 256 bytes");
     if (format == 4 || format == 5 || format >= 9)
       throw InputError("LAZ with waveforms cannot be unpacked; save it as LAS");
     Vec3d high;
@@ -125,23 +131,27 @@ class Las final : public SingleFrame {
       high[axis] = at<double>(179 + 16 * axis);
       low[axis] = file().take<double>();
     }
-    check_chunk_table();
+    const std::int64_t packing = find_record("laszip encoded", 22204).first;
+    if (packing == 0 || at<std::uint16_t>(packing) != (format < 6 ? 2 : 3))
+      throw InputError("its points are not packed in chunks, as LAZ's are");
+    const auto chunk_size = at<std::uint32_t>(packing + 12);
+    if (format < 6 && (chunk_size == 0 || chunk_size == UINT32_MAX))
+      throw InputError("its chunks are of no fixed size; save it as LAS");
+    file().go_to(at<std::uint32_t>(96) +
+                 std::int64_t{8});  // past the place of the table of chunks, which is not needed
     if (stated / 100 > file().size()) throw InputError(std::format("the file ends before its {} points", stated));
     const std::size_t count = file().atom_count(stated, 0);
-    if (count == 0) return;
-    std::optional<lazperf::reader::named_file> reader;
-    const auto in_library = [](const auto& work) {
-      try {
-        work();
-      } catch (const std::exception& error) {
-        throw InputError(std::format("its packed points are damaged: {}", error.what()));
-      }
-    };
-    in_library([&] { reader.emplace(path().string()); });
+
+    const auto feed = [&](unsigned char* to, std::size_t bytes) { std::ranges::copy(file().take_bytes(bytes), to); };
+    lazperf::las_decompressor::ptr chunk;
     std::string record(size, '\0');
-    for (std::size_t k = 0; k < count; ++k) {
-      if (k % 8192 == 0) file().report(static_cast<double>(k) / static_cast<double>(count));
-      in_library([&] { reader->readPoint(record.data()); });
+    for (std::size_t k = 0, left = 0; k < count; ++k, --left) {
+      if (left == 0) {
+        left = format < 6 ? chunk_size : points_in_layers(format, size);
+        chunk = lazperf::build_las_decompressor(feed, format, size - record_sizes[format]);
+      }
+      if (k % 8192 == 0) file().report();
+      chunk->decompress(record.data());
       const Vec3d point = add(record.data());
       if (high != low && length(point - (high + low) / 2) > length(high - low))
         throw InputError(
@@ -149,12 +159,18 @@ class Las final : public SingleFrame {
     }
   }
 
-  /// The library trusts the table's length, and would ask for any amount of memory.
-  void check_chunk_table() {
-    const auto table = at<std::int64_t>(at<std::uint32_t>(96));
-    if (table < 0 || table > file().size() - 8)
-      throw InputError("its table of chunks is missing: it is cut short, or was never finished");
-    if (at<std::uint32_t>(table + 4) > file().size() / 20) throw InputError("its table of chunks is damaged");
+  /// A chunk of the newer formats is one plain record, its number of points, the size of each layer, and the layers.
+  /// The library would allocate whatever those sizes say.
+  std::size_t points_in_layers(int format, std::size_t size) {
+    const std::int64_t start = file().place();
+    const auto points = at<std::uint32_t>(start + static_cast<std::int64_t>(size));
+    double bytes = 0;
+    for (std::size_t layer = 0; layer < 9 + (format - 6) + (size - record_sizes[format]); ++layer)
+      bytes += file().take<std::uint32_t>();
+    file().skip(bytes, 1);
+    if (points == 0) throw InputError("its packed points are damaged: a chunk is empty");
+    file().go_to(start);
+    return points;
   }
 };
 

@@ -112,6 +112,7 @@ class Poscar final : public TextTrajectory {
       if (words.size() != 3 || !std::ranges::all_of(words, holds_number)) return velocities.clear();
       for (const std::string_view word : words) velocities.push_back(*field_number(word));
     }
+    if (std::ranges::all_of(velocities, [](double v) { return v == 0; })) velocities.clear();  // as after a relaxation
   }
 
   char letter_ = 0;

@@ -4,6 +4,7 @@
 
 #include "engine/io/byte_reader.hpp"
 #include "engine/io/checkpoint.hpp"
+#include "engine/io/delimited_rows.hpp"
 #include "tests/app/disk.hpp"
 
 namespace cellglass {
@@ -108,7 +109,7 @@ TEST(Outputs, HoldWhatTheirNamesSay) {
   const std::string pairs = "i,j\n0,1\n1,2\n";
   json_from(inspect + Words{"--pairs", scratch / "pairs.CSV.GZ", "--export", scratch / "e.csv.gz"});
   EXPECT_EQ(unzipped(scratch / "pairs.CSV.GZ"), pairs);
-  EXPECT_THAT(unzipped(scratch / "e.csv.gz"), testing::StartsWith("frame,id,x,y,z,neighbours\n"));
+  EXPECT_THAT(unzipped(scratch / "e.csv.gz"), testing::StartsWith("frame,id,x,y,z,neighbours,cell\n"));
 
   json_from(inspect + Words{"--pairs", scratch / "pairs.npy"});
   const std::string array = bytes_in(scratch / "pairs.npy");
@@ -153,10 +154,10 @@ TEST(Outputs, GiveVelocitiesUnderTheNamesThatOvitoAndAseRead) {
   std::string header;
   std::getline(std::getline(lines, header), header);
   EXPECT_THAT(header, HasSubstr("Properties=species:S:1:pos:R:3:velo:R:3:neighbours:I:1:momenta:R:3:"
-                                "force:R:3:potential:R:1:virial:R:1:mass:R:1 "));
+                                "force:R:3:potential:R:1:virial:R:1:mass:R:1:cell:I:1 "));
   const Words words(std::istream_iterator<std::string>(lines), {});
-  ASSERT_EQ(words.size(), 256 * 17);
-  for (auto row = words.begin(); row != words.end(); row += 17)
+  ASSERT_EQ(words.size(), 256 * 18);
+  for (auto row = words.begin(); row != words.end(); row += 18)
     EXPECT_EQ(Words(row + 4, row + 7), Words(row + 8, row + 11));
 }
 
@@ -180,7 +181,7 @@ TEST_P(Exports, OfATrajectoryGoThroughItsFrames) {
     json_from(convert + options);
     std::istringstream rows(bytes_in(scratch / "out.csv"));
     std::string counts;
-    for (std::string row; std::getline(rows, row);) counts += row.back();
+    for (std::string row; std::getline(rows, row);) counts += fields_of(row, ',').at(5).back();
     return counts.substr(1);
   };
   EXPECT_EQ(neighbours_from({"--steps", "99", "--every", "1"}), "0011121110");

@@ -98,7 +98,7 @@ TEST_P(OwnData, AnExportedTrajectoryReadsBackWithTheSameEnergyAndRecordsWhole) {
       json_from({"inspect", path, "--frame", "3", "--cutoff", "2.5", "--lj", "--export", scratch / "last.csv"});
   EXPECT_NEAR(read["lj"]["energy"].get<double>() / 500, energy, 1e-5);
   EXPECT_THAT(read_file(scratch / "last.csv", 1 << 20),
-              testing::StartsWith("frame,id,x,y,z,neighbours,force_x,force_y,force_z,potential,virial\n0,0,"));
+              testing::StartsWith("frame,id,x,y,z,neighbours,force_x,force_y,force_z,potential,virial,cell,vx,vy,vz,"));
   EXPECT_EQ(open_trajectory(scratch / "last.csv")->read(0).points.size(), 500);
 
   const nlohmann::json started =

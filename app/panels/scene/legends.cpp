@@ -54,6 +54,7 @@ float draw_card(Context& context, ImVec2 corner, const std::vector<CardLine>& li
   return size.y;
 }
 
+/// A labelled scene fills the picture, so there it is one line.
 std::vector<CardLine> selection_lines(const Context& context) {
   const Selection& selection = context.session.seen.summary.selection;
   if (!context.viewer.appearance.has_selection || selection.index == no_index) return {};
@@ -70,6 +71,11 @@ std::vector<CardLine> selection_lines(const Context& context) {
        : structure.has_cells       ? "no cells visited: it reads its list"
                                    : "this structure has no cells",
        colours.muted}};
+  if (has_room_for_labels(context.session)) {
+    lines[0].words += std::format("; {}; {}", lines[1].words, lines[2].words);
+    lines.resize(1);
+    return lines;
+  }
   constexpr std::size_t most_values = 4;  // the Columns panel has them all
   auto values = file_values_of(context.session, selection.id);
   values.resize(std::min(values.size(), most_values));
@@ -79,7 +85,7 @@ std::vector<CardLine> selection_lines(const Context& context) {
   return lines;
 }
 
-/// A labelled scene fills the picture, so there it is one line.
+/// And so is this.
 std::vector<CardLine> lit_lines(const Context& context) {
   const SessionSnapshot& session = context.session;
   const Pointer at = session.next_stage != 0 ? pointer_of(context.viewer, session) : session.seen.pointer;

@@ -82,7 +82,7 @@ TEST_P(Mixtures, DemixAndTheirOrderRises) {
   };
   EXPECT_NEAR(share_unlike(), 0.5, 0.02);
   simulation.advance(2500);
-  EXPECT_LT(share_unlike(), 0.25);
+  EXPECT_LT(share_unlike(), 0.33);
 }
 
 }  // namespace

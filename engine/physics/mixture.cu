@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view species_letters = "abcd";
 
 /// "interact": as for one species, with each pair's terms from the table. With `TwoRuns`, a neighbour's species follows
-/// from the id in its position, and the atom's two rows stay in registers, so the table costs no load at all.
+/// from the id in its position, and the atom's two entries stay in registers, so the table costs no load at all.
 template <bool TwoRuns>
 struct InteractMixture {
   Packed* forces;
@@ -24,7 +24,7 @@ struct InteractMixture {
 
   KernelInfo describe() const {
     return KernelInfo(StageRole::interact)
-        .reads(table.species_by_id)
+        .reads(table.terms, table.species_by_id)
         .writes(forces, virials)
         .within(float_tolerance)
         .updates(velocities)
@@ -33,7 +33,7 @@ struct InteractMixture {
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
     const MixtureSums sums = add_pairs(i, neighbours);
-    forces[i] = {sums.force, (sums.virial - sums.attraction) / 24};
+    forces[i] = {sums.force, (sums.virial - sums.attraction) * (1.0F / 24)};
     virials[i] = sums.virial / 2;
     if (dt == 0) return;
     const Packed velocity = velocities[i];
@@ -53,16 +53,14 @@ struct InteractMixture {
       }
     }
 #endif
-    const ParticleId own_id = neighbours.positions[i].id;
-    const std::uint32_t own = TwoRuns ? (own_id >= table.first_b ? 1 : 0) : table.species_by_id[own_id];
-    const PairTerms with_a = terms_with(own, 0);
-    const PairTerms with_b = terms_with(own, 1);
-    const PairTerms with_c = terms_with(own, 2);
-    const PairTerms with_d = terms_with(own, 3);
-    neighbours.for_each(i, [&](Index j, Vec3 separation, float squared) {
-      const ParticleId id = load(neighbours.positions + j).id;
-      const std::uint32_t other = TwoRuns ? (id >= table.first_b ? 1 : 0) : table.species_by_id[id];
-      const PairTerms terms = either(other < 2, either(other == 0, with_a, with_b), either(other == 2, with_c, with_d));
+    const PairTerms* row = table.row_of(neighbours.positions[i].id);
+    const PairTerms with_a = load(row);
+    const PairTerms with_b = load(row + 1);
+    // The tuned loops hand over the id that came with the position.
+    neighbours.for_each(i, [&](Index j, Vec3 separation, float squared, auto... given_id) {
+      const ParticleId id = sizeof...(given_id) > 0 ? (0U + ... + given_id) : neighbours.positions[j].id;
+      const PairTerms terms =
+          TwoRuns ? either(id < table.first_b, with_a, with_b) : load(row + table.species_by_id[id]);
       if (squared >= terms.cutoff_squared) return;
       const float inverse2 = reciprocal(squared);
       const float inverse6 = inverse2 * inverse2 * inverse2;
@@ -74,11 +72,7 @@ struct InteractMixture {
     return sums;
   }
 
-  /// By selection, since indexing a kernel's argument would copy it into local memory.
-  CELLGLASS_HD PairTerms terms_with(std::uint32_t own, int other) const {
-    return either(own < 2, either(own == 0, table.terms[0][other], table.terms[1][other]),
-                  either(own == 2, table.terms[2][other], table.terms[3][other]));
-  }
+  /// Member by member, which keeps both in registers.
   CELLGLASS_HD static PairTerms either(bool first, PairTerms a, PairTerms b) {
     return {first ? a.push : b.push, first ? a.pull : b.pull, first ? a.cutoff_squared : b.cutoff_squared,
             first ? a.shift : b.shift};
@@ -102,7 +96,7 @@ ParticleData named_species() { return {.species = {"A", "B", "C", "D"}}; }
 
 class Mixture final : public LennardJonesModel {
  public:
-  explicit Mixture(const World& world) : LennardJonesModel(world) {
+  explicit Mixture(const World& world) : LennardJonesModel(world), terms_(device(), "pair table", uploaded_.size()) {
     const std::shared_ptr<const ParticleData>& data = world.layout.data;
     if (!data) {
       particles().attach(std::make_shared<const ParticleData>(named_species()));
@@ -115,6 +109,7 @@ class Mixture final : public LennardJonesModel {
   double cutoff() const override { return longest_cutoff(world().settings); }
 
   void interact(const Search& search, float dt) override {
+    update_table();
     is_in_two_runs_ ? interact_as<true>(search, dt) : interact_as<false>(search, dt);
   }
 
@@ -130,6 +125,8 @@ class Mixture final : public LennardJonesModel {
   }
 
  private:
+  using Terms = std::array<PairTerms, most_model_species * most_model_species>;
+
   int species() const { return parameter<int>("species"); }
   std::uint64_t melting_steps() const override { return parameter<std::uint64_t>("melting_steps"); }
 
@@ -143,24 +140,34 @@ class Mixture final : public LennardJonesModel {
     return shares;
   }
 
-  template <bool TwoRuns>
-  void interact_as(const Search& search, float dt) {
-    MixtureTable table{.species = species(), .first_b = static_cast<ParticleId>(counts_.empty() ? 0 : counts_[0])};
-    if (!TwoRuns) table.species_by_id = reinterpret_cast<const std::uint32_t*>(particles().column("species").first);
+  /// It waits, but only after a change.
+  void update_table() {
+    Terms terms{};
     for (int one = 0; one < species(); ++one) {
       for (int other = 0; other < species(); ++other) {
         const PairLaw law = law_between(world().settings, one, other);
-        table.terms[one][other] = {static_cast<float>(48 * law.epsilon * std::pow(law.sigma, 12)),
-                                   static_cast<float>(24 * law.epsilon * std::pow(law.sigma, 6)),
-                                   Cutoff(law.cutoff).squared,
-                                   parameter<bool>("shift") ? static_cast<float>(12 * law.energy_at_cutoff()) : 0};
+        terms[one * most_model_species + other] = {
+            static_cast<float>(48 * law.epsilon * std::pow(law.sigma, 12)),
+            static_cast<float>(24 * law.epsilon * std::pow(law.sigma, 6)), Cutoff(law.cutoff).squared,
+            parameter<bool>("shift") ? static_cast<float>(12 * law.energy_at_cutoff()) : 0};
       }
     }
+    if (std::exchange(uploaded_, terms) != terms) terms_.upload(terms);
+  }
+
+  template <bool TwoRuns>
+  void interact_as(const Search& search, float dt) {
+    MixtureTable table{.terms = terms_.data(),
+                       .species = species(),
+                       .first_b = static_cast<ParticleId>(counts_.empty() ? 0 : counts_[0])};
+    if (!TwoRuns) table.species_by_id = reinterpret_cast<const std::uint32_t*>(particles().column("species").first);
     launch_over_neighbours(search, "interact", 3 * sizeof(Packed) + sizeof(float),
                            InteractMixture<TwoRuns>{forces(), virials(), particles().find<Packed>("velocity"), dt,
                                                     !device().options().deterministic, table});
   }
 
+  Terms uploaded_{};
+  Buffer<PairTerms> terms_;
   std::vector<std::uint64_t> counts_;
   bool is_in_two_runs_ = false;
 };

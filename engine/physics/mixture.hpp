@@ -15,14 +15,20 @@ struct alignas(16) PairTerms {
   float pull;  ///< 24 ε σ^6
   float cutoff_squared;
   float shift;  ///< 12 times the energy at the cutoff, or 0
+
+  bool operator==(const PairTerms&) const = default;
 };
 
 struct MixtureTable {
-  PairTerms terms[most_model_species][most_model_species];
+  const PairTerms* terms;  ///< a row of most_model_species for each species
   int species;
   /// Null if there are at most two species and their ids come in two runs, so that a position tells its own species.
   const std::uint32_t* species_by_id;
   ParticleId first_b;
+
+  CELLGLASS_HD const PairTerms* row_of(ParticleId id) const {
+    return terms + most_model_species * (species_by_id != nullptr ? species_by_id[id] : id >= first_b ? 1 : 0);
+  }
 };
 
 /// Over one atom's neighbours.

@@ -42,10 +42,7 @@ int add_mixed_pairs(const Probe& probe, StridedSpan<const Index> candidates, con
                     MixtureSums& sums) {
   const Floats floats;
   const Words words;
-  const ParticleId id = probe.own.id;
-  const PairTerms* row = table.terms[table.species_by_id != nullptr ? table.species_by_id[id]
-                                     : id >= table.first_b          ? 1
-                                                                    : 0];
+  const PairTerms* row = table.row_of(probe.own.id);
   auto x = hn::Zero(floats);
   auto y = x;
   auto z = x;

@@ -26,14 +26,19 @@ struct TunedLoop {
         particles(all.size()),
         tallies(destination) {}
 
-  /// The real distance test, which counts a neighbour in `found`.
+  /// The real distance test, which counts a neighbour in `found`. A visitor that can take the neighbour's id is given
+  /// it.
   template <class Visit>
   CELLGLASS_HD void test(Index i, const Position& own, Index j, const Position& other, Visit& visit, int& found) const {
     const Vec3 separation = space.upright_separation(own, other);
     const float squared = Cutoff::distance_squared(separation);
     if (cutoff.admits(squared) && j != i) {
       ++found;
-      visit(j, separation, squared);
+      if constexpr (requires { visit(j, separation, squared, other.id); }) {
+        visit(j, separation, squared, other.id);
+      } else {
+        visit(j, separation, squared);
+      }
     }
   }
 

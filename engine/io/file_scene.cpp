@@ -131,6 +131,20 @@ std::shared_ptr<const ParticleData> data_to_start_with(const Scene& still, doubl
   return std::make_shared<const ParticleData>(std::move(data));
 }
 
+/// Some of the file's quantities are gone, and a checkpoint that named one of them would not open.
+void choose_quantities_afresh(Scene& scene) {
+  Settings fresh = default_display();
+  offer_quantities(fresh, scene.recipe);
+  for (const char* name : {"quantity_1", "quantity_2", "quantity_3", "quantity_4"}) {
+    const std::string chosen = scene.display.at(name).text();
+    if (std::ranges::count(fresh.at(name).choices, chosen) > 0) fresh.set(name, chosen);
+    scene.display.at(name) = fresh.at(name);
+  }
+  for (const char* name : {"colour_by", "size_by", "filter_by", "bond_length"}) scene.display.at(name) = fresh.at(name);
+  const bool is_mixed = scene.recipe.model == "mixture" || (scene.recipe.data && scene.recipe.data->species.size() > 1);
+  scene.display.set("colour_by", is_mixed ? "species" : "speed");
+}
+
 }  // namespace
 
 void put_frame_in(Recipe& recipe, Frame frame) {
@@ -182,8 +196,6 @@ Scene set_in_motion(const Scene& still, std::string_view model, std::optional<do
   scene.file->scale = scale.value_or(natural_scale(model, *still.recipe.points));
   scene.length_unit = model_type(model).length_unit;
   const auto data = data_to_start_with(still, scene.file->scale);
-  scene.display.set("colour_by", data && data->species.size() > 1 ? "species" : "speed");
-  for (const char* name : {"size_by", "filter_by", "bond_length"}) scene.display.set(name, 0.0);
   if (settings.has("gravity")) scene.display.set("up", "y");
   scene.display.set("steps_per_frame", default_display().get("steps_per_frame"));
 
@@ -200,7 +212,7 @@ Scene set_in_motion(const Scene& still, std::string_view model, std::optional<do
     layout.box.boundaries[axis] = Boundary::wall;
   }
   scene.recipe = recipe_starting_from(std::move(layout), model);
-  offer_quantities(scene.display, scene.recipe);
+  choose_quantities_afresh(scene);
   return scene;
 }
 

@@ -37,7 +37,13 @@ ModelProbe::ModelProbe(const Recipe& recipe)
   const Buffer<Clock> clock(device_, "flags", 1);
   recipe.type().make({particles_, recipe.settings, layout_, clock.data()});
   declare_tallies(particles_);
-  if (recipe.data_of_points()) particles_.attach(recipe.data);
+  if (!recipe.data_of_points()) return;
+  // A model may deal out species to a file that has none.
+  const bool has_own = recipe.data->species.empty() && particles_.data();
+  ParticleData names{.species = has_own ? particles_.data()->species : recipe.data->species};
+  for (const DataColumn& column : recipe.data->columns)
+    names.columns.push_back({column.name, column.heading, column.components, column.is_integer});
+  particles_.attach(std::make_shared<const ParticleData>(std::move(names)));
 }
 
 std::size_t ModelProbe::attribute_bytes() const {

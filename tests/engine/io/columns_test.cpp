@@ -214,6 +214,18 @@ TEST_P(OwnColumns, ComeBackFromEveryExportAsTheyWereRead) {
   }
 }
 
+TEST_P(OwnColumns, ThatAModelDropsAreNoLongerOffered) {
+  const Scratch scratch;
+  const Scene still = scene_with(load_scene(scratch.write("a.csv", "x,y,radius,age\n0,0,1,5\n1.1,0,1,6\n")),
+                                 {{"quantity_1", "radius"}, {"quantity_2", "age"}});
+  const Scene scene = set_in_motion(still, "mixture");
+  write_checkpoint(scratch / "a.state", scene, Simulation(scene.recipe, options()).save(), Overwrite::refuse);
+  const Settings display = load_scene(scratch / "a.state").display;
+  EXPECT_EQ(display.at("quantity_1").text(), "speed");
+  EXPECT_EQ(display.at("quantity_2").text(), "age");
+  EXPECT_EQ(display.at("colour_by").text(), "species");
+}
+
 TEST_P(OwnColumns, StartASimulationAndOutliveTheFileInACheckpoint) {
   const Scratch scratch;
   const Path path = scratch.write("a.xyz",

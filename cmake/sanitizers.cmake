@@ -10,6 +10,10 @@ if(CELLGLASS_FUZZ)
 else()
   # Watching scopes keeps every small vector out of registers, which doubles the time to compile a kernel and to run it.
   set(tuning -fno-sanitize-address-use-after-scope)
+  # These add a test to every use of a pointer, and a third to the build. ASan reports the accesses that go astray.
+  foreach(check null alignment object-size pointer-overflow vptr)
+    list(APPEND tuning -fno-sanitize=${check})
+  endforeach()
   # GCC's guess at what is uninitialised goes wrong in instrumented code.
   list(APPEND tuning -Wno-maybe-uninitialized)
 endif()

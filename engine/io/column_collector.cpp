@@ -61,7 +61,7 @@ void ColumnCollector::Names::add(std::string_view name) {
 void ColumnCollector::Gathered::read(std::string_view word, std::size_t slot) {
   const std::optional<double> number = word == "T" ? 1 : word == "F" ? 0 : field_number(word);
   if (!number) {
-    words += word.empty() || marks_missing(word) ? 0 : 1;
+    if (!word.empty() && !marks_missing(word) && words++ == 0) first_word = slot;
     return;
   }
   ++numbers;
@@ -138,6 +138,7 @@ void ColumnCollector::finish(Frame& frame, bool has_decimal_commas) {
     frame.warnings.push_back(std::format("only the first {} other columns are read", most_file_columns));
   for (Gathered& one : gathered_) {
     DataColumn& column = one.column;
+    if (one.first_word >= data.count * column.components) one.words = 0;  // they label rows that are no points
     if (one.numbers > 0 && one.words > 0 && one.species_rank == 0) {
       frame.warnings.push_back(
           std::format("'{}' mixes numbers with other text, so {}", column.heading,

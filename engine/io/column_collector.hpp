@@ -43,6 +43,7 @@ class ColumnCollector {
     int species_rank = 0;              ///< the highest is taken; 0 if it names none
     Names names;
     std::size_t numbers = 0, words = 0;
+    std::size_t first_word = SIZE_MAX;  ///< its place among the values
     bool has_commas = false;
 
     void read(std::string_view word, std::size_t slot);

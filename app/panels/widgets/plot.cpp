@@ -26,6 +26,17 @@ std::vector<double> ticks_in(Range range, float pixels, bool whole) {
   return ticks;
 }
 
+/// Every second or third decade, and so on, if one at each would be too close. Otherwise none, and ImPlot chooses.
+std::vector<double> decades_in(Range range, float pixels, float least_gap) {
+  const double stride = std::ceil(std::log10(range.high / range.low) * least_gap / std::max(pixels, least_gap));
+  std::vector<double> ticks;
+  for (int k = 0; stride > 1 && k < 40; ++k) {
+    const double tick = std::pow(10, std::ceil(std::log10(range.low) - 1e-9) + k * stride);
+    if (tick <= range.high) ticks.push_back(tick);
+  }
+  return ticks;
+}
+
 /// The name is cut short before the unit is.
 std::string fitted_label(const std::string& label, float length) {
   const std::size_t unit = std::min(label.rfind(" ("), label.size());
@@ -52,7 +63,8 @@ Plot::Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legen
     if (axis->logarithmic) ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
     ImPlot::SetupAxisLimits(which, range.low, range.high, ImPlotCond_Always);
     ImPlot::SetupAxisFormat(which, format_tick, &span);
-    std::vector<double> ticks = axis->logarithmic ? std::vector<double>() : ticks_in(range, pixels, axis->whole);
+    std::vector<double> ticks = axis->logarithmic ? decades_in(range, pixels - em(4), em(which == ImAxis_X1 ? 3 : 1.3F))
+                                                  : ticks_in(range, pixels, axis->whole);
     // A label of three characters or more at the very right would be cut off.
     if (which == ImAxis_X1 && !inverted && ticks.size() > 2 && compact(ticks.back()).size() > 2 &&
         (range.high - ticks.back()) / span * pixels < em(0.5F))

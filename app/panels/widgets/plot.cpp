@@ -63,8 +63,10 @@ Plot::Plot(const char* id, ImVec2 size, const Axis& x, const Axis& y, bool legen
     if (axis->logarithmic) ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
     ImPlot::SetupAxisLimits(which, range.low, range.high, ImPlotCond_Always);
     ImPlot::SetupAxisFormat(which, format_tick, &span);
-    std::vector<double> ticks = axis->logarithmic ? decades_in(range, pixels - em(4), em(which == ImAxis_X1 ? 3 : 1.3F))
-                                                  : ticks_in(range, pixels, axis->whole);
+    const bool is_x = which == ImAxis_X1;
+    std::vector<double> ticks = axis->logarithmic
+                                    ? decades_in(range, (is_x ? size.x : size.y) - em(4), em(is_x ? 3 : 1.3F))
+                                    : ticks_in(range, pixels, axis->whole);
     // A label of three characters or more at the very right would be cut off.
     if (which == ImAxis_X1 && !inverted && ticks.size() > 2 && compact(ticks.back()).size() > 2 &&
         (range.high - ticks.back()) / span * pixels < em(0.5F))

@@ -37,7 +37,7 @@ class BinaryFile {
 
   /// These throw in the same way. The bytes last until the next call.
   std::string_view take_bytes(std::size_t count);
-  double take_number(NumberType type) { return type.load(take_bytes(type.bytes).data(), order_); }
+  double take_number(NumberType type) { return type.load(&take_bytes(type.bytes).front(), order_); }
   /// For the text within a binary format. A line comes without its ending; a word is empty at the end of the file.
   std::string take_line();
   std::string take_word();

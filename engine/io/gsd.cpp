@@ -41,7 +41,7 @@ class Gsd final : public Trajectory {
     const std::uint32_t version = header.gsd_version >> 16;
     if (version > 2)
       throw InputError(std::format("it is in GSD version {}, and this Cellglass reads up to 2", version));
-    if (std::string_view(header.schema.data(), 6) != std::string_view("hoomd", 6))
+    if (std::string_view(header.schema.begin(), std::ranges::find(header.schema, '\0')) != "hoomd")
       throw InputError("its schema is not hoomd");
 
     go_to(header.names_location);

@@ -76,7 +76,7 @@ struct StyleSpheres {
     std::uint32_t rgb = 0;
     for (int c = 0; c < 3; ++c) {
       const float level = column.at(i, c) * brightness;
-      rgb = rgb << 8 | (level > 0 ? static_cast<std::uint32_t>(min(level, 255.0F) + 0.5F) : 0);
+      rgb = rgb << 8 | (level > 0 ? static_cast<std::uint32_t>(std::rint(min(level, 255.0F))) : 0);
     }
     return rgb;
   }

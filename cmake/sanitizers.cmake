@@ -1,4 +1,4 @@
-# Puts all host code under ASan and UBSan, the CPU side of each kernel included. The first finding ends the program.
+# Puts the host code under ASan and UBSan, the CPU side of each kernel included. The first finding ends the program.
 if(NOT CELLGLASS_SANITIZE)
   return()
 endif()

@@ -39,7 +39,8 @@ void draw_roofline(Context& context) {
       movers_of_data(session));
   const Range x{std::pow(10, std::floor(std::log10(std::min(ridge, last.intensity()) / 3))),
                 std::pow(10, std::ceil(std::log10(std::max(ridge, last.intensity()) * 3)))};
-  const Range y{std::pow(10, std::floor(std::log10(std::min(bandwidth * x.low, last.gigaflops() / 2)))),
+  // It starts below a decade, so that the two axes' first labels do not meet in the corner.
+  const Range y{0.4 * std::pow(10, std::floor(std::log10(std::min(bandwidth * x.low, last.gigaflops() / 2)))),
                 3 * std::max(peak, last.gigaflops())};
   if (const Plot plot("roofline", {room().x, std::max(room().y - em(3.2F), em(7))},
                       {"arithmetic intensity (FLOP/byte)", x, true}, {"GFLOP/s", y, true}, true);

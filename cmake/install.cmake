@@ -2,7 +2,8 @@
 include(CMakePackageConfigHelpers)
 
 set_target_properties(cellglass_engine PROPERTIES EXPORT_NAME engine)
-install(TARGETS cellglass_engine EXPORT cellglass-targets ARCHIVE DESTINATION lib COMPONENT library
+set_target_properties(cellglass_search PROPERTIES EXPORT_NAME search)
+install(TARGETS cellglass_engine cellglass_search EXPORT cellglass-targets ARCHIVE DESTINATION lib COMPONENT library
         INCLUDES DESTINATION include/cellglass)
 install(DIRECTORY engine DESTINATION include/cellglass COMPONENT library FILES_MATCHING PATTERN "*.hpp"
         REGEX "/compat/include$" EXCLUDE)

@@ -1,33 +1,25 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
-add_library(cellglass_engine STATIC)
-add_library(cellglass::engine ALIAS cellglass_engine)
-target_include_directories(cellglass_engine PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
-                           "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/compat/include>")
-target_compile_features(cellglass_engine PUBLIC cxx_std_20)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
 if(NOT CELLGLASS_CUDA)
   list(FILTER sources EXCLUDE REGEX "/(cub|cuda)_[^/]*$")
 endif()
-cellglass_sources(cellglass_engine ${sources})
-
-# Without contraction, every CPU kernel rounds the shared distance test in the same way.
-set(host_flags -ffp-contract=off -fno-math-errno)
-target_compile_options(cellglass_engine PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
-target_link_libraries(cellglass_engine PUBLIC OpenMP::OpenMP_CXX)
-target_link_options(cellglass_engine INTERFACE ${sanitizers})
-
-if(CELLGLASS_CUDA)
-  list(JOIN host_flags "," host_flags)
-  target_compile_definitions(cellglass_engine PUBLIC CELLGLASS_CUDA)
-  target_compile_features(cellglass_engine PUBLIC cuda_std_20)
-  target_compile_options(cellglass_engine PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xcompiler=-fopenmp,${host_flags}>")
-  target_link_libraries(cellglass_engine PUBLIC CUDA::cudart_static)
+set(of_search "/engine/(containers|core|device|query|search|space)/[^/]*$")
+set(search_sources ${sources})
+list(FILTER search_sources INCLUDE REGEX "${of_search}")
+list(FILTER sources EXCLUDE REGEX "${of_search}")
+include(search.cmake)
+if(NOT CELLGLASS_ENGINE)
+  return()
 endif()
 
+# cellglass::engine: everything else.
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+add_library(cellglass_engine STATIC)
+add_library(cellglass::engine ALIAS cellglass_engine)
+cellglass_sources(cellglass_engine ${sources})
+target_link_libraries(cellglass_engine PUBLIC cellglass_search)
+
 find_package(gemmi REQUIRED)
-find_package(hwy REQUIRED)
+find_package(hwy 1.2 REQUIRED)
 find_package(LAZPERF REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)

@@ -19,6 +19,8 @@
 #include "engine/observe/inspection.hpp"
 #include "engine/observe/observer.hpp"
 #include "engine/physics/motion.hpp"
+#include "engine/query/neighbour_index.hpp"
+#include "engine/query/query_race.hpp"
 #include "engine/rewind.hpp"
 #include "engine/search/oracle.hpp"
 #include "engine/search/point_index.hpp"
@@ -31,6 +33,7 @@
 #if defined(__CUDACC__) || !defined(CELLGLASS_CUDA)
 #include "engine/containers/associate.hpp"
 #include "engine/containers/block_map_kernels.hpp"
+#include "engine/query/within.hpp"
 #include "engine/search/listing.hpp"
 #include "engine/search/neighbour_pass.hpp"
 #endif

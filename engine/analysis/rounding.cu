@@ -74,16 +74,13 @@ Rounding::Rounding(const Search& search, std::span<const Vec3d> points) : search
 
   Device& device = particles.device();
   const double doubt = worst_rounding(box) + borderline * cutoff;
-  const double strayed = search.describe().slack();
   const Buffer<Vec3d> originals(device, "points in float64", points);
   Buffer<Counts> counts(device, "flags", 1);
   const auto list_changes = [&](std::size_t room) {
     const Buffer<ChangedPair> lost(device, "pairs", room);
     const Buffer<ChangedPair> gained(device, "pairs", room);
     counts.write({});
-    search.with_cells([&]<class View>(View cells) {
-      cells.grid = cells.grid.reaching(box, cutoff + doubt + strayed);
-      const Neighbours<View> neighbours{cells, Space(box), Cutoff(cutoff + doubt), particles.positions().current};
+    search.with_neighbours_unchecked(cutoff + doubt, [&]<class View>(const Neighbours<View>& neighbours) {
       launch(device, {"check rounding"}, particles.size(),
              FindChanges<View>{neighbours, Cutoff(cutoff), Cutoff(max(cutoff - doubt, 0.0)), originals.data(), box,
                                cutoff, counts.data(), lost.data(), gained.data(), room});

@@ -10,24 +10,6 @@
 namespace cellglass {
 namespace {
 
-/// Slow work gets fewer runs, but never under three.
-RaceTime time_repeats(Device& device, const std::function<void()>& prepare, const std::function<void()>& work) {
-  const auto start = device.backend().make_marker();
-  const auto stop = device.backend().make_marker();
-  std::vector<double> times;
-  for (double spent = 0; times.size() < 4 || (times.size() < 16 && spent < 2e5); spent += times.back()) {
-    prepare();
-    start->place();
-    work();
-    stop->place();
-    stop->wait();
-    times.push_back(stop->microseconds_since(*start));
-  }
-  times.erase(times.begin());
-  std::ranges::sort(times);
-  return {times[times.size() / 2], times.front(), times.back()};
-}
-
 /// The kernels, cells and skin that the search really has, which need not be those that it was asked for.
 void note_what_ran(const Search& search, RaceEntry& row) {
   const SearchOptions& options = search.options();
@@ -126,12 +108,6 @@ std::string rounding_in(const RaceInput& input) {
   return rounding_warning(search, input.points).value_or("");
 }
 
-auto rank_by(double queries_per_build) {
-  return [=](const RaceEntry& row) {
-    return std::tuple(!row.skip_reason.empty(), !row.verified, row.cost(queries_per_build));
-  };
-}
-
 /// The usual cell size stands unless another beats it beyond the noise.
 RaceEntry at_best_cell_size(const RaceInput& input, SearchOptions options, const Oracle& oracle,
                             double queries_per_build, const std::function<void()>& report) {
@@ -142,31 +118,14 @@ RaceEntry at_best_cell_size(const RaceInput& input, SearchOptions options, const
     if (tries.empty() || tries.front().cell_width > 0 || !tries.front().skip_reason.empty())
       tries.push_back(run_one(input, options, &oracle));
   }
-  RaceEntry best = std::ranges::min(tries, {}, rank_by(queries_per_build));
+  RaceEntry best = std::ranges::min(tries, {}, [&](const RaceEntry& row) { return row.rank(queries_per_build); });
   const RaceEntry& usual = tries.front();
   const bool as_good =
       usual.skip_reason.empty() && usual.verified == best.verified && within_noise(best, usual, queries_per_build);
   return as_good ? usual : best;
 }
 
-void put_in_order(std::vector<RaceEntry>& rows, const RaceReport& result) {
-  for (RaceEntry& row : rows) row.verified &= result.rounding.empty();
-  std::ranges::stable_sort(rows, {}, rank_by(result.queries_per_build));
-  // The sample vouches for the first; every other must find the same number of pairs as well.
-  for (RaceEntry& row : rows) row.verified &= row.pairs == rows[0].pairs;
-  for (RaceEntry& row : std::span(rows).subspan(1)) {
-    row.tied = row.verified && within_noise(rows[0], row, result.queries_per_build);
-    rows[0].tied |= row.tied;
-  }
-}
-
 }  // namespace
-
-bool within_noise(const RaceEntry& faster, const RaceEntry& slower, double queries_per_build) {
-  return slower.build.low + queries_per_build * slower.query.low <=
-             faster.build.high + queries_per_build * faster.query.high ||
-         slower.cost(queries_per_build) <= 1.05 * faster.cost(queries_per_build);
-}
 
 RaceReport run_race(const RaceInput& input, double queries_per_build, const Progress& progress) {
   input.box.check_cutoff(input.search.cutoff);

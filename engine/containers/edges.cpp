@@ -2,21 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <numeric>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
 
 namespace cellglass {
 namespace {
 
 void check_bins(std::size_t bins) {
-  if (bins < 1 || bins > most_bins) throw InputError(std::format("a histogram has 1 to 65,536 bins, not {}", bins));
+  if (bins < 1 || bins > most_bins) throw InputError(concatenated("a histogram has 1 to 65,536 bins, not ", bins));
 }
 
 void check_ends(double low, double high) {
   if (!std::isfinite(low) || !std::isfinite(high) || low >= high) {
-    throw InputError(std::format("histogram edges must rise between finite ends, not from {} to {}", low, high));
+    throw InputError(concatenated("histogram edges must rise between finite ends, not from ", low, " to ", high));
   }
 }
 
@@ -42,8 +42,7 @@ Edges<Sample>::Edges(std::vector<Sample> levels) : levels_(std::move(levels)) {
   check_bins(std::max<std::size_t>(levels_.size(), 1) - 1);
   for (std::size_t k = 1; k < levels_.size(); ++k) {
     if (levels_[k - 1] <= levels_[k]) continue;
-    throw InputError(std::format("histogram edges must be in rising order, but edge {} is {} and edge {} is {}", k - 1,
-                                 levels_[k - 1], k, levels_[k]));
+    throw InputError(concatenated("histogram edges must be in rising order, but edge ", k - 1, " is ", levels_[k - 1], " and edge ", k, " is ", levels_[k]));
   }
   check_ends(levels_.front(), levels_.back());
 }
@@ -61,7 +60,7 @@ Edges<Sample> Edges<Sample>::even(Sample low, Sample high, Index bins) {
     by_arithmetic = range <= std::numeric_limits<Sample>::max();
   } else {
     const float scale = static_cast<float>(bins) / (high - low);
-    if (!std::isnormal(scale)) throw InputError(std::format("float32 cannot divide {} to {} evenly", low, high));
+    if (!std::isnormal(scale)) throw InputError(concatenated("float32 cannot divide ", low, " to ", high, " evenly"));
     const auto scaled = [&](float sample) { return (sample - low) * scale; };
     for (Index k = 1; k < bins; ++k) {
       levels[k] = first_float_where(low, high, [&](float sample) { return scaled(sample) >= static_cast<float>(k); });
@@ -78,7 +77,7 @@ template <class Sample>
 Edges<Sample> Edges<Sample>::logarithmic(Sample low, Sample high, Index bins) {
   check_bins(bins);
   check_ends(low, high);
-  if (low <= 0) throw InputError(std::format("logarithmic edges must start above 0, not at {}", low));
+  if (low <= 0) throw InputError(concatenated("logarithmic edges must start above 0, not at ", low));
   std::vector<Sample> levels(bins + 1, high);
   const double ratio = static_cast<double>(high) / low;
   for (Index k = 0; k < bins; ++k) levels[k] = first_sample_from<Sample>(low * std::pow(ratio, double(k) / bins));

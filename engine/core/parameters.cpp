@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
@@ -13,10 +12,10 @@ std::string Parameter::text() const {
   switch (kind) {
     case Kind::flag: return value != 0 ? "true" : "false";
     case Kind::choice: return choices[static_cast<std::size_t>(value)];
-    case Kind::integer: return std::format("{:.0f}", value);
+    case Kind::integer: return in_digits(value, std::chars_format::fixed, 0);
     case Kind::real: break;
   }
-  return std::format("{}", value);
+  return in_digits(value);
 }
 
 bool Parameter::offer(std::string_view choice) {
@@ -39,10 +38,10 @@ void Settings::set(std::string_view name, double value) {
   Parameter& parameter = at(name);
   const auto [low, high] = parameter.allowed;
   if (std::isnan(value) || value < low || value > high) {
-    throw InputError(std::format("{} must be from {:.10g} to {:.10g}, not {:.10g}", name, low, high, value));
+    throw InputError(concatenated(name, " must be from ", significant(low, 10), " to ", significant(high, 10), ", not ", significant(value, 10)));
   }
   if (parameter.kind != Parameter::Kind::real && value != std::floor(value)) {
-    throw InputError(std::format("{} must be a whole number, not {}", name, value));
+    throw InputError(concatenated(name, " must be a whole number, not ", value));
   }
   parameter.value = value;
 }
@@ -57,12 +56,12 @@ void Settings::set(std::string_view name, std::string_view text) {
   } else if (parameter.kind == Parameter::Kind::flag) {
     const bool yes = word == "true" || word == "on" || word == "yes" || word == "1";
     const bool no = word == "false" || word == "off" || word == "no" || word == "0";
-    if (!yes && !no) throw InputError(std::format("{} must be true or false, not '{:.80}'", name, text));
+    if (!yes && !no) throw InputError(concatenated(name, " must be true or false, not '", text.substr(0, 80), "'"));
     set(name, yes ? 1.0 : 0.0);
   } else if (const auto number = parse_number(word)) {
     set(name, *number);
   } else {
-    throw InputError(std::format("{} must be a number such as {}, not '{:.80}'", name, parameter.text(), text));
+    throw InputError(concatenated(name, " must be a number such as ", parameter.text(), ", not '", text.substr(0, 80), "'"));
   }
 }
 

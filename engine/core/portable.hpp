@@ -72,6 +72,15 @@ CELLGLASS_HD int highest_bit(std::uint32_t bits) {
 #endif
 }
 
+/// There must be a bit that is set.
+CELLGLASS_HD int leading_zeros(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __clzll(static_cast<long long>(bits));
+#else
+  return __builtin_clzll(bits);
+#endif
+}
+
 CELLGLASS_HD std::int32_t bits_of(float x) {
 #ifdef __CUDA_ARCH__
   return __float_as_int(x);

@@ -4,7 +4,6 @@
 #include <array>
 #include <cctype>
 #include <charconv>
-#include <format>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -73,7 +72,7 @@ std::string as_bytes(double bytes) {
   constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   std::size_t unit = 0;
   for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1024;
-  return std::format("{:.3g} {}", bytes, units[unit]);
+  return concatenated(significant(bytes, 3), " ", units[unit]);
 }
 
 std::string joined(std::span<const std::string> names) {
@@ -86,7 +85,7 @@ std::string unknown_name(std::string_view kind, std::string_view name, std::span
   const std::string typed = lower_case(name.substr(0, 80));
   const auto nearest =
       std::ranges::min_element(known, {}, [&](const std::string& other) { return edit_distance(typed, other); });
-  return std::format("unknown {} '{:.80}'; the nearest is '{}' (there are: {})", kind, name, *nearest, joined(known));
+  return concatenated("unknown ", kind, " '", name.substr(0, 80), "'; the nearest is '", *nearest, "' (there are: ", joined(known), ")");
 }
 
 }  // namespace cellglass

@@ -1,6 +1,7 @@
 // Reading and writing the small pieces of text that messages and options are made of.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -14,6 +15,32 @@ std::optional<double> parse_number(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
+
+/// A number in the fewest digits that stand for it exactly, or else rounded to so many.
+template <class Number, class... Format>
+std::string in_digits(Number number, Format... format) {
+  char digits[400];
+  return {digits, std::to_chars(digits, std::end(digits), number, format...).ptr};
+}
+inline std::string significant(double number, int digits) {
+  return in_digits(number, std::chars_format::general, digits);
+}
+
+/// Words and numbers, one after another. The search library has this in place of std::format, so that it builds with
+/// the GCC 11 and 12 of long-lived systems.
+template <class... Parts>
+std::string concatenated(const Parts&... parts) {
+  std::string text;
+  const auto add = [&]<class Part>(const Part& part) {
+    if constexpr (std::is_arithmetic_v<Part> && !std::is_same_v<Part, char>) {
+      text += in_digits(part);
+    } else {
+      text += part;
+    }
+  };
+  (add(parts), ...);
+  return text;
+}
 
 /// "1,048,576".
 std::string with_commas(std::uint64_t number);

@@ -1,7 +1,6 @@
 #include "engine/device/allocator.hpp"
 
 #include <algorithm>
-#include <format>
 #include <string_view>
 
 #include "engine/core/errors.hpp"
@@ -17,7 +16,7 @@ MemoryUse& entry_for(std::vector<MemoryUse>& uses, const char* label) {
 void Allocator::Release::operator()(void* memory) const noexcept {
   allocator->live_.erase(memory);
   allocator->backend_.release(memory, bytes, where);
-  if (where == Memory::device) entry_for(allocator->uses_, label).bytes -= bytes;
+  if (where != Memory::pinned) entry_for(allocator->uses_, label).bytes -= bytes;
 }
 
 Allocator::Allocation Allocator::allocate(const char* label, std::size_t count, std::size_t element_bytes,
@@ -26,13 +25,19 @@ Allocator::Allocation Allocator::allocate(const char* label, std::size_t count, 
   const std::size_t bytes = std::max<std::size_t>(count, 1) * element_bytes;
   void* memory = wanted < 0x1p62 ? backend_.allocate(bytes, where) : nullptr;
   if (memory == nullptr) {
-    throw CapacityError(std::format("out of memory: '{}' needs {}, and {} is free ({})", label, as_bytes(wanted),
-                                    as_bytes(static_cast<double>(backend_.free_bytes())), backend_.name()));
+    throw CapacityError(concatenated("out of memory: '", label, "' needs ", as_bytes(wanted), ", and ", as_bytes(static_cast<double>(backend_.free_bytes())), " is free (", backend_.name(), ")"));
   }
   ++allocations_;
   live_[memory] = {label, count * element_bytes};
-  if (where == Memory::device) entry_for(uses_, label).bytes += bytes;
+  if (where != Memory::pinned) entry_for(uses_, label).bytes += bytes;
   return {memory, Release{this, label, bytes, where}};
+}
+
+std::shared_ptr<void> Allocator::disown(Allocation allocation) {
+  const Release& release = allocation.get_deleter();
+  live_.erase(allocation.get());
+  entry_for(uses_, release.label).bytes -= release.bytes;
+  return {allocation.release(), backend_.disown(release.bytes)};
 }
 
 MemoryUse Allocator::rest_of_allocation(const void* address) const {

@@ -35,6 +35,9 @@ class Allocator {
   /// Zeroed memory with an address of its own, even for no elements. Throws CapacityError if it does not fit.
   Allocation allocate(const char* label, std::size_t count, std::size_t element_bytes, Memory where);
 
+  /// Hands over device memory, to an owner that may outlive the allocator and be dropped on any thread.
+  std::shared_ptr<void> disown(Allocation allocation);
+
   /// Device memory now held. A label whose buffers have all gone stays, with no bytes.
   std::span<const MemoryUse> uses() const { return uses_; }
   std::size_t bytes_in_use() const;

@@ -27,7 +27,11 @@ class Marker {
   virtual double microseconds_since(const Marker& earlier) const = 0;
 };
 
-enum class Memory : std::uint8_t { device, pinned };
+enum class Memory : std::uint8_t {
+  device,
+  pinned,
+  uncleared  ///< device memory that need not start at zero, for an array that is written whole before it is read
+};
 
 /// The arrays of a key-and-value sort. Input and output must not overlap.
 template <class Key>
@@ -62,11 +66,15 @@ class Backend {
   virtual Hardware hardware() const = 0;
   /// The queue's stream; null on the CPU.
   virtual Stream stream() const = 0;
+  /// Waits, and queues later work on this stream or, given null, on the one that it began with.
+  virtual void use_stream(Stream /*stream*/) {}
 
   /// Zeroed memory, or null if there is not enough.
   virtual void* allocate(std::size_t bytes, Memory where) = 0;
   virtual void release(void* memory, std::size_t bytes, Memory where) noexcept = 0;
   virtual std::size_t free_bytes() const = 0;
+  /// Forgets some device memory, and returns what frees it: on any thread, and even after the back end has gone.
+  virtual std::function<void(void*)> disown(std::size_t /*bytes*/) { return {}; }
 
   /// Queues a copy between any two kinds of memory.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
@@ -90,6 +98,6 @@ class Backend {
 
 std::unique_ptr<Backend> make_cpu_backend(int threads);
 /// Throws DeviceError, with the reason and a remedy, if there is no usable GPU. A null stream means one of its own.
-std::unique_ptr<Backend> make_cuda_backend(Stream stream);
+std::unique_ptr<Backend> make_cuda_backend(Stream stream, bool pooled = false);
 
 }  // namespace cellglass

@@ -53,6 +53,11 @@ class Buffer {
   std::vector<T> download() const { return cellglass::download(*device_, data(), size()); }
   T read(std::size_t index = 0) const { return cellglass::read(*device_, data() + index); }
 
+  /// Empties it. The array lasts as long as the result does, whatever becomes of the device.
+  std::shared_ptr<T> disown() {
+    return memory_ ? std::static_pointer_cast<T>(device_->allocator().disown(std::move(memory_))) : nullptr;
+  }
+
  private:
   Device* device_ = nullptr;
   Allocator::Allocation memory_;

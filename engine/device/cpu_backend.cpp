@@ -1,4 +1,5 @@
 // The CPU back end. Its queue is the calling thread: work is done by the time it has been submitted.
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,13 +43,20 @@ class CpuBackend final : public Backend {
 
   void* allocate(std::size_t bytes, Memory /*where*/) override {
     void* memory = bytes <= free_bytes() ? std::calloc(bytes, 1) : nullptr;
-    if (memory != nullptr) allocated_ += bytes;
+    if (memory == nullptr) return nullptr;
+    allocated_ += bytes;
+    ask_for_huge_pages(memory, bytes);
     return memory;
   }
 
   void release(void* memory, std::size_t bytes, Memory /*where*/) noexcept override {
     std::free(memory);
     allocated_ -= bytes;
+  }
+
+  std::function<void(void*)> disown(std::size_t bytes) override {
+    allocated_ -= bytes;
+    return [](void* memory) { std::free(memory); };
   }
 
   // Linux grants more than it has and kills the process later, so the budget is half the machine's memory.
@@ -76,6 +84,14 @@ class CpuBackend final : public Backend {
 
  private:
   static constexpr int digit_bits = 11;
+
+  /// Touching a large array for the first time, 4 KiB at a time, can take longer than filling it.
+  static void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = 2 << 20;
+    if (std::align(huge_page, huge_page, memory, bytes) != nullptr) madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+  }
 
   template <class Counter>
   static void sum(Gate gate, const ScanArrays<Counter>& arrays) {
@@ -120,7 +136,7 @@ class CpuBackend final : public Backend {
 std::unique_ptr<Backend> make_cpu_backend(int threads) { return std::make_unique<CpuBackend>(threads); }
 
 #ifndef CELLGLASS_CUDA
-std::unique_ptr<Backend> make_cuda_backend(Stream /*stream*/) {
+std::unique_ptr<Backend> make_cuda_backend(Stream /*stream*/, bool /*pooled*/) {
   throw DeviceError("this build has no CUDA; with an NVIDIA driver installed, rebuild with CELLGLASS_CUDA=1 ./run");
 }
 #endif

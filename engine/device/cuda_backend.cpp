@@ -1,8 +1,9 @@
 // The CUDA back end: one stream, events for clocks, graphs for replay, and NVTX ranges for profilers.
 #include <nvtx3/nvToolsExt.h>
 
-#include <format>
+#include <utility>
 
+#include "engine/core/text.hpp"
 #include "engine/device/backend.hpp"
 #include "engine/device/cub_algorithms.hpp"
 #include "engine/device/cuda_check.hpp"
@@ -58,12 +59,10 @@ std::string find_usable_gpu() {
   const cudaError_t status = cudaGetDevice(&device);
   cudaGetLastError();
   if (status == cudaErrorInsufficientDriver) {
-    throw DeviceError(std::format("the NVIDIA driver supports only CUDA {}.{}; install driver 580 or later",
-                                  driver / 1000, driver % 1000 / 10));
+    throw DeviceError(concatenated("the NVIDIA driver supports only CUDA ", driver / 1000, ".", driver % 1000 / 10, "; install driver 580 or later"));
   }
   if (status != cudaSuccess) {
-    throw DeviceError(std::format("{}; see whether nvidia-smi lists a GPU, and CUDA_VISIBLE_DEVICES hides it",
-                                  cudaGetErrorString(status)));
+    throw DeviceError(concatenated(cudaGetErrorString(status), "; see whether nvidia-smi lists a GPU, and CUDA_VISIBLE_DEVICES hides it"));
   }
   cudaDeviceProp properties{};
   check_cuda(cudaGetDeviceProperties(&properties, device), "read GPU properties");
@@ -72,7 +71,7 @@ std::string find_usable_gpu() {
   if (architecture < 75) throw DeviceError(name + " is too old; CUDA 13 needs a Turing card (2018) or later");
   check_cuda(cudaSetDevice(device), "start the GPU");
   if (!has_code_for_this_gpu()) {
-    throw DeviceError(std::format("this build has no code for {}; rebuild with CUDAARCHS={}", name, architecture));
+    throw DeviceError(concatenated("this build has no code for ", name, "; rebuild with CUDAARCHS=", architecture));
   }
   return name;
 }
@@ -85,41 +84,81 @@ int attribute_of_gpu(cudaDeviceAttr attribute) {
   return value;
 }
 
+/// Memory that is freed to it is handed out again in microseconds, with no wait. Null if the GPU has no pools.
+Owned<cudaMemPool_t, cudaMemPoolDestroy> make_pool() {
+  if (attribute_of_gpu(cudaDevAttrMemoryPoolsSupported) == 0) return nullptr;
+  cudaMemPoolProps properties{.allocType = cudaMemAllocationTypePinned, .location = {cudaMemLocationTypeDevice}};
+  check_cuda(cudaGetDevice(&properties.location.id), "create memory pool");
+  cudaMemPool_t pool = nullptr;
+  check_cuda(cudaMemPoolCreate(&pool, &properties), "create memory pool");
+  Owned<cudaMemPool_t, cudaMemPoolDestroy> owned(pool);
+  std::uint64_t most_kept = 1 << 30;
+  check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &most_kept), "create memory pool");
+  return owned;
+}
+
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(Stream stream) : name_(find_usable_gpu()), stream_(stream) {
+  CudaBackend(Stream stream, bool pooled) : name_(find_usable_gpu()), first_stream_(stream), stream_(stream) {
+    if (pooled) pool_ = make_pool();
     if (stream_ != nullptr) return;
     check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "create stream");
-    own_stream_.reset(stream_);
+    own_stream_.reset(first_stream_ = stream_);
   }
 
   std::string name() const override { return name_; }
   Hardware hardware() const override { return hardware_; }
   Stream stream() const override { return stream_; }
+  void use_stream(Stream stream) override {
+    check_cuda(cudaStreamSynchronize(std::exchange(stream_, stream != nullptr ? stream : first_stream_)),
+               "wait for the GPU");
+  }
 
   void* allocate(std::size_t bytes, Memory where) override {
     void* memory = nullptr;
-    const cudaError_t status = where == Memory::device ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+    const cudaError_t status = where == Memory::pinned ? cudaMallocHost(&memory, bytes)
+                               : pool_ ? cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream_) : cudaMalloc(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
       cudaGetLastError();
       return nullptr;
     }
     check_cuda(status, "allocate");
-    check_cuda(cudaMemsetAsync(memory, 0, bytes, stream_), "clear new memory");
+    if (where != Memory::uncleared) check_cuda(cudaMemsetAsync(memory, 0, bytes, stream_), "clear new memory");
     if (where == Memory::pinned) wait();
     return memory;
   }
 
   void release(void* memory, std::size_t /*bytes*/, Memory where) noexcept override {
-    cudaStreamSynchronize(stream_);
-    where == Memory::device ? cudaFree(memory) : cudaFreeHost(memory);
+    if (pool_ && where != Memory::pinned) {
+      cudaFreeAsync(memory, stream_);
+    } else {
+      cudaStreamSynchronize(stream_);
+      where == Memory::pinned ? cudaFreeHost(memory) : cudaFree(memory);
+    }
+  }
+
+  // Any stream may be using it by then, and cudaFree does not wait for memory from a pool.
+  std::function<void(void*)> disown(std::size_t /*bytes*/) override {
+    int gpu = 0;
+    check_cuda(cudaGetDevice(&gpu), "read GPU properties");
+    return [gpu](void* memory) {
+      const CurrentGpu current(gpu);
+      cudaDeviceSynchronize();
+      cudaFree(memory);
+    };
   }
 
   std::size_t free_bytes() const override {
     std::size_t free = 0;
     std::size_t total = 0;
     check_cuda(cudaMemGetInfo(&free, &total), "read free memory");
-    return free;
+    std::uint64_t reserved = 0;
+    std::uint64_t used = 0;
+    if (pool_) {
+      check_cuda(cudaMemPoolGetAttribute(pool_.get(), cudaMemPoolAttrReservedMemCurrent, &reserved), "read free memory");
+      check_cuda(cudaMemPoolGetAttribute(pool_.get(), cudaMemPoolAttrUsedMemCurrent, &used), "read free memory");
+    }
+    return free + reserved - used;
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
@@ -168,8 +207,9 @@ class CudaBackend final : public Backend {
   Hardware hardware_{attribute_of_gpu(cudaDevAttrMultiProcessorCount),
                      attribute_of_gpu(cudaDevAttrMaxThreadsPerMultiProcessor),
                      static_cast<std::size_t>(attribute_of_gpu(cudaDevAttrL2CacheSize))};
-  Stream stream_;
+  Stream first_stream_, stream_;
   Owned<cudaStream_t, cudaStreamDestroy> own_stream_;
+  Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
 };
 
 }  // namespace
@@ -185,6 +225,6 @@ void leave_room_for_cache(const void* kernel) {
              "size shared memory");
 }
 
-std::unique_ptr<Backend> make_cuda_backend(Stream stream) { return std::make_unique<CudaBackend>(stream); }
+std::unique_ptr<Backend> make_cuda_backend(Stream stream, bool pooled) { return std::make_unique<CudaBackend>(stream, pooled); }
 
 }  // namespace cellglass

@@ -1,6 +1,8 @@
 #include "engine/device/device.hpp"
 
+#ifdef _OPENMP
 #include <omp.h>
+#endif
 
 #include <algorithm>
 
@@ -19,10 +21,14 @@ Device::Device(DeviceOptions options)
 }
 
 std::unique_ptr<Backend> Device::choose_backend() {
+#ifdef _OPENMP
   if (options_.threads <= 0) options_.threads = omp_get_max_threads();
+#else
+  options_.threads = 1;
+#endif
   if (options_.backend != BackendChoice::cpu) {
     try {
-      auto cuda = make_cuda_backend(options_.stream);
+      auto cuda = make_cuda_backend(options_.stream, options_.pooled);
       options_.backend = BackendChoice::cuda;
       return cuda;
     } catch (const DeviceError& error) {

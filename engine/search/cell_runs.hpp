@@ -12,6 +12,8 @@ struct CellRuns {
 
   CELLGLASS_HD StridedSpan<Index> row(Index begin, Index end) const { return {content + begin, end - begin}; }
 
+  CELLGLASS_HD Index particle_at(Index entry) const { return reordered ? entry : content[entry]; }
+
   const char* content_heading() const {
     return reordered ? "content: indices before reorder" : "content: indices in memory";
   }

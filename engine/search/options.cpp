@@ -1,8 +1,7 @@
 #include "engine/search/options.hpp"
 
-#include <format>
-
 #include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
 #include "engine/search/search.hpp"
 
 namespace cellglass {
@@ -17,7 +16,7 @@ bool can_store(const IndexedPoints& points, const Grid& grid) {
 bool SearchOptions::operator==(const SearchOptions& other) const {
   const auto fields = [](const SearchOptions& o) {
     return std::tie(o.cutoff, o.structure, o.cell_size, o.skin, o.curve, o.slot_layout, o.reorder, o.kernels,
-                    o.x_subdivisions, o.structures);
+                    o.x_subdivisions, o.structures, o.buckets);
   };
   return fields(*this) == fields(other);
 }
@@ -71,6 +70,12 @@ void declare_search_parameters(Settings& settings) {
            .kind = choice,
            .value = static_cast<double>(defaults.slot_layout),
            .choices = {"cell-major", "slot-major"}});
+  declare({.name = "buckets",
+           .unit = "per particle",
+           .help = "The size of the spatial hash's table. In a smaller one, more cells collide.",
+           .value = defaults.buckets,
+           .allowed = {0.001, 16},
+           .slider = {0.01, 2}});
   declare({.name = "shuffle",
            .help = "Scatter the particles through memory and stop reordering them. The pairs stay; the speed goes.",
            .kind = flag});
@@ -85,7 +90,8 @@ SearchOptions search_options_from(const Settings& settings, double cutoff) {
           .slot_layout = settings.get<SlotLayout>("slot_layout"),
           .reorder = !settings.get<bool>("shuffle"),
           .kernels = settings.get<Kernels>("kernels"),
-          .x_subdivisions = settings.get<int>("x_subdivisions")};
+          .x_subdivisions = settings.get<int>("x_subdivisions"),
+.buckets = settings.get("buckets")};
 }
 
 bool dense_grid_fits(const IndexedPoints& points, double cell_width) {
@@ -98,8 +104,7 @@ Grid dense_grid(const IndexedPoints& points, double reach, double cell_size, int
   while (!dense_grid_fits(points, width)) width *= 1.1;
   if (width > std::max(wanted, 3 * reach) && points.size() > Brute::most_particles) {
     throw CapacityError(
-        std::format("a dense grid here needs {:.3g} cells, nearly all empty; use the structure 'sparse'",
-                    static_cast<double>(Grid(points.box(), reach, wanted).cell_count())));
+        concatenated("a dense grid here needs ", significant(static_cast<double>(Grid(points.box(), reach, wanted).cell_count()), 3), " cells, nearly all empty; use the structure 'sparse', 'hashed' or 'tree'"));
   }
   const Grid grid(points.box(), reach, width);
   while (!can_store(points, grid.subdivided(parts))) --parts;

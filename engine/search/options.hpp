@@ -26,7 +26,7 @@ struct StructureType {
 
 struct SearchOptions {
   double cutoff = 1;
-  std::string structure = "auto";  ///< `counting`, or `sparse` if a dense grid would be mostly empty
+  std::string structure = "auto";  ///< choose_structure() settles `auto`
   double cell_size = 1;            ///< the least width of a cell, in cutoffs
   double skin = 0.12;              ///< for `verlet`, in cutoffs
   CurveKind curve = CurveKind::hilbert;
@@ -38,6 +38,7 @@ struct SearchOptions {
     [[deprecated("use x_subdivisions")]] int cell_slices;
   };
   std::vector<StructureType> structures;  ///< the caller's own, which `structure` may name
+  double buckets = 2;  ///< for `hashed`, for each particle
 
   bool operator==(const SearchOptions& other) const;
 };

@@ -4,6 +4,7 @@
 #include "engine/core/errors.hpp"
 #include "engine/search/index.hpp"
 #include "engine/search/neighbourhood.hpp"
+#include "engine/search/tree.hpp"
 
 namespace cellglass {
 
@@ -63,7 +64,7 @@ class PointIndex {
   /// Valid from a build until the points move or the next build.
   auto query() const {
     const auto view = [&] {
-      if constexpr (HasCells<Structure>) {
+      if constexpr (HasCells<Structure> && !std::is_same_v<Structure, Tree>) {
         return structure_.cells();
       } else {
         return structure_.view();

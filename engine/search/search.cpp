@@ -1,6 +1,7 @@
 #include "engine/search/search.hpp"
 
 #include "engine/core/text.hpp"
+#include "engine/search/choice.hpp"
 
 namespace cellglass {
 namespace {
@@ -33,10 +34,11 @@ Structure make_structure(Particles& particles, const SearchOptions& options) {
   ranges.set("cell_size", options.cell_size);
   ranges.set("x_subdivisions", options.x_subdivisions);
   ranges.set("skin", options.skin);
+  ranges.set("buckets", options.buckets);
 
   if (options.structure != "auto") return make_named(options.structure, particles, options);
-  const bool dense = dense_grid_fits(IndexedPoints(particles), options.cutoff * options.cell_size);
-  return make_named(dense ? Counting::name : Sparse::name, particles, options);
+  const Circumstances given{particles.box(), particles.size(), options.cutoff * options.cell_size, particles.device().is_gpu()};
+  return make_named(choose_structure(given), particles, options);
 }
 
 template <std::size_t... indices>
@@ -80,7 +82,7 @@ void Search::rebuild() {
 }
 
 bool Search::is_built() const {
-  if (!describe().rows) return particles_->arrangement() != 0;  // it stores nothing that could go stale
+  if (as<Brute>() != nullptr) return particles_->arrangement() != 0;  // it stores nothing that could go stale
   return built_for_ == particles_->arrangement() && box_ == particles_->box();
 }
 

@@ -5,17 +5,19 @@
 
 #include "engine/search/brute.hpp"
 #include "engine/search/counting.hpp"
+#include "engine/search/hashed.hpp"
 #include "engine/search/listed.hpp"
 #include "engine/search/neighbourhood.hpp"
 #include "engine/search/slots.hpp"
 #include "engine/search/sorted.hpp"
 #include "engine/search/sparse.hpp"
+#include "engine/search/tree.hpp"
 #include "engine/search/verlet.hpp"
 
 namespace cellglass {
 
 /// Each is a SearchStructure. Listed, which comes last, stands for any other index.
-using Structure = std::variant<Counting, Slots, Sorted, Sparse, Verlet, Brute, Listed>;
+using Structure = std::variant<Counting, Slots, Sorted, Sparse, Verlet, Brute, Hashed, Tree, Listed>;
 
 /// The engine's own and, given options, those that they add.
 std::vector<std::string> structure_names();
@@ -97,15 +99,25 @@ class Search {
     std::visit([&](const auto& structure) { use(structure.cells()); }, structure_);
   }
 
-  /// As with_neighbours, but through the structure's cells and out to a radius of the caller's. It leaves no tallies.
+  /// As with_neighbours, but through the structure's cells or tree, and out to a radius of the caller's. It leaves no tallies.
   template <class Use>
   void with_neighbours_within(double radius, Use use) const {
+    particles_->box().check_cutoff(radius);
+    with_neighbours_unchecked(radius, use);
+  }
+
+  /// The same, for a radius that may pass half a periodic box. Only the nearest image of each neighbour is found.
+  template <class Use>
+  void with_neighbours_unchecked(double radius, Use use) const {
+    check_built();
     const Box& box = particles_->box();
-    box.check_cutoff(radius);
-    const double strayed = describe().slack();
+    const auto use_view = [&]<class View>(const View& view) {
+      use(Neighbours<View>{view, Space(box), Cutoff(radius), particles_->positions().current});
+    };
+    if (const Tree* tree = as<Tree>()) return use_view(tree->view().reaching(radius));
     with_cells([&](auto cells) {
-      cells.grid = cells.grid.reaching(box, radius + strayed);
-      use(Neighbours<decltype(cells)>{cells, Space(box), Cutoff(radius), particles_->positions().current});
+      cells.grid = cells.grid.reaching(box, radius + describe().slack());
+      use_view(cells);
     });
   }
 

@@ -24,6 +24,21 @@ struct Probe {
 Index keep_close(const Probe& probe, Index begin, Index end, Index* close);
 Index keep_close(const Probe& probe, StridedSpan<const Index> listed, Index* close);
 
+/// For a query that knows its neighbours by id, and must hear if float32 leaves any in doubt.
+struct IdProbe : Probe {
+  float sure_squared;
+  ParticleId least_id;
+};
+struct Span {
+  Index begin, end;
+};
+struct CloseIds {
+  Index count;
+  bool has_doubt;  ///< some are no closer than `sure_squared`
+};
+/// Writes the ids, from `least_id` up and but for the probe's own. They need as much room as `close` does.
+CloseIds keep_close_ids(const IdProbe& probe, StridedSpan<const Span> spans, ParticleId* ids);
+
 /// Such as "AVX2".
 std::string simd_name();
 

@@ -32,6 +32,7 @@ struct StructureInfo {
     const char* start;
     const char* content;
     bool keyed_by_cell;
+    bool keyed_by_particle = !keyed_by_cell;
   };
   struct Table {
     Index slots;  ///< for each cell
@@ -64,11 +65,13 @@ struct StructureInfo {
   std::optional<CurveKeys> curve;
   std::optional<Blocks> blocks;
   std::optional<Skin> skin;
+  std::optional<Index> buckets;  ///< of a spatial hash
+  bool is_tree = false;
 
   /// False for a search parameter that would change nothing.
   bool uses(std::string_view parameter) const {
     constexpr std::string_view particular[] = {"cell_size", "x_subdivisions", "kernels",
-                                               "skin",      "curve",          "slot_layout"};
+                                               "skin",      "curve",          "slot_layout", "buckets"};
     return std::ranges::count(particular, parameter) == 0 || std::ranges::count(parameters, parameter) > 0;
   }
   /// The most by which the cells can be out of date, as a length.

@@ -1,10 +1,10 @@
 #include "engine/space/box.hpp"
 
 #include <algorithm>
-#include <format>
 #include <limits>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
 
 namespace cellglass {
 namespace {
@@ -52,26 +52,25 @@ double Box::largest_cutoff() const {
 
 void Box::check() const {
   if (dimensions != 2 && dimensions != 3)
-    throw InputError(std::format("a box has 2 or 3 dimensions, not {}", dimensions));
+    throw InputError(concatenated("a box has 2 or 3 dimensions, not ", dimensions));
   for (int axis = 0; axis < 3; ++axis) {
     if (lengths[axis] >= smallest_length && lengths[axis] <= largest_length) continue;
     throw InputError(
-        std::format("the box's length in {} is {}; it must be from 1e-15 to 1e15", "xyz"[axis], lengths[axis]));
+        concatenated("the box's length in ", "xyz"[axis], " is ", lengths[axis], "; it must be from 1e-15 to 1e15"));
   }
   for (const double value : {xy, xz, yz, origin.x, origin.y, origin.z}) {
     if (std::abs(value) <= largest_length) continue;
-    throw InputError(std::format("the box has a tilt or origin of {}; it must be within 1e15 of zero", value));
+    throw InputError(concatenated("the box has a tilt or origin of ", value, "; it must be within 1e15 of zero"));
   }
   if (dimensions == 2 && (xz != 0 || yz != 0)) throw InputError("a 2D box cannot tilt in xz or yz");
 }
 
 void Box::check_cutoff(double cutoff) const {
   if (std::isnan(cutoff) || cutoff < smallest_length || cutoff > largest_length) {
-    throw InputError(std::format("the cutoff is {}; it must be from 1e-15 to 1e15", cutoff));
+    throw InputError(concatenated("the cutoff is ", cutoff, "; it must be from 1e-15 to 1e15"));
   }
   if (cutoff > largest_cutoff() * (1 + 1e-9)) {
-    throw InputError(std::format("the cutoff {:.10g} is over half the periodic box; the largest allowed is {:.10g}",
-                                 cutoff, largest_cutoff()));
+    throw InputError(concatenated("the cutoff ", significant(cutoff, 10), " is over half the periodic box; the largest allowed is ", significant(largest_cutoff(), 10)));
   }
 }
 
@@ -80,7 +79,7 @@ void Box::check_points(std::span<const Vec3d> points, bool fitted) const {
   for (std::size_t i = 0; i < points.size(); ++i) {
     const auto refuse = [&, p = points[i]](const char* problem) {
       throw InputError(
-          std::format("particle {} of {} is at ({}, {}, {}), {}", i + 1, points.size(), p.x, p.y, p.z, problem));
+          concatenated("particle ", i + 1, " of ", points.size(), " is at (", p.x, ", ", p.y, ", ", p.z, "), ", problem));
     };
     if (!std::isfinite(dot(points[i], points[i]))) refuse("which is not a finite position");
     const Vec3d f = fractions(points[i]);

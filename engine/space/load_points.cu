@@ -1,9 +1,9 @@
 #include "engine/space/load_points.hpp"
 
 #include <cfloat>
-#include <format>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
 #include "engine/device/launch.hpp"
 
 namespace cellglass {
@@ -49,7 +49,7 @@ void load_points(Particles& particles, const float* coordinates, std::size_t str
   const auto dimensions = static_cast<std::size_t>(box.dimensions);
   box.check();
   if (stride < dimensions) {
-    throw InputError(std::format("the stride is {}, but a point takes {} floats", stride, dimensions));
+    throw InputError(concatenated("the stride is ", stride, ", but a point takes ", dimensions, " floats"));
   }
   if (coordinates == nullptr && particles.size() > 0) throw InputError("the array of coordinates is null");
   if (device.take_fault()) throw Error("an earlier kernel raised the alarm, and nobody answered it");
@@ -63,9 +63,7 @@ void load_points(Particles& particles, const float* coordinates, std::size_t str
   std::vector<float> p = download(device, coordinates + fault.particle * stride, dimensions);
   p.resize(3);
   const bool finite = std::isfinite(p[0]) && std::isfinite(p[1]) && std::isfinite(p[2]);
-  throw InputError(std::format("particle {} of {} (id {}) is at ({}, {}, {}), which is {}", fault.particle + 1,
-                               particles.size(), fault.particle, p[0], p[1], p[2],
-                               finite ? "outside the box" : "not a finite position"));
+  throw InputError(concatenated("particle ", fault.particle + 1, " of ", particles.size(), " (id ", fault.particle, ") is at (", p[0], ", ", p[1], ", ", p[2], "), which is ", finite ? "outside the box" : "not a finite position"));
 }
 
 }  // namespace cellglass

@@ -1,0 +1,131 @@
+#include "engine/query/survey.hpp"
+
+#include <algorithm>
+
+#include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
+#include "engine/device/reduce.hpp"
+#include "engine/space/particles.hpp"
+
+namespace cellglass {
+namespace {
+
+/// So that the difference of two shifts fits in 32 bits.
+constexpr double most_boxes_away = 5e8;
+
+CELLGLASS_HD bool is_within(Vec3d v, double limit) {
+  return std::abs(v.x) <= limit && std::abs(v.y) <= limit && std::abs(v.z) <= limit;  // false for NaN
+}
+CELLGLASS_HD double sum_of_sizes(Vec3d v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); }
+
+struct SurveyTotal : Survey {
+  CELLGLASS_HD friend SurveyTotal operator+(const SurveyTotal& a, const SurveyTotal& b) {
+    return {{{min(a.low.x, b.low.x), min(a.low.y, b.low.y), min(a.low.z, b.low.z)},
+             {max(a.high.x, b.high.x), max(a.high.y, b.high.y), max(a.high.z, b.high.z)},
+             max(a.magnitude, b.magnitude),
+             max(a.largest_radius, b.largest_radius),
+             a.sum_of_radii + b.sum_of_radii,
+             min(a.first_bad, b.first_bad)}};
+  }
+};
+
+struct SurveyOne {
+  Numbers points, radii;
+  Lattice lattice;
+
+  CELLGLASS_HD SurveyTotal operator()(Index i) const {
+    Vec3d point = points.point(i);
+    const double radius = radii.at_or_zero(i);
+    bool is_good = is_within(point, longest_length) && radius >= 0 && radius <= longest_length;
+    double magnitude = 0;
+    if (lattice.repeats()) {
+      const Vec3d fractions = lattice.fractions(point);
+      is_good = is_good && is_within(fractions, most_boxes_away);
+      magnitude = sum_of_sizes(point);
+      for (int axis = 0; axis < 3; ++axis) magnitude += (std::abs(fractions[axis]) + 1) * sum_of_sizes(lattice.edge(axis));
+      point -= lattice.along_edges(fractions);
+    }
+    return {{point, point, magnitude, radius, radius, is_good ? no_index : i}};
+  }
+};
+
+struct CopyRows {
+  Numbers numbers;
+  Index stride;
+  double* copy;
+
+  CELLGLASS_HD void operator()(Index row) const {
+    for (int column = 0; column < numbers.columns; ++column)
+      copy[std::size_t{row} * numbers.columns + column] = numbers.at(row * stride, column);
+  }
+};
+
+std::vector<double> row_of(Device& device, Numbers numbers, Index row) {
+  const std::ptrdiff_t width = numbers.is_double ? 8 : 4;
+  numbers.data = static_cast<const std::byte*>(numbers.data) + row * numbers.row_stride * width;
+  numbers.rows = 1;
+  return copy_rows(device, numbers).download();
+}
+
+[[noreturn]] void refuse_row(Device& device, const SurveyOne& input, Index row, const char* noun) {
+  const double radius = input.radii.is_given() ? row_of(device, input.radii, row)[0] : 0;
+  if (std::isnan(radius) || radius < 0 || radius > longest_length)
+    throw InputError(concatenated("the radius of ", noun, " ", row, " is ", radius, "; it must be from 0 to 1e100"));
+  std::vector<double> p = row_of(device, input.points, row);
+  const std::string place = concatenated("(", p[0], ", ", p[1], p.size() == 3 ? concatenated(", ", p[2]) : "", ")");
+  p.resize(3);
+  const Vec3d point{p[0], p[1], p[2]};
+  throw InputError(concatenated(noun, " ", row, " is at ", place, ", which is ",
+                                !is_within(point, std::numeric_limits<double>::max()) ? "not finite"
+                                : !is_within(point, longest_length)                   ? "beyond 1e100"
+                                                                    : "over 500,000,000 boxes away"));
+}
+
+}  // namespace
+
+Buffer<double> copy_rows(Device& device, const Numbers& numbers, Index stride) {
+  const std::size_t rows = (numbers.rows + stride - 1) / stride;
+  Buffer<double> copy(device, "points in float64", rows * numbers.columns, Memory::uncleared);
+  launch(device, {"copy points"}, rows, CopyRows{numbers, stride, copy.data()});
+  return copy;
+}
+
+Survey survey_points(Device& device, const Numbers& points, const Numbers& radii, const Lattice& lattice,
+                     const char* noun) {
+  check_particle_count(points.rows);
+  if (points.columns != 2 && points.columns != 3)
+    throw InputError(concatenated("a ", noun, " has 2 or 3 coordinates, not ", points.columns));
+  if (radii.is_given() && (radii.rows != points.rows || radii.columns != 1))
+    throw InputError(concatenated("each ", noun, " needs one radius: ", points.rows, " in all, not ", radii.rows * radii.columns));
+  if (points.rows == 0) return {.low = {}, .high = {}};
+  if (points.data == nullptr) throw InputError("the array of coordinates is null");
+
+  const SurveyOne term{points, radii, lattice};
+  const auto total = device.workspace().borrow<SurveyTotal>("survey");
+  reduce(device, {"survey"}, static_cast<Index>(points.rows), term, total.data());
+  const Survey survey = read<Survey>(device, total.data());
+  if (survey.first_bad != no_index) refuse_row(device, term, survey.first_bad, noun);
+  return survey;
+}
+
+double estimate_spacing(Device& device, const Numbers& points) {
+  constexpr std::size_t most_samples = 192;
+  const auto stride = static_cast<Index>(points.rows / most_samples + 1);
+  const std::vector<double> copy = copy_rows(device, points, stride).download();
+  const Numbers sample = Numbers::of(copy.data(), copy.size() / points.columns, points.columns);
+  std::vector<double> nearest(sample.rows, HUGE_VAL);
+  for (Index a = 0; a < sample.rows; ++a) {
+    for (Index b = 0; b < a; ++b) {
+      const Vec3d apart = sample.point(a) - sample.point(b);
+      const double squared = apart == Vec3d() ? HUGE_VAL : dot(apart, apart);
+      nearest[a] = min(nearest[a], squared);
+      nearest[b] = min(nearest[b], squared);
+    }
+  }
+  const auto decile = nearest.begin() + std::ssize(nearest) / 10;
+  std::ranges::nth_element(nearest, decile);
+  // Points on a surface thin out faster, when sampled, than those in a volume.
+  return decile == nearest.end() || *decile == HUGE_VAL ? 0 : std::sqrt(*decile / stride);
+}
+
+}  // namespace cellglass

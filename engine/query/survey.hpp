@@ -1,0 +1,27 @@
+// One pass over a caller's points, which checks them and finds how far they spread.
+#pragma once
+
+#include "engine/query/lattice.hpp"
+#include "engine/query/numbers.hpp"
+
+namespace cellglass {
+
+/// Squares of lengths must stay within float64.
+inline constexpr double longest_length = 1e100, shortest_length = 1e-100;
+
+struct Survey {
+  /// Round the points, after taking away any part of each that lies along the periodic edges.
+  Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+  double magnitude = 0;  ///< of the largest number that arises in bringing a point into a periodic box
+  double largest_radius = 0, sum_of_radii = 0;
+  Index first_bad = no_index;
+};
+
+/// Waits. Throws InputError, naming the first point or radius that cannot be used. `noun` is "point" or "query".
+Survey survey_points(Device& device, const Numbers& points, const Numbers& radii, const Lattice& lattice,
+                     const char* noun);
+
+/// Waits. About the distance between neighbours where the points are densest, from a sample. It errs low.
+double estimate_spacing(Device& device, const Numbers& points);
+
+}  // namespace cellglass

@@ -1,0 +1,53 @@
+#include "engine/search/hashed.hpp"
+
+#include "engine/containers/associate.hpp"
+#include "engine/search/sort_rows.hpp"
+
+namespace cellglass {
+namespace {
+
+struct BucketOfParticle {
+  Hashed::View table;
+  const Position* positions;
+
+  const Position* arrays() const { return positions; }
+  CELLGLASS_HD Index operator()(Index i) const { return table.key_of(i, positions[i]); }
+};
+
+Index buckets_for(Index particles, double each) {
+  return static_cast<Index>(clamped(std::ceil(each * particles), 1.0, 0x1p30));
+}
+
+}  // namespace
+
+Hashed::Hashed(const IndexedPoints& points, const SearchOptions& options)
+    : points_(points),
+      reorder_(options.reorder && points.reorderable() != nullptr),
+      grid_(points.box(), options.cutoff, options.cutoff * options.cell_size),
+      buckets_(points.device(), buckets_for(points.size(), options.buckets), points.size()) {}
+
+void Hashed::build() {
+  const Position* next = points_.positions();
+  View of_next = view();
+  of_next.positions = next;
+  associate(points_.device(), buckets_.view(), points_.size(), BucketOfParticle{of_next, next}, sizeof(Position));
+  sort_rows(points_.device(), of_next, next);
+  points_.reorder(reorder_ ? buckets_.view().content : nullptr);
+}
+
+std::vector<ArrayInfo> Hashed::arrays() const {
+  using enum ArrayInfo::Meaning;
+  return {ArrayInfo::of("offsets", buckets_.offsets(), number, slot),
+          ArrayInfo::of("content", buckets_.content(), slot, next_particle)};
+}
+
+StructureInfo Hashed::describe() const {
+  static constexpr std::string_view parameters[] = {"cell_size", "buckets"};
+  return {.name = name,
+          .summary = "A counting sort by a hash of each particle's cell. Cells that collide share a bucket.",
+          .parameters = parameters,
+          .rows = {{"bucket", "offset", view().runs.content_heading(), false, false}},
+          .buckets = view().buckets};
+}
+
+}  // namespace cellglass

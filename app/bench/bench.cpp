@@ -7,11 +7,11 @@
 namespace cellglass {
 
 void bench_cells(const Bench&), bench_histograms(const Bench&), bench_steps(const Bench&), bench_scale(const Bench&),
-    bench_frames(const Bench&), bench_cpu(const Bench&), bench_lab(const Bench&);
+    bench_frames(const Bench&), bench_cpu(const Bench&), bench_lab(const Bench&), bench_queries(const Bench&);
 
 std::span<const Suite> bench_suites() {
   static constexpr std::array suites{Suite{"cells", bench_cells},  Suite{"histogram", bench_histograms},
-                                     Suite{"step", bench_steps},   Suite{"scale", bench_scale},
+                                     Suite{"query", bench_queries}, Suite{"step", bench_steps},   Suite{"scale", bench_scale},
                                      Suite{"frame", bench_frames}, Suite{"cpu", bench_cpu},
                                      Suite{"lab", bench_lab}};
   return suites;

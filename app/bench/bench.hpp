@@ -23,8 +23,10 @@ struct BenchRow {
   bool verified = false;
   Goal goal;  ///< on an H100, or for the cpu and lab suites anywhere
   std::string note;
+  std::optional<std::size_t> bytes;  ///< all the device memory that its work holds
 
-  std::string full_name() const { return name + "/" + std::to_string(items); }
+  /// A query has only one size, which its name leaves out.
+  std::string full_name() const { return name.starts_with("query/") ? name : name + "/" + std::to_string(items); }
   /// Nothing if there is no goal.
   std::optional<bool> meets_goal() const;
 };

@@ -104,7 +104,7 @@ class Parser {
 
   void add_engine_options(CLI::App& command) {
     add_device_options(command);
-    command.add_option("--structure", a_.structure, "auto, counting, slots, sorted, sparse, verlet or brute")
+    command.add_option("--structure", a_.structure, "auto, counting, slots, sorted, sparse, verlet, brute, hashed or tree")
         ->type_name("NAME");
     command.add_option("--set", a_.settings, "Change a parameter; see 'list --parameters'")
         ->type_name("KEY=VALUE")
@@ -170,13 +170,23 @@ class Parser {
     command.add_flag("--force", a_.force, "Overwrite files, but never an input");
   }
 
+  void add_query_options(CLI::App& command) {
+    command.add_option("--queries", a_.queries, "Find the neighbours of this file's points, and not of the particles")
+        ->type_name("FILE");
+    add_number(command, "--nearest", a_.nearest, Range{1, most_particles}, "Find this many nearest neighbours of each")
+        ->type_name("K");
+    command.add_option("--radii", a_.radii, "A column of radii: a pair is closer than their sum, plus any cutoff")
+        ->type_name("COLUMN");
+  }
+
   void add_inspect() {
     CLI::App& command = add("inspect", "Neighbour statistics of a particle file", inspect);
     command.add_option("FILE", a_.subject, "A particle file, or a numbered series of them, quoted: 'dump.*.xyz'")
         ->required();
-    add_file_options(command)->required();
+    add_file_options(command);
+    add_query_options(command);
     command.add_flag("--lj", a_.lennard_jones, "Add the Lennard-Jones energy and virial, for sigma = epsilon = 1");
-    command.add_option("--pairs", a_.pairs, "Write every pair, as .csv, .csv.gz or .npy; - is standard output")
+    command.add_option("--pairs", a_.pairs, "Write every pair, as .csv, .csv.gz, .npy or .npz; - is standard output")
         ->type_name("PATH");
     CLI::Option* rdf =
         command.add_option("--rdf", a_.rdf, "Write the exact g(r) out to the cutoff, as .csv; - is standard output")
@@ -265,6 +275,9 @@ class Parser {
     add_number(command, "--warm-up", a_.warm_up, Range{0, most_steps},
                "Steps that a scene takes first, to leave its starting lattice")
         ->type_name("N");
+    add_query_options(command);
+    command.add_flag("--lists", a_.lists, "Time lists of neighbours, in the given order, and not only their counts");
+    command.add_flag("--half", a_.half, "The same, with each pair once");
     add_file_options(command);
     add_engine_options(command);
   }
@@ -272,7 +285,7 @@ class Parser {
   void add_bench() {
     CLI::App& command = add("bench", "Time the tuned kernels against their baselines", bench);
     command.add_option("SUITE", a_.suite,
-                       "cells, histogram, step, scale, frame, cpu or lab; or the start of a row's name");
+                       "cells, histogram, query, step, scale, frame, cpu or lab; or the start of a row's name");
     add_number(command, "--shrink", a_.shrink, Range{1, 1 << 20}, "Divide every size and number of steps by this")
         ->type_name("K");
     add_device_options(command);

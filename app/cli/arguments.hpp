@@ -34,6 +34,9 @@ struct Arguments {
   std::string rdf, frame_range;
   std::size_t rdf_bins = 100;
   std::vector<std::string> measures;
+  std::string queries, radii;
+  std::optional<Index> nearest;
+  bool lists = false, half = false;
 
   // simulate
   std::uint64_t steps = 0;
@@ -63,6 +66,7 @@ struct Arguments {
 
   LabArguments lab;
 
+  bool names_a_query() const { return !queries.empty() || !radii.empty() || nearest || lists || half; }
   Overwrite overwrite() const { return force ? Overwrite::allow : Overwrite::refuse; }
 };
 

@@ -20,6 +20,7 @@ Json as_json(const BenchRow& row) {
           {"median_us", row.median_us > 0 ? Json(row.median_us) : Json()},
           {"baseline_us", or_null(row.baseline_us)},
           {"floor_us", or_null(row.floor_us)},
+          {"bytes", or_null(row.bytes)},
           {"verified", row.verified},
           {"meets_target", or_null(row.meets_goal())},
           {"note", row.note}};

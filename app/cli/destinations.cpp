@@ -37,6 +37,9 @@ void check_outputs_against(const Arguments& arguments, std::span<const Path> inp
   std::vector<std::string> names = output_names(arguments);
   if (std::erase(names, "-") > 1) throw InputError("only one output can be -, which is standard output");
   for (const std::string& name : names) check_not_input(name, inputs);
+  if (!arguments.queries.empty()) {
+    for (const std::string& name : names) check_not_input(name, std::array{Path(arguments.queries)});
+  }
   if (!arguments.out.empty()) check_capture_spares(arguments.out, inputs);
   check_names_suit_formats(arguments);
   for (std::size_t k = 0; k < names.size(); ++k) {

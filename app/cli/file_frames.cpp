@@ -12,13 +12,17 @@ FileFrames::FileFrames(FileSource source)
       trajectory_(open_trajectory(source_.path, source_.reading)),
       frames_(trajectory_->frames(ProgressLine().of("counting frames"))) {}
 
-void FileFrames::go_to(std::size_t frame, std::unique_ptr<Simulation>& simulation, const DeviceOptions& device) {
+void FileFrames::put_in(Recipe& recipe, std::size_t frame) const {
   Frame next = trajectory_->read(frame, [&](double /*share*/, const std::string& /*next*/) {
     if (interrupted()) throw Error(std::format("interrupted while reading frame {}", frame));
   });
   if (source_.box) next.impose(*source_.box);
-  Recipe recipe = simulation->recipe();
   put_frame_in(recipe, std::move(next));
+}
+
+void FileFrames::go_to(std::size_t frame, std::unique_ptr<Simulation>& simulation, const DeviceOptions& device) {
+  Recipe recipe = simulation->recipe();
+  put_in(recipe, frame);
   if (recipe.points->size() == simulation->particles().size()) {
     simulation->replace_points(recipe.box, recipe.points, recipe.data);
   } else {

@@ -13,6 +13,7 @@ class FileFrames {
 
   std::size_t size() const { return frames_; }
   const FileSource& source() const { return source_; }
+  void put_in(Recipe& recipe, std::size_t frame) const;
   /// It makes a new simulation if the number of particles has changed.
   void go_to(std::size_t frame, std::unique_ptr<Simulation>& simulation, const DeviceOptions& device);
 

@@ -3,22 +3,27 @@
 #include <iostream>
 
 #include "app/cli/file_frames.hpp"
+#include "app/cli/inspect_query.hpp"
 #include "app/cli/numbers.hpp"
 #include "app/cli/structure_report.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/display.hpp"
 #include "engine/io/export.hpp"
 #include "engine/io/outputs.hpp"
+#include "engine/io/pair_table.hpp"
 #include "engine/physics/lennard_jones.hpp"
 #include "engine/simulation.hpp"
 
 namespace cellglass {
 namespace {
 
-void write_asked_pairs(const Arguments& arguments, const Search& search, const Rounding& rounding) {
+void write_asked_pairs(const Arguments& arguments, const Simulation& simulation, const Rounding& rounding) {
   if (arguments.pairs.empty()) return;
-  write_pairs(open_output(arguments.pairs, arguments), rounding.corrected(search.pairs()),
-              ProgressLine().of("writing"));
+  std::vector<Pair> pairs = rounding.corrected(simulation.search().pairs());
+  ByteWriter file = open_output(arguments.pairs, arguments);
+  if (format_extension(file.path()) != ".npz") return write_pairs(std::move(file), pairs, ProgressLine().of("writing"));
+  const Recipe& recipe = simulation.recipe();
+  write_pair_table(std::move(file), PairTable::of(std::move(pairs), *recipe.points, Lattice(recipe.box)));
 }
 
 void write_asked_particles(const Arguments& arguments, const Simulation& simulation, double bond_length) {
@@ -80,7 +85,7 @@ Json inspect_frame(const Arguments& arguments, Simulation& simulation, double bo
   }
   report_species(result, search, rounding);
   report_measures(result, search, arguments.measures, bond_length);
-  attempt_each({[&] { write_asked_pairs(arguments, search, rounding); },
+  attempt_each({[&] { write_asked_pairs(arguments, simulation, rounding); },
                 [&] { write_asked_particles(arguments, simulation, bond_length); }});
   return result;
 }
@@ -105,9 +110,75 @@ void average_over(const FrameRange& range, FileFrames& frames, std::unique_ptr<S
   result["mean_pairs"] = pairs / static_cast<double>(count);
 }
 
+bool passes_half_the_box(const Arguments& arguments, const Recipe& recipe) {
+  return arguments.cutoff.value_or(0) > recipe.box.largest_cutoff() * (1 + 1e-9);
+}
+
+/// Whether 32-bit positions would be so coarse that a simulation's search had many pairs to put right.
+bool needs_float64(const Arguments& arguments, const Recipe& recipe) {
+  if (!arguments.exported.empty() || !arguments.rdf.empty() || !arguments.measures.empty()) return false;
+  const double cutoff = arguments.cutoff.value_or(0);
+  return worst_rounding(recipe.box.enclosing(*recipe.points, cutoff)) > 0.25 * cutoff;
+}
+
+void check_suits_query(const Arguments& arguments, const Recipe& recipe) {
+  const bool has_clusters = std::ranges::any_of(arguments.measures, [](auto& name) { return name.starts_with("cluster"); });
+  if (arguments.names_a_query() && !(arguments.exported.empty() && arguments.rdf.empty() && arguments.measures.empty() && !arguments.lennard_jones))
+    throw InputError("--export, --lj, --measure and --rdf cannot go with --queries, --nearest or --radii");
+  if (arguments.nearest && !arguments.frame_range.empty()) throw InputError("--nearest is of one frame");
+  if (!arguments.exported.empty() || has_clusters) {
+    throw InputError(std::format("--export and clusters need a cutoff within half the periodic box, which is {:.10g}",
+                                 recipe.box.largest_cutoff()));
+  }
+}
+
+/// g(r) and the measures are the same in a supercell, where a simulation's search can find them.
+Json inspect_frames_by_query(const Arguments& arguments, const Scene& scene, const std::optional<FrameRange>& range,
+                             ExactPairDistribution& distribution) {
+  Recipe recipe = scene.recipe;
+  check_suits_query(arguments, recipe);
+  Json result = inspect_by_query(arguments, recipe);
+  if (!arguments.rdf.empty() || !arguments.measures.empty()) {
+    const Simulation crystal(supercell_of(recipe), arguments.device);
+    check_measures(arguments, crystal.particles());
+    report_measures(result, crystal.search(), arguments.measures, bond_length_in(scene.display, recipe));
+    if (!arguments.rdf.empty()) distribution.add(crystal.search());
+  }
+  if (!range) return result;
+
+  const FileFrames frames(*scene.file);
+  auto pairs = result["pairs"].get<double>();
+  std::size_t count = 1;
+  for (std::size_t frame = range->first + range->step; frame < std::min(range->end, frames.size()); frame += range->step, ++count) {
+    frames.put_in(recipe, frame);
+    pairs += inspect_by_query(arguments, recipe)["pairs"].get<double>();
+    if (!arguments.rdf.empty()) distribution.add(Simulation(supercell_of(recipe), arguments.device).search());
+  }
+  result["frames"] = count;
+  result["mean_pairs"] = pairs / static_cast<double>(count);
+  return result;
+}
+
+Json inspect_frames(const Arguments& arguments, const Scene& scene, const std::optional<FrameRange>& range,
+                    ExactPairDistribution& distribution) {
+  auto simulation = std::make_unique<Simulation>(scene.recipe, arguments.device);
+  check_measures(arguments, simulation->particles());
+  const double bond_length = bond_length_in(scene.display, scene.recipe);
+  simulation->particles().box().check_cutoff(bond_length);
+  if (!arguments.rdf.empty()) distribution.add(simulation->search());
+  Json result = inspect_frame(arguments, *simulation, bond_length);
+  if (range) {
+    FileFrames frames(*scene.file);
+    average_over(*range, frames, simulation, arguments, distribution, result);
+  }
+  return result;
+}
+
 }  // namespace
 
 void inspect(const Arguments& given) {
+  if (!given.cutoff && !given.nearest && given.radii.empty())
+    throw InputError("--cutoff is required, unless there is --nearest or --radii");
   Arguments arguments = given;
   const auto range = given.frame_range.empty() ? std::nullopt : std::optional(parse_frame_range(given.frame_range));
   if (range) arguments.frame = range->first;
@@ -117,18 +188,9 @@ void inspect(const Arguments& given) {
   check_outputs(arguments);
   const Scene scene = scene_from(arguments, ProgressLine().of("reading"));
   check_outputs(arguments, scene);
-  auto simulation = std::make_unique<Simulation>(scene.recipe, arguments.device);
-  check_measures(arguments, simulation->particles());
-  const double bond_length = bond_length_in(scene.display, scene.recipe);
-  simulation->particles().box().check_cutoff(bond_length);
-
   ExactPairDistribution distribution(arguments.rdf_bins);
-  if (!arguments.rdf.empty()) distribution.add(simulation->search());
-  Json result = inspect_frame(arguments, *simulation, bond_length);
-  if (range) {
-    FileFrames frames(*scene.file);
-    average_over(*range, frames, simulation, arguments, distribution, result);
-  }
+  const bool by_query = arguments.names_a_query() || passes_half_the_box(arguments, scene.recipe) || needs_float64(arguments, scene.recipe);
+  const Json result = (by_query ? inspect_frames_by_query : inspect_frames)(arguments, scene, range, distribution);
   if (!arguments.rdf.empty())
     write_pair_distribution(open_output(arguments.rdf, arguments), distribution, arguments.rdf_bins);
   print_result(arguments, result);

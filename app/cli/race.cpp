@@ -3,9 +3,11 @@
 #include <format>
 #include <iostream>
 
+#include "app/cli/asked_query.hpp"
 #include "app/cli/output.hpp"
 #include "app/jobs/race_report.hpp"
 #include "app/session/start.hpp"
+#include "engine/core/text.hpp"
 #include "engine/io/trajectory.hpp"
 
 namespace cellglass {
@@ -63,6 +65,17 @@ Json as_json(const RaceReport& result, const RaceInput& input) {
           {"plain_rows", as_json(result.plain_rows)}};
 }
 
+/// Of a query, each build runs from the given array, and nothing counts candidates.
+std::vector<std::vector<std::string>> query_race_table(const RaceReport& result) {
+  std::vector<std::vector<std::string>> table{{"structure", "build", "query", "memory", "entries", "answer"}};
+  for (const RaceEntry& row : result.rows) {
+    if (!row.skip_reason.empty()) continue;
+    table.push_back({row.structure, with_spread(row.build), with_spread(row.query), as_bytes(static_cast<double>(row.bytes)),
+                     with_commas(row.pairs), row.verified ? "verified" : "WRONG"});
+  }
+  return table;
+}
+
 void warm_up(Simulation& simulation, std::uint64_t steps) {
   constexpr std::uint64_t batch = 20;
   ProgressLine line;
@@ -70,6 +83,34 @@ void warm_up(Simulation& simulation, std::uint64_t steps) {
     line.show(std::format("warming up: step {} of {}", done, steps));
     simulation.advance(std::min(batch, steps - done));
   }
+}
+
+/// Leaves in `points` the particles as they stand after any warm-up.
+RaceInput input_from_simulation(const Arguments& arguments, const Scene& scene, std::vector<Vec3d>& points) {
+  Simulation simulation(scene.recipe, arguments.device);
+  resume_if_saved(simulation, scene);
+  tell_of_fallback(simulation.device().fallback_reason());
+  RaceInput input{.device = arguments.device};
+  if (!scene.is_still()) {
+    // A checkpoint or a file has no starting lattice to leave.
+    warm_up(simulation, arguments.warm_up.value_or(scene.state || scene.recipe.points ? 0 : usual_warm_up));
+    input.step = simulation.clock().step;
+  }
+  input.points = points = scene.is_still() ? *scene.recipe.points : simulation.particles().points();
+  input.box = simulation.particles().box();
+  input.search = simulation.search().options();
+  input.search.cutoff = arguments.cutoff.value_or(input.search.cutoff);
+  return input;
+}
+
+RaceReport race_asked_query(Arguments arguments, const Scene& scene, const RaceInput& input, const Progress& progress) {
+  Device device({.backend = arguments.device.backend, .threads = arguments.device.threads, .pooled = true});
+  if (scene.is_still()) tell_of_fallback(device.fallback_reason());
+  if (arguments.radii.empty()) arguments.cutoff = input.search.cutoff;
+  const AskedQuery asked(device, arguments, input.box, input.points, scene.is_still() ? scene.recipe.data.get() : nullptr);
+  RaceReport result = race_query(device, asked.get(), arguments.queries_per_build, progress);
+  result.step = input.step;
+  return result;
 }
 
 }  // namespace
@@ -81,37 +122,28 @@ void race_structures(const Arguments& arguments) {
   if (!is_particle_file(arguments.subject)) for_scene.cutoff.reset();
   Scene scene = scene_from(for_scene);
   scene.recipe.settings.set("structure", "auto");
+  const auto is_query_in = [&](const Box& box) {
+    return arguments.names_a_query() || arguments.cutoff.value_or(0) > box.largest_cutoff() * (1 + 1e-9);
+  };
   std::vector<Vec3d> points;
-  RaceInput input{.device = arguments.device};
-  {
-    Simulation simulation(scene.recipe, arguments.device);
-    resume_if_saved(simulation, scene);
-    tell_of_fallback(simulation.device().fallback_reason());
-    if (arguments.cutoff) simulation.particles().box().check_cutoff(*arguments.cutoff);
-    if (!scene.is_still()) {
-      // A checkpoint or a file has no starting lattice to leave.
-      warm_up(simulation, arguments.warm_up.value_or(scene.state || scene.recipe.points ? 0 : usual_warm_up));
-      input.step = simulation.clock().step;
-    }
-    points = scene.is_still() ? *scene.recipe.points : simulation.particles().points();
-    input.box = simulation.particles().box();
-    input.search = simulation.search().options();
+  const RaceInput input = scene.is_still() && is_query_in(scene.recipe.box)
+          ? RaceInput{*scene.recipe.points, scene.recipe.box, {.cutoff = arguments.cutoff.value_or(scene.recipe.settings.get("cutoff"))}}
+          : input_from_simulation(arguments, scene, points);
+  const bool is_query = is_query_in(input.box);
+  if (!is_query) {
+    input.box.check_cutoff(input.search.cutoff);
+    tell_of_resolution(input.box, input.search.cutoff);
   }
-  input.points = points;
-  input.search.cutoff = arguments.cutoff.value_or(input.search.cutoff);
-  input.box.check_cutoff(input.search.cutoff);
-  tell_of_resolution(input.box, input.search.cutoff);
 
   const RaceReport result = [&] {
     ProgressLine line;
-    return run_race(input, arguments.queries_per_build, [&](double share, const std::string& next) {
-      line.show(std::format("{:.0f}%: {}", 100 * share, next));
-    });
+    const Progress show = [&](double share, const std::string& next) { line.show(std::format("{:.0f}%: {}", 100 * share, next)); };
+    return is_query ? race_asked_query(arguments, scene, input, show) : run_race(input, arguments.queries_per_build, show);
   }();
   if (arguments.json) {
     print_result(arguments, as_json(result, input));
   } else {
-    print_table(race_table(result));
+    print_table(is_query ? query_race_table(result) : race_table(result));
     std::cout << '\n' << race_verdict(result) << '\n';
   }
   if (!result.rounding.empty()) throw InputError(result.rounding);

@@ -5,19 +5,18 @@
 #include "engine/analysis/measures.hpp"
 
 namespace cellglass {
+namespace {
 
-void report_species(Json& result, const Search& search, const Rounding& rounding) {
+using PairsByName = std::map<std::string, std::uint64_t>;
+
+std::string species_in(const ParticleData& data, const Pair& pair) {
+  return name_of_pair(data.species[data.species_of[pair[0]]], data.species[data.species_of[pair[1]]]);
+}
+
+void report_species_pairs(Json& result, const ParticleData& data, PairsByName pairs) {
   result["species"] = result["species_pairs"] = Json::object();
-  const ParticleData& data = *search.particles().data();
-  if (data.species.empty()) return;
-  auto pairs = count_pairs(search, 1);
-  const auto count_of = [&](const Pair& pair) -> std::uint64_t& {
-    return pairs.at(name_of_pair(data.species[data.species_of[pair[0]]], data.species[data.species_of[pair[1]]]))[0];
-  };
-  for (const Pair& pair : rounding.lost()) ++count_of(pair);
-  for (const Pair& pair : rounding.gained()) --count_of(pair);
   for (const auto& [name, count] : pairs) {
-    if (count[0] > 0) result["species_pairs"][name] = count[0];
+    if (count > 0) result["species_pairs"][name] = count;
   }
 
   const std::vector<std::uint64_t> members = data.species_counts();
@@ -25,12 +24,31 @@ void report_species(Json& result, const Search& search, const Rounding& rounding
     result["species"][data.species[a]] = members[a];
     for (std::size_t b = 0; b < members.size(); ++b) {
       const auto bonds =
-          static_cast<double>(pairs.at(name_of_pair(data.species[a], data.species[b]))[0] * (a == b ? 2 : 1));
+          static_cast<double>(pairs[name_of_pair(data.species[a], data.species[b])] * (a == b ? 2 : 1));
       if (bonds > 0)
         result["coordination"][data.species[b] + " around " + data.species[a]] =
             bonds / static_cast<double>(members[a]);
     }
   }
+}
+
+}  // namespace
+
+void report_species(Json& result, const Search& search, const Rounding& rounding) {
+  const ParticleData& data = *search.particles().data();
+  PairsByName pairs;
+  if (!data.species.empty()) {
+    for (const auto& [name, counts] : count_pairs(search, 1)) pairs[name] = counts[0];
+    for (const Pair& pair : rounding.lost()) ++pairs[species_in(data, pair)];
+    for (const Pair& pair : rounding.gained()) --pairs[species_in(data, pair)];
+  }
+  report_species_pairs(result, data, std::move(pairs));
+}
+
+void report_species(Json& result, const ParticleData& data, std::span<const Pair> all) {
+  PairsByName pairs;
+  for (const Pair& pair : data.species.empty() ? all.first(0) : all) ++pairs[species_in(data, pair)];
+  report_species_pairs(result, data, std::move(pairs));
 }
 
 void report_measures(Json& result, const Search& search, std::span<const std::string> names, double bond_length) {

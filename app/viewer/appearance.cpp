@@ -33,10 +33,13 @@ void follow_extremes(Range& range, double low, double high) {
 
 /// The scene carries one overlay at a time, and only one that the structure has.
 Overlay overlay_for(Overlay wanted, const StructureInfo& structure, bool has_selection) {
-  const bool lacking = wanted == Overlay::curve ? !structure.curve : wanted >= Overlay::blocks && !structure.blocks;
+  const bool lacking = (wanted == Overlay::curve && !structure.curve) || (wanted == Overlay::buckets && !structure.buckets) ||
+                       (wanted == Overlay::boxes && !structure.is_tree) ||
+                       ((wanted == Overlay::blocks || is_field(wanted)) && !structure.blocks);
   const Overlay overlay = lacking ? Overlay::occupancy : wanted;
-  if (overlay == Overlay::occupancy && !structure.has_cells) return Overlay::none;
-  return has_selection && overlay != Overlay::curve ? Overlay::none : overlay;
+  if (overlay == Overlay::occupancy && !structure.has_cells) return structure.is_tree ? Overlay::boxes : Overlay::none;
+  const bool suits_selection = overlay == Overlay::curve || overlay == Overlay::buckets || overlay == Overlay::boxes;
+  return has_selection && !suits_selection ? Overlay::none : overlay;
 }
 
 void choose_colours(Appearance& look, const std::string& name, const SessionSnapshot& session,
@@ -60,7 +63,7 @@ Body body_for(const Appearance& look, const Settings& display, const SessionSnap
   if (look.has_selection && display.get<bool>("isolate")) return Body::spheres;
   if (body == Body::birds) return session.particles <= most_birds ? body : Body::spheres;
   // A surface would blend categories, and hide what lies between the particles.
-  const bool must_see_between = look.overlay == Overlay::curve || (look.shows_slice() && look.box.dimensions == 2) ||
+  const bool must_see_between = look.shows_lines() || (look.shows_slice() && look.box.dimensions == 2) ||
                                 display.get<bool>("trails") || display.get<bool>("arrows") || session.next_stage != 0;
   return look.is_categorical() || (chosen == 0 && must_see_between) ? Body::spheres : body;
 }
@@ -133,7 +136,7 @@ void Appearance::restyle(const Settings& display) {
   // Water's spheres overlap to make a surface, a bird fills little of its sphere, and lines need room between spheres.
   const bool has_streaks = (motion.trails || motion.arrow_time > 0) && !isolates_selection();
   const float for_body = body == Body::water ? 1.4F : body == Body::birds ? 2.4F : has_streaks ? 0.5F : 1;
-  radius_scale = display.get<float>("particle_size") * (overlay == Overlay::curve && !has_selection ? 0.3F : for_body);
+  radius_scale = display.get<float>("particle_size") * (!shows_lines() || has_selection ? for_body : overlay == Overlay::curve ? 0.3F : 0.5F);
 }
 
 }  // namespace cellglass

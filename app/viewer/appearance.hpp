@@ -47,7 +47,9 @@ struct Appearance {
   Vec3d drawing_origin() const { return box.point_at(drawn_from.as<double>()); }
   bool is_categorical() const { return paint_of(colour_name) != Paint::scale; }
   bool isolates_selection() const { return has_selection && isolate; }
-  bool shows_field() const { return overlay >= Overlay::density; }
+  bool shows_field() const { return is_field(overlay); }
+  /// Of lines that run among the particles.
+  bool shows_lines() const { return overlay == Overlay::curve || overlay == Overlay::buckets || overlay == Overlay::boxes; }
   bool shows_slice() const { return overlay == Overlay::occupancy || shows_field(); }
 };
 

@@ -71,6 +71,7 @@ void Viewer::look(const DataRequest& wanted, bool wait, bool timed) {
                  .pair_distribution = wanted.pair_distribution};
   counts.colour_by(shown.colour_name);
   counts.motion = shown.motion;
+  counts.tree_level = display.get<int>("tree_level");
   counts.drawn_from = shown.drawn_from;
   style(counts, display, snapshot());
   if (wanted.picked) counts.picked = quantities_to_pick(counts, snapshot());

@@ -30,10 +30,16 @@ void declare_subject(Settings& display) {
        .choices = {"speed", "neighbours", "cell", "index", "warp", "rank"}});
   declare(
       {.name = "overlay",
-       .help = "What is drawn over the particles. curve needs the structure sorted; blocks and the fields need sparse.",
+       .help = "What is drawn over the particles. curve needs the structure sorted; blocks and the fields need sparse; buckets needs hashed; boxes needs tree.",
        .kind = choice,
        .value = 1,
-       .choices = {"none", "occupancy", "curve", "blocks", "density", "velocity", "covariance"}});
+       .choices = {"none", "occupancy", "curve", "blocks", "density", "velocity", "covariance", "buckets", "boxes"}});
+  declare({.name = "tree_level",
+           .help = "Which of the tree's boxes are drawn. Level 1 is the root's two halves.",
+           .kind = integer,
+           .value = 4,
+           .allowed = {1, 122},
+           .slider = {1, 20}});
   declare({.name = "slice_axis",
            .help = "The axis that the slice of cells lies across. A 2D scene is one slice.",
            .kind = choice,

@@ -99,18 +99,6 @@ std::string xyz_header(const ExportedFrame& frame, const std::string& properties
       box.dimensions == 2 ? " Dimensions=2" : "");
 }
 
-/// Calls `append(text, k)` for each row, and writes the text in pieces.
-void write_rows(ByteWriter& file, std::size_t rows, const Progress& progress, const auto& append) {
-  constexpr std::size_t rows_in_piece = 20'000;
-  std::string text;
-  for (std::size_t first = 0; first < rows; first += rows_in_piece) {
-    if (progress) progress(static_cast<double>(first) / static_cast<double>(rows), "writing");
-    text.clear();
-    for (std::size_t k = first; k < std::min(rows, first + rows_in_piece); ++k) append(std::back_inserter(text), k);
-    file.write(text);
-  }
-}
-
 }  // namespace
 
 void check_can_hold_particles(const Path& path) {
@@ -123,9 +111,9 @@ void check_can_hold_particles(const Path& path) {
 
 void check_can_hold_pairs(const Path& path) {
   if (const std::string extension = format_extension(path);
-      extension != ".csv" && extension != ".npy" && is_known_format(extension))
+      extension != ".csv" && extension != ".npy" && (extension != ".npz" || is_gzip_name(path)) && is_known_format(extension))
     throw InputError(
-        std::format("{}: pairs are written as .csv, .csv.gz or .npy, not as {}", path.string(), extension));
+        std::format("{}: pairs are written as .csv, .csv.gz, .npy or .npz, not as {}", path.string(), extension));
 }
 
 ParticleWriter::ParticleWriter(const Path& path, Overwrite overwrite) : ParticleWriter(ByteWriter(path, overwrite)) {}
@@ -204,6 +192,7 @@ void ParticleWriter::add_csv(const ExportedFrame& frame, const Progress& progres
 
 void write_pairs(ByteWriter file, std::span<const Pair> pairs, const Progress& progress) {
   check_can_hold_pairs(file.path());
+  if (format_extension(file.path()) == ".npz") throw InputError("an .npz holds shifts and distances too; use write_pair_table");
   const bool is_npy = format_extension(file.path()) == ".npy";
   static_assert(sizeof(Pair) == 8);
   file.write(is_npy ? npy_header("u4", std::array{pairs.size(), std::size_t{2}}) : "i,j\n");

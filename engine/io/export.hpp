@@ -11,6 +11,18 @@ void check_can_hold_particles(const Path& path);
 /// Throws InputError if the name promises some format other than CSV or NumPy's.
 void check_can_hold_pairs(const Path& path);
 
+/// Calls `append(text, k)` for each row, and writes the text in pieces.
+void write_rows(ByteWriter& file, std::size_t rows, const Progress& progress, const auto& append) {
+  constexpr std::size_t rows_in_piece = 20'000;
+  std::string text;
+  for (std::size_t first = 0; first < rows; first += rows_in_piece) {
+    if (progress) progress(static_cast<double>(first) / static_cast<double>(rows), "writing");
+    text.clear();
+    for (std::size_t k = first; k < std::min(rows, first + rows_in_piece); ++k) append(std::back_inserter(text), k);
+    file.write(text);
+  }
+}
+
 /// Extended XYZ, GSD, or CSV with a column for the frame. Nothing is at the path until commit().
 class ParticleWriter {
  public:

@@ -12,8 +12,7 @@ CELLGLASS_HD Solid solid_of(const Grid& grid, int dimensions, Cell cell, Cell wr
           Marks::shares(grid, beyond.as<float>()) + wraps.as<float>(), 0};
 }
 
-CELLGLASS_HD void add_with_edges(Marks& marks, const Solid& solid, int dimensions, Stroke stroke) {
-  marks.add(solid);
+CELLGLASS_HD void add_edges(Marks& marks, const Solid& solid, int dimensions, Stroke stroke) {
   for (int corner = 0; corner < 1 << dimensions; ++corner) {
     Vec3 from;
     for (int axis = 0; axis < 3; ++axis) from[axis] = (corner >> axis & 1) != 0 ? solid.high[axis] : solid.low[axis];
@@ -23,6 +22,11 @@ CELLGLASS_HD void add_with_edges(Marks& marks, const Solid& solid, int dimension
       if ((corner >> along & 1) == 0) marks.add(from, to, stroke);
     }
   }
+}
+
+CELLGLASS_HD void add_with_edges(Marks& marks, const Solid& solid, int dimensions, Stroke stroke) {
+  marks.add(solid);
+  add_edges(marks, solid, dimensions, stroke);
 }
 
 }  // namespace cellglass

@@ -62,8 +62,8 @@ std::vector<Inspection::Rows> inspect_rows(const Search& search, std::span<const
       if constexpr (requires { view.table; })
         keys = copy.stand_in_for(view.table, search.particles().device(), to_come, most);
       for (Index i = 0; keys > 0 && i < newest.size(); ++i) rows->keys.push_back(view.key_of(i, newest[i]));
+      rows->by_cell = CellView<View> || std::is_same_v<View, Hashed::View>;
       if constexpr (CellView<View>) {
-        rows->by_cell = true;
         for (Index key = 0; key < std::min(keys, most); ++key) rows->cells.push_back(view.cell_at(key));
       }
       all.push_back(std::move(*rows));

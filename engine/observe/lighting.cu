@@ -135,6 +135,9 @@ struct ReadLitCell {
     if (!lit->has_cell) return;
     if constexpr (requires { cells.table; }) {
       lit->key = cells.table.locate(lit->cell);
+    } else if constexpr (std::is_same_v<Cells, Hashed::Cells>) {
+      lit->key = cells.locate(lit->cell);
+      lit->bucket = cells.bucket_of(lit->cell);
     } else {
       lit->key = cells.grid.index_of(lit->cell);
     }

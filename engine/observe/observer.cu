@@ -24,6 +24,10 @@ struct ClearSummary {
     summary->colour_range = summary->filter_range = {};
     summary->filtered_in = 0;
     for (ValueRange& range : summary->channel_ranges) range = {};
+    BucketSample& buckets = summary->buckets;
+    buckets.used = buckets.shared = buckets.cells = buckets.colliding = buckets.strangers = 0;
+    TreeSample& tree = summary->tree;
+    tree.depth = tree.leaves = tree.at_level = tree.tested = tree.leaves_entered = 0;
     summary->block.mask = 0;
     for (float& largest : summary->block.largest) largest = 0;
   }
@@ -198,7 +202,10 @@ void Observer::look_at_structure(const Search& search, const Request& request, c
   if (request.warps) count_warps(search, &summary->warps);
   if (buffers.marks != nullptr && request.overlay == Overlay::curve) draw_curve(search, summary, buffers.marks);
   if (buffers.marks != nullptr && request.overlay == Overlay::blocks) draw_blocks(search, buffers.marks);
-  if (search.describe().blocks && (request.fields || request.overlay >= Overlay::density)) {
+  const auto marks_for = [&](Overlay overlay) { return request.overlay == overlay ? buffers.marks : nullptr; };
+  if (request.fields || request.overlay == Overlay::buckets) survey_buckets(search, summary, marks_for(Overlay::buckets));
+  if (request.fields || request.overlay == Overlay::boxes) survey_tree(search, request.tree_level, summary, marks_for(Overlay::boxes));
+  if (search.describe().blocks && (request.fields || is_field(request.overlay))) {
     fields_.show(search, request.overlay, frame.slice, summary, buffers);
   }
 }

@@ -71,6 +71,8 @@ struct Lit {
 
   std::uint32_t flags[most_flagged / 32] = {};  ///< a bit for each of the first indices
 
+  Index bucket = no_index;  ///< the cell's, in `hashed`, between steps
+
   bool flags_index(Index i) const { return i < most_flagged && (flags[i / 32] >> i % 32 & 1) != 0; }
 };
 

@@ -42,10 +42,12 @@ struct TraceSelected {
                     .strayed = length(space.separation(position, binned))};
 
     Index slot = 0;
-    cells.for_each_member(cells.key_of(i, binned), [&](Index j) {
+    const auto count_slots = [&](Index j) {
       if (j == i) found.slot = slot;
       ++slot;
-    });
+    };
+    found.slot = i;
+    if (has_cells) cells.for_each_member(cells.key_of(i, binned), count_slots);
     if (curve_keys != nullptr) found.curve_key = curve_keys[cells.row(found.key).first - cells.content() + found.slot];
     for (int c = 0; c < channels; ++c) found.samples[c] = samples[std::size_t{i} * channels + c];
 
@@ -120,8 +122,9 @@ struct CopyStrip {
   Summary* summary;
 
   CELLGLASS_HD Index wanted_start() const {
-    const Index lit_row = !follows_lit ? no_index : CellView<View> ? summary->lit.key : summary->lit.index;
-    if (lit_row != no_index) return lit_row - min<Index>(lit_row, 1);
+    const Lit& lit = summary->lit;
+    const Index lit_row = CellView<View> ? lit.key : std::is_same_v<View, Hashed::View> ? lit.bucket : lit.index;
+    if (follows_lit && lit_row != no_index) return lit_row - min<Index>(lit_row, 1);
     if (first_key != no_index) return first_key;
     if (summary->selection.index != no_index) return summary->selection.key - min<Index>(summary->selection.key, 1);
     return first_particle != nullptr ? min(view.key_of(0, *first_particle), view.keys()) : 0;
@@ -174,7 +177,7 @@ void trace_selection(const Search& search, ParticleId id, const float* samples, 
                      curve_keys,
                      anchors,
                      info.has_cells,
-                     info.rows.has_value(),
+                     info.rows.has_value() || info.is_tree,
                      &summary->selection,
                      buffers});
       },

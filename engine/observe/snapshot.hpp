@@ -28,7 +28,7 @@ struct Request {
 
   // What only some panels need.
   std::vector<Channel> channels;
-  bool fields = false;
+  bool fields = false;  ///< of `sparse`, or the sample of `hashed` or `tree`
   bool warps = false;
   bool pair_distribution = false;
 
@@ -40,6 +40,7 @@ struct Request {
   Styling styling;
   double bond_length = 0;           ///< for any measure that is named here; 0 stands for the cutoff
   std::vector<std::string> picked;  ///< the selected particle's quantities that are wanted; up to Summary::most_picked
+  int tree_level = 4;  ///< whose boxes are drawn
 
   /// Every quantity that is coloured, sized, filtered or counted.
   std::vector<std::string> quantities() const;

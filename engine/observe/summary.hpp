@@ -83,6 +83,31 @@ struct BlockSample {
   float largest[3];  ///< over all cells: density, mean speed and the covariance's trace
 };
 
+/// Of `hashed`.
+struct BucketSample {
+  static constexpr Index most_shown = 1024;
+
+  Index used, shared;      ///< buckets with at least one occupied cell, and with several
+  Index cells, colliding;  ///< occupied cells, and those of them that share a bucket
+  Index strangers;         ///< particles that the selected one reads, but which are in another cell than the one it visits
+  std::uint8_t cells_in[most_shown];  ///< the first buckets, up to 255
+};
+
+/// Of `tree`. The root is level 0.
+struct TreeSample {
+  static constexpr int levels_shown = 6;
+  enum class Visit : std::uint8_t { untested, rejected, entered };
+  struct Branch {
+    Index count;  ///< zero if there is no such branch
+    Visit visit;  ///< by the selected particle's query
+  };
+
+  Index depth, leaves;
+  Index at_level;                ///< boxes at the level that is drawn, and leaves above it
+  Index tested, leaves_entered;  ///< by the selected particle's query
+  Branch top[1 << levels_shown];  ///< the root is 1, and k divides into 2k and 2k + 1
+};
+
 struct Summary {
   static constexpr std::size_t most_picked = 48;
 
@@ -99,6 +124,8 @@ struct Summary {
   ValueRange filter_range;
   Index filtered_in;  ///< the particles that pass the filter, if there is one
   float picked[most_picked];
+  BucketSample buckets;
+  TreeSample tree;
 };
 
 // Each of these queues its kernels. Addresses are in device memory.
@@ -131,5 +158,9 @@ void count_warps(const Search& search, WarpCounts* counts);
 /// The curve through the cells of `sorted`, or the blocks of `sparse`.
 void draw_curve(const Search& search, const Summary* summary, Marks* marks);
 void draw_blocks(const Search& search, Marks* marks);
+/// These fill in the summary's sample, after any selection has been traced. Given marks, they draw the cells that collide
+/// or the boxes at one level or, with a selection, what its query meets.
+void survey_buckets(const Search& search, Summary* summary, Marks* marks);
+void survey_tree(const Search& search, int level, Summary* summary, Marks* marks);
 
 }  // namespace cellglass

@@ -78,7 +78,12 @@ struct RecordLane {
 
   /// The loops around the inner one are over z, over y, over the two sides of a periodic edge, and along x.
   CELLGLASS_HD InnerLoop* record(Index i, InnerLoop* next, const InnerLoop* end) const {
-    if constexpr (walks_cells<View>) {
+    if constexpr (std::is_same_v<View, Hashed::View> || std::is_same_v<View, Tree::View>) {
+      Index place = 0;
+      view.for_each_span(positions[i], [&](Index first, Index last) {
+        if (next != end) *next++ = {place++, last - first, first, 1};
+      });
+    } else if constexpr (walks_cells<View>) {
       constexpr Index next_side = 1 << 8, next_y = 1 << 9, next_z = 1 << 17;
       Index run = 0;
       Cell last{-1, -1, -1};
@@ -178,7 +183,7 @@ void count_warps(const Search& search, WarpCounts* counts) {
   const Index warps = min((particles + warp_lanes - 1) / warp_lanes, sampled_warps);
   if (warps == 0) return;
   const auto cells_across = static_cast<Index>(std::ceil(2 / search.options().cell_size)) + 2;
-  const Index room = cells_across * cells_across * cells_across + 1;
+  const Index room = search.describe().is_tree ? 256 : cells_across * cells_across * cells_across + 1;
   const auto loops = device.workspace().borrow<InnerLoop>("warps", std::size_t{warps} * warp_lanes * room);
   const auto members = device.workspace().borrow<Index>("warps", std::size_t{warps} * warp_lanes);
   search.with_neighbours([&]<class View>(const Neighbours<View>& loop) {

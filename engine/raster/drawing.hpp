@@ -130,6 +130,8 @@ struct DrawBuffers {
 
 /// In the order of the choices of the display's parameters. Every later choice of colour is a `quantity`.
 enum class ColourBy : std::uint8_t { speed, neighbours, cell, index, warp, rank, quantity };
-enum class Overlay : std::uint8_t { none, occupancy, curve, blocks, density, velocity, covariance };
+enum class Overlay : std::uint8_t { none, occupancy, curve, blocks, density, velocity, covariance, buckets, boxes };
+
+constexpr bool is_field(Overlay overlay) { return overlay >= Overlay::density && overlay <= Overlay::covariance; }
 
 }  // namespace cellglass

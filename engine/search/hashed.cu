@@ -46,7 +46,7 @@ StructureInfo Hashed::describe() const {
   return {.name = name,
           .summary = "A counting sort by a hash of each particle's cell. Cells that collide share a bucket.",
           .parameters = parameters,
-          .rows = {{"bucket", "offset", view().runs.content_heading(), false, false}},
+          .rows = {{"bucket", "offset", view().runs.content_heading(), false}},
           .buckets = view().buckets};
 }
 

@@ -12,6 +12,11 @@ class Hashed {
  public:
   static constexpr const char* name = "hashed";
 
+  CELLGLASS_HD static bool is_in_run(Cell cell, Cell first, int length) {
+    const Cell apart = cell - first;
+    return (apart.y | apart.z) == 0 && static_cast<Index>(apart.x) < static_cast<Index>(length);
+  }
+
   /// What the two views share.
   struct Table {
     Grid grid;
@@ -50,8 +55,7 @@ class Hashed {
       Index candidates = 0;
       grid.for_each_run(p, [&](Cell first, int length) {
         const auto offer_if_at_home = [&](Index j) {
-          const Cell apart = grid.cell_of(load(positions + j)) - first;
-          if ((apart.y | apart.z) != 0 || static_cast<Index>(apart.x) >= static_cast<Index>(length)) return;
+          if (!is_in_run(grid.cell_of(load(positions + j)), first, length)) return;
           ++candidates;
           visit(j);
         };

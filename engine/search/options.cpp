@@ -32,7 +32,7 @@ void declare_search_parameters(Settings& settings) {
   };
   declare(
       {.name = "structure",
-       .help = "How neighbours are found. All find the same pairs. auto is counting, or sparse in mostly empty space.",
+       .help = "How neighbours are found. All find the same pairs. auto is counting, or hashed in mostly empty space.",
        .kind = choice,
        .choices = structures});
   declare({.name = "kernels",

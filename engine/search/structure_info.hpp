@@ -32,7 +32,6 @@ struct StructureInfo {
     const char* start;
     const char* content;
     bool keyed_by_cell;
-    bool keyed_by_particle = !keyed_by_cell;
   };
   struct Table {
     Index slots;  ///< for each cell

@@ -23,7 +23,7 @@ std::vector<ReadingCase> reading_cases() {
   for (std::string line; std::getline(table, line);) {
     const Fields fields = fields_of(line, ',');
     const std::vector<std::string> row(fields.begin(), fields.end());
-    if (row.at(5) == "reading" || row.at(5) == "formats") cases.push_back({row[0], row[1], row[2], row[3], row[4]});
+    if (row.at(5) == "reading" || row.at(5) == "formats" || row.at(5) == "images") cases.push_back({row[0], row[1], row[2], row[3], row[4]});
   }
   return cases;
 }
@@ -39,7 +39,7 @@ void correct_if_misstated(ReadingCase& row) {
 TEST_P(Cases, OfReadingGiveTheirAnswerOrAreRefused) {
   NEEDS_CASES();
   std::vector<ReadingCase> cases = reading_cases();
-  EXPECT_GE(cases.size(), 39);
+  EXPECT_GE(cases.size(), 41);
   for (ReadingCase& row : cases) {
     correct_if_misstated(row);
     const Process::Outcome outcome =

@@ -33,6 +33,7 @@ bool applies(const Context& context, const Parameter& parameter) {
       return false;  // in the table
   }
   if (name == "arrows") return !session.scene.is_still();
+  if (name == "tree_level") return session.structure.is_tree;
   if (name == "clip_at" && context.parameter("clip").value == 0) return false;
   constexpr std::array only_in_3d{"slice_axis", "slice", "cut_away", "orthographic", "clip", "clip_at", "up", "floor"};
   return session.box.dimensions == 3 || std::ranges::count(only_in_3d, name) == 0;
@@ -41,7 +42,7 @@ bool applies(const Context& context, const Parameter& parameter) {
 /// The display's other parameters, and any new one, are in the Picture section.
 bool is_about_the_data(const Parameter& parameter) {
   constexpr std::array names{"steps_per_frame", "colour_by", "overlay", "slice_axis",
-                             "slice",           "cut_away",  "isolate", "follow"};
+                             "slice",           "cut_away",  "isolate", "follow", "tree_level"};
   return std::ranges::count(names, parameter.name) > 0;
 }
 

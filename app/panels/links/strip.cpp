@@ -26,13 +26,16 @@ void point_in_strip(Context& context, const Pointer& at, const std::string& word
 
 bool is_row_lit(const Context& context, Index r) {
   const Lit& lit = lit_in(context);
-  return context.session.seen.summary.strip.first_key + r == (has_rows_of_cells(context) ? lit.key : lit.index);
+  const Index lit_row = context.session.structure.buckets ? lit.bucket : has_rows_of_cells(context) ? lit.key : lit.index;
+  return context.session.seen.summary.strip.first_key + r == lit_row;
 }
 
 void point_at_row(Context& context, Index r) {
   const Strip& strip = context.session.seen.summary.strip;
   const Strip::Row& row = strip.row[r];
   const Index key = strip.first_key + r;
+  if (context.session.structure.buckets)
+    return hint(std::format("Bucket {}, which holds {}", key, number_of(row.count, "particle")));
   if (!has_rows_of_cells(context))
     return point_in_strip(context, pointer::ByIndex{key}, "The list of " + name_index(context, key));
   if (!row.has_cell) return hint("No block has taken this place");

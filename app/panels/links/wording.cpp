@@ -19,6 +19,7 @@ std::string whole_range(double low, double high, std::string_view noun) {
 
 std::string name_cell_with_key(const Lit& lit, const SessionSnapshot& session) {
   std::string cell = name_cell(lit.cell, session.box.dimensions);
+  if (lit.bucket != no_index) return std::format("{}, bucket {}", cell, lit.bucket);
   if (lit.key == no_index) return cell;
   return std::format("{}, {} {}", cell, session.structure.blocks ? "place" : "number", lit.key);
 }

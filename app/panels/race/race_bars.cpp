@@ -200,6 +200,8 @@ std::string_view idea_of(const std::string& structure) {
       {"sorted", "A radix sort orders the cells along a space-filling curve."},
       {"sparse", "A hash table finds the occupied blocks, and only those have cells."},
       {"verlet", "Each particle lists its neighbours: slow to build, and quick to reuse."},
+      {"hashed", "Cells are hashed into buckets, so the size of the box does not matter."},
+      {"tree", "A tree of boxes over the particles in Morton order, with no cells."},
       {"brute", "There is nothing to build, and every pair is tested."}};
   for (const auto& [name, idea] : ideas) {
     if (name == structure) return idea;

@@ -60,6 +60,7 @@ std::vector<CardLine> selection_lines(const Context& context) {
   if (!context.viewer.appearance.has_selection || selection.index == no_index) return {};
   const Tally tally = selection.tally;
   const StructureInfo& structure = context.session.structure;
+  const TreeSample& tree = context.session.seen.summary.tree;
   const Palette& colours = context.colours;
   std::vector<CardLine> lines{
       {name_particle(selection.id, selection.index), selected_colour},
@@ -68,6 +69,7 @@ std::vector<CardLine> selection_lines(const Context& context) {
                    with_commas(tally.candidates)),
        colours.reject},
       {structure.loop_visits_cells ? std::format("cells visited: {}", selection.cells_visited)
+       : structure.is_tree && tree.tested > 0 ? std::format("boxes tested: {}; leaves entered: {}", tree.tested, tree.leaves_entered)
        : structure.has_cells       ? "no cells visited: it reads its list"
                                    : "this structure has no cells",
        colours.muted}};

@@ -14,6 +14,8 @@ void draw_structure(Context& context) {
   if (structure.curve) return draw_curve_key(context, structure.curve->curve);
   if (structure.blocks) return draw_blocks_view(context);
   if (structure.skin) return draw_verlet_view(context, structure.skin->width);
+  if (structure.buckets) return draw_buckets_view(context, *structure.buckets);
+  if (structure.is_tree) return draw_tree_view(context);
 
   ImGui::NewLine();
   figures({{structure.has_cells ? measure(session, "cells") : "no", "cells", "How many the box is cut into."},
@@ -30,7 +32,8 @@ Panel structure_panel() {
           .help = "The inside of the neighbour structure in use.",
           .draw = draw_structure,
           .request = [](const SessionSnapshot& session) {
-            return DataRequest{.fields = session.structure.blocks.has_value()};
+            const StructureInfo& structure = session.structure;
+ return DataRequest{.fields = structure.blocks || structure.buckets || structure.is_tree};
           }};
 }
 

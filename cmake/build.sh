@@ -4,6 +4,10 @@
 source "$root/cmake/environment.sh"
 tools=$environments/tools
 
+# For what is given to others. Machine code runs on its own architecture and on later ones with the same first digit; the
+# PTX of the last serves cards that are newer still.
+every_architecture='75-real;80-real;86-real;90-real;100-real;120'
+
 has_driver() { [[ -e /proc/driver/nvidia/version || -e /usr/lib/wsl/lib/libcuda.so.1 ]]; }
 
 # An explicit choice wins. Otherwise a checkout that has CUDA keeps it, and a driver asks for it.

@@ -4,15 +4,16 @@ channels:
   - conda-forge
 dependencies:
   # build
-  - pip=*
-  - nanobind=2
-  - scikit-build-core=*
+  - pip=26
+  - nanobind=2.12
+  - scikit-build-core=1
   - auditwheel=6
+  - patchelf=0
   - numpy=2
   # tests, and the libraries that they compare with
   - pytest=9
   - ase=3
   - scipy=1
   # lint
-  - ruff=*
-  - mypy=*
+  - ruff=0.16
+  - mypy=2

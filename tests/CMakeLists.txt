@@ -51,3 +51,10 @@ if(CELLGLASS_APP)
   add_test(NAME Setup.ChoosesCodeThatTheGpuCanRun
            COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/architectures_test.cmake")
 endif()
+
+if(CELLGLASS_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  add_test(NAME Python.Package COMMAND "${Python_EXECUTABLE}" -B -m pytest --quiet WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set(environment "PYTHONPATH=${PROJECT_BINARY_DIR}/python" "CELLGLASS_VIEWER=${PROJECT_BINARY_DIR}/cellglass")
+  set_tests_properties(Python.Package PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+endif()

@@ -25,6 +25,7 @@ class NeighbourIndex {
 
   Device& device() const { return *device_; }
   const Numbers& points() const { return points_; }
+  const Lattice& lattice() const { return lattice_; }
   const IndexOptions& options() const { return options_; }
 
  private:

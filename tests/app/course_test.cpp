@@ -44,6 +44,8 @@ std::vector<double> own_answers(const std::string& lesson, const Census& census,
       {"slots-and-overflow", {2}},
       {"sparse-blocks", {8}},
       {"sharing-work-between-ranks", {2}},
+      {"spatial-hashing", {2, 3}},
+      {"a-tree-of-boxes", {16, std::log2(1024)}},
       {"lab-neighbours", {9}}};
   return answers.at(lesson);
 }
@@ -97,7 +99,7 @@ TEST_P(Course, EveryComputedAnswerAgreesWithOneWorkedOutApart) {
     }
     EXPECT_EQ(viewer.state().progress.lessons.at(name).right.size(), asked) << name;
   }
-  EXPECT_EQ(units.size(), 6 + 4) << "lectures and lab sheets";
+  EXPECT_EQ(units.size(), 7 + 4) << "lectures and lab sheets";
 }
 
 TEST(Questions, TakeATypedNumberAChoiceAndAClickOnACell) {

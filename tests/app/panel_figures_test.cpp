@@ -26,7 +26,7 @@ void run_for(Viewer& viewer, int frames) {
 }
 
 TEST_P(PanelFigures, OfBinsCountsAndTheLegendMatchACensus) {
-  for (const char* structure : {"counting", "slots", "sorted", "sparse", "brute"}) {
+  for (const char* structure : {"counting", "slots", "sorted", "sparse", "brute", "hashed"}) {
     SCOPED_TRACE(structure);
     Viewer viewer(small("droplets", {{"particles", "256"}, {"structure", structure}, {"selected", "77"}}),
                   Machine(options(true)));

@@ -46,7 +46,7 @@ TEST_P(RaceReports, AreOfAMeltThatHasLeftItsLattice) {
     const bool has_tuned = row["structure"] == "counting" || row["structure"] == "verlet";
     EXPECT_EQ(row["kernels"], has_tuned ? "plain build, tuned query" : "plain");
   }
-  ASSERT_EQ(result["plain_rows"].size(), 6);
+  ASSERT_EQ(result["plain_rows"].size(), 8);
   for (const auto& row : result["plain_rows"]) EXPECT_EQ(row["kernels"], "plain");
 }
 

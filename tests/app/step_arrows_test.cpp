@@ -111,7 +111,7 @@ TEST_P(StepArrows, NameTheCounterThenTheOffsetThenTheSlot) {
 }
 
 TEST_P(StepArrows, EveryAnimationGoesFromTheOldValuesToTheMeasuredOnes) {
-  for (const char* structure : {"counting", "slots", "sorted", "sparse", "verlet"}) {
+  for (const char* structure : {"counting", "slots", "sorted", "sparse", "verlet", "hashed", "tree"}) {
     Watched run(stepped_scene(structure, true), options(true));
     Inspection earlier = inspect_arrays(run.simulation);
     for (bool more = true; more; earlier = run.seen) {

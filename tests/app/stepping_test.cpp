@@ -107,7 +107,7 @@ TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
                                           {"slots", "cell-major"},
                                           {"slots", "slot-major"},
                                           {"sorted", "cell-major"},
-                                          {"sparse", "cell-major"},
+                                          {"sparse", "cell-major"}, {"hashed", "cell-major"}, {"tree", "cell-major"},
                                           {"verlet", "cell-major"}}) {
     const Scene scene =
         scene_with(load_scene("bins-2d"),

@@ -23,7 +23,7 @@ TEST_P(Roundings, AreCorrectedToTheTruePairsInEveryStructureAndKindOfBox) {
     const std::vector<Pair> truth = true_pairs(kind, points, 1);
     std::vector<int> neighbours(points.size());
     for (const Pair& pair : truth) ++neighbours[pair[0]], ++neighbours[pair[1]];
-    for (const std::string structure : {"sparse", "verlet", "brute"}) {
+    for (const std::string structure : {"sparse", "verlet", "brute", "hashed", "tree"}) {
       SCOPED_TRACE(structure);
       Particles particles(device(), box, points);
       Search search(particles, {.cutoff = 1, .structure = structure});

@@ -72,7 +72,7 @@ TEST_P(EdgeCases, TwoFarApartClumpsTakeMemoryInProportionToTheParticles) {
     Search search(particles, {.cutoff = 1});
     search.build();
     search.count_neighbours();
-    EXPECT_STREQ(search.structure_name(), "sparse");
+    EXPECT_STREQ(search.structure_name(), "hashed");
     EXPECT_NEAR(static_cast<double>(totals_of(particles).neighbours) / count, 4.19, 0.15);  // 4/3 pi, less the surface
     EXPECT_THAT([&] { return Search(particles, {.cutoff = 1, .structure = "counting"}); },
                 refused_with<CapacityError>("use the structure 'sparse'"));

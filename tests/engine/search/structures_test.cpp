@@ -53,7 +53,8 @@ TEST_P(Structures, AllFindBruteForcesExactPairsInEveryKindOfBox) {
                            .curve = static_cast<CurveKind>(random.bits() % 3),
                            .slot_layout = static_cast<SlotLayout>(random.bits() % 2),
                            .reorder = random.bits() % 3 != 0,
-                           .x_subdivisions = *rc::gen::element(1, 1, 3, 8)};
+                           .x_subdivisions = *rc::gen::element(1, 1, 3, 8),
+                           .buckets = *rc::gen::element(2.0, 0.1, 0.01)};
       const std::vector<Pair> certain = true_pairs(box, points, search.cutoff * (1 - 2e-6));
       const std::vector<Pair> possible = true_pairs(box, points, search.cutoff * (1 + 2e-6));
 

@@ -23,6 +23,7 @@ Index buckets_for(Index particles, double each) {
 Hashed::Hashed(const IndexedPoints& points, const SearchOptions& options)
     : points_(points),
       reorder_(options.reorder && points.reorderable() != nullptr),
+      cutoff_(options.cutoff),
       grid_(points.box(), options.cutoff, options.cutoff * options.cell_size),
       buckets_(points.device(), buckets_for(points.size(), options.buckets), points.size()) {}
 
@@ -33,6 +34,24 @@ void Hashed::build() {
   associate(points_.device(), buckets_.view(), points_.size(), BucketOfParticle{of_next, next}, sizeof(Position));
   sort_rows(points_.device(), of_next, next);
   points_.reorder(reorder_ ? buckets_.view().content : nullptr);
+}
+
+// Rows that are so many cells apart start equally far apart in the table wherever they are, give or take a bucket.
+bool Hashed::reads_each_bucket_once() const {
+  const Box& box = points_.box();
+  Cell apart;
+  for (int axis = 0; axis < box.dimensions; ++axis) {
+    if (box.is_periodic(axis)) return false;
+    apart[axis] = static_cast<int>(2.01 * cutoff_ / box.widths()[axis] * grid_.shape()[axis]) + 1;
+  }
+  const Table rows = table();
+  for (int z = 0; z <= apart.z; ++z) {
+    for (int y = z == 0 ? 1 : -apart.y; y <= apart.y; ++y) {
+      const Index start = rows.bucket_of({0, y, z});
+      if (min(start, rows.buckets - start) < static_cast<Index>(apart.x) + 3) return false;
+    }
+  }
+  return true;
 }
 
 std::vector<ArrayInfo> Hashed::arrays() const {

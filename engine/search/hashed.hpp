@@ -25,11 +25,12 @@ class Hashed {
     CellRuns runs;
     const Position* positions;  ///< as the build left them
 
-    /// Only y and z are scrambled. Cells along x take adjacent buckets, so a run of them is still one loop.
+    /// A step in y or z goes an irrational share of the way round the table, φ - 1 or √2 - 1, so nearby rows land far
+    /// apart. Cells along x take adjacent buckets, so a run of them is still one loop. And since the hash is linear,
+    /// particles that are adjacent in memory read adjacent buckets, wherever they are in space.
     CELLGLASS_HD Index bucket_of(Cell cell) const {
-      std::uint32_t mixed = static_cast<std::uint32_t>(cell.y) * 0x9E3779B1U + static_cast<std::uint32_t>(cell.z) * 0x85EBCA77U;
-      mixed = (mixed ^ mixed >> 15) * 0x2C1B3C6DU;
-      const Index bucket = static_cast<Index>(std::uint64_t{mixed} * buckets >> 32) + cell.x;
+      const std::uint32_t share = static_cast<std::uint32_t>(cell.y) * 0x9E3779B9U + static_cast<std::uint32_t>(cell.z) * 0x6A09E667U;
+      const Index bucket = static_cast<Index>(std::uint64_t{share} * buckets >> 32) + cell.x;
       return bucket < buckets ? bucket : bucket % buckets;
     }
 
@@ -121,6 +122,8 @@ class Hashed {
   Cells cells() const { return {table(), points_.size()}; }
   std::vector<ArrayInfo> arrays() const;
   StructureInfo describe() const;
+  /// Whether no query can read a bucket twice, so that the distance test alone will do.
+  bool reads_each_bucket_once() const;
 
  private:
   Table table() const {
@@ -130,6 +133,7 @@ class Hashed {
 
   IndexedPoints points_;
   bool reorder_;
+  double cutoff_;
   Grid grid_;
   Association<> buckets_;
 };

@@ -192,7 +192,7 @@ TEST_P(Charts, StackARacesBarsAndApplyTheBestPointOfASweep) {
   };
   run("Race");
   const RaceReport report = app.state.race.report.value_or(RaceReport());
-  ASSERT_EQ(report.rows.size(), 6);
+  ASSERT_EQ(report.rows.size(), 8);
   const RaceEntry& first = report.rows.front();
   const ImRect build = drawn_in(app, "bar " + first.structure, kernel_colour("count"));
   const ImRect query = drawn_in(app, "bar " + first.structure, kernel_colour("interact"));

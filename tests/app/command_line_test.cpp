@@ -67,7 +67,7 @@ TEST_P(Commands, RaceRecommendsAVerifiedStructure) {
   const auto result =
       json_from(Words{"race", "melt", "--set", "particles=864", "--cutoff", "1.5", "--warm-up", "0"} + on(GetParam()));
   EXPECT_EQ(result["recommended"], result["rows"][0]["structure"]);
-  EXPECT_EQ(result["rows"].size(), 6);
+  EXPECT_EQ(result["rows"].size(), 8);
   for (const auto& row : result["rows"]) {
     EXPECT_EQ(row["pairs"], 864 * 6) << "FCC has twelve nearest neighbours";
     EXPECT_EQ(row["verified"], true);
@@ -82,7 +82,7 @@ TEST(CommandLine, BadInputExitsWith2AndNamesTheCause) {
            {{"inspect", file}, "--cutoff"},
            {{"inspect", file, "--cutoff", "0"}, "cutoff must be from"},
            {{"inspect", file, "--cutoff", "nan"}, "cutoff must be from"},
-           {{"inspect", file, "--cutoff", "4.1", "--box", "8,8,8"}, "the largest allowed is 4"},
+           {{"simulate", "melt", "--set", "particles=4", "--steps", "1"}, "the largest allowed is"},
            {{"inspect", file, "--cutoff", "1", "--box", "8"}, "--box takes"},
            {{"inspect", file, "--cutoff", "1", "--frame", "-1"}, "--frame"},
            {{"inspect", scratch / "none.xyz", "--cutoff", "1"}, "No such file"},

@@ -134,7 +134,7 @@ TEST(Outputs, AreRefusedUnderANameThatWouldMislead) {
   const Scratch scratch;
   const Words inspect{"inspect", scratch.write("p.csv", four_in_a_row), "--cutoff", "1.5"};
   for (const auto& [arguments, message] : std::vector<std::pair<Words, std::string>>{
-           {inspect + Words{"--pairs", scratch / "a.npz"}, "not as .npz"},
+           {inspect + Words{"--pairs", scratch / "a.xyz"}, "not as .xyz"},
            {inspect + Words{"--pairs", scratch / "a.tsv.gz"}, "not as .tsv"},
            {inspect + Words{"--export", scratch / "a.npy"}, "exported as .xyz"},
            {inspect + Words{"--pairs", "-", "--export", "-"}, "only one output"},

@@ -91,7 +91,7 @@ TEST_P(RaceReports, ComeFromTheBackgroundInTheViewerAndSayWhichStepWasRaced) {
   app.click(app.point_in("Race", {0.5F, 0.5F}));
   ASSERT_TRUE(eventually([&] { return app.frames(1), app.state.race.report.has_value(); }));
   const RaceReport result = app.state.race.report.value_or(RaceReport());
-  ASSERT_EQ(result.rows.size(), 6);
+  ASSERT_EQ(result.rows.size(), 8);
   EXPECT_THAT(race_verdict(result), testing::HasSubstr(std::format("at step {}, perhaps still near", step)));
 }
 

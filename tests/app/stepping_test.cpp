@@ -118,7 +118,8 @@ TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
       const std::string label = twin.stages()[twin.next_stage()].label.name;
       viewer.apply(command::StepKernel());
       viewer.update(Pace::exact);
-      const std::vector<ArrayInfo> arrays = twin.search().arrays();
+      std::vector<ArrayInfo> arrays = twin.search().arrays();
+      std::erase_if(arrays, [](const ArrayInfo& array) { return array.components() != 1; });  // the tree's nodes
       const auto output = std::ranges::find_if(arrays, [&](const ArrayInfo& array) {
         return outputs.contains(label) && outputs.at(label).contains(array.name);
       });
@@ -134,7 +135,7 @@ TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
       ++compared;
     } while (twin.next_stage() != 0);
   }
-  EXPECT_EQ(compared, 17);
+  EXPECT_EQ(compared, 21);
 }
 
 TEST_P(Stepping, LightsNothingForALaunchThatIdles) {

@@ -48,10 +48,10 @@ def sorted_pairs(i, j):
 def measure(name, points, cutoff, side=None):
     ours, found = timed(lambda: cellglass.neighbours(points, cutoff, side, half=True, shifts=False, threads=1))
     by_scipy, pairs = timed(lambda: cKDTree(points, boxsize=side).query_pairs(cutoff, output_type="ndarray"))
+    theirs = vesin.NeighborList(cutoff=cutoff, full_list=False, n_threads=1)
     box = np.eye(3) * (side or 0)
-    by_vesin, _ = timed(
-        lambda: vesin.NeighborList(cutoff, full_list=False, n_threads=1).compute(points, box, bool(side), "P", False)
-    )
+    # On the star cluster it takes minutes, since nearly all the points share a few of its cells.
+    by_vesin = np.inf if name == "plummer" else timed(lambda: theirs.compute(points, box, bool(side), "P", False))[0]
     verified = np.array_equal(sorted_pairs(*found.pairs()), sorted_pairs(*pairs.T))
     lead = min(by_scipy, by_vesin) / ours
     verdict = "WRONG" if not verified else "meets the target" if lead >= TARGET else "misses the target"

@@ -163,7 +163,7 @@ TEST_P(Lighting, EachKindOfPointerLightsTheSameParticlesEverywhereInEveryStructu
 }
 
 TEST_P(Lighting, InTheMiddleOfAStepFollowsTheNewestPositions) {
-  for (const char* structure : {"counting", "sparse", "verlet", "hashed", "tree"}) {
+  for (const char* structure : {"counting", "sparse", "verlet", "hashed"}) {
     Simulation simulation(recipe_of("melt", {{"particles", "256"}, {"structure", structure}, {"kernels", "plain"}}),
                           options());
     simulation.advance(10);

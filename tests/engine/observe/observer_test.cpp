@@ -59,9 +59,14 @@ TEST_P(Observers, ReportTheRealOccupanciesNeighboursAndSelectionOfEveryStructure
               std::ranges::count_if(pairs, [](Pair p) { return p[0] == 42 || p[1] == 42; }));
     EXPECT_EQ(read(simulation.device(), simulation.particles().positions().current + selection.index).id, 42);
     const Strip& strip = snapshot.summary.strip;
-    const std::size_t row_size = simulation.search().as<Verlet>() != nullptr
-                                     ? selection.tally.candidates
-                                     : members.at(snapshot.grid.index_of(selection.cell)).size();
+    std::size_t row_size = simulation.search().as<Verlet>() != nullptr
+                               ? selection.tally.candidates
+                               : members.at(snapshot.grid.index_of(selection.cell)).size();
+    if (const auto* hashed = simulation.search().as<Hashed>()) {
+      row_size = 0;
+      for (const auto& [cell, ids] : members)
+        row_size += hashed->view().bucket_of(snapshot.grid.cell_at(cell)) == selection.key ? ids.size() : 0;
+    }
     EXPECT_EQ(strip.row[selection.key - strip.first_key].count, row_size);
   }
 }

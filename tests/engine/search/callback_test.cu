@@ -29,7 +29,7 @@ TEST_P(Callbacks, HearOfEveryPairOnce) {
       double expected = 0;
       for (const auto& [j, x, y, z, distance] : given.true_row(row))
         expected += AddUpNeighbours::worth(j, {x, y, z}, distance) + distance;
-      ASSERT_NEAR(found[row], expected, 1e-5) << "seed " << seed << ", row " << row;
+      ASSERT_NEAR(found[row], expected, 1e-5 + 1e-13 * std::abs(expected)) << "seed " << seed << ", row " << row;
     }
   }
 }

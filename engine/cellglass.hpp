@@ -33,6 +33,7 @@
 #if defined(__CUDACC__) || !defined(CELLGLASS_CUDA)
 #include "engine/containers/associate.hpp"
 #include "engine/containers/block_map_kernels.hpp"
+#include "engine/physics/unobserved.hpp"
 #include "engine/query/within.hpp"
 #include "engine/search/listing.hpp"
 #include "engine/search/neighbour_pass.hpp"

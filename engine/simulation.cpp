@@ -108,6 +108,9 @@ void Simulation::record_stages() {
     if (const auto found = replacements_.find(stage.id); found != replacements_.end()) replace(stage, found->second);
   }
   graph_ = nullptr;
+  stages_before_interaction_ = move_stages_ + device_.record([&] { search_->rebuild(); }).size();
+  unobserved_.reset();
+  if (!partition_) unobserved_.emplace(*model_, *search_, clock_.data());
 }
 
 /// The stage keeps its id, role, arguments and condition, which the replacement has to live up to.
@@ -214,8 +217,14 @@ void Simulation::queue(std::uint64_t steps) {
   while (next_stage_ != 0) advance_stage();
   if (steps > 0) step_plainly(false);
   last_step_ += steps;
+  const bool goes_stage_by_stage = device_.timings().enabled() || has_replacements();
+  if (const std::uint64_t some = unobserved_ && !goes_stage_by_stage ? unobserved_->share_of(steps) : 0; some > 0) {
+    const std::span all(stages_);
+    unobserved_->queue(some, all.first(stages_before_interaction_), all.subspan(stages_before_interaction_));
+    steps -= some;
+  }
   for (; steps > 0; --steps) {
-    if (device_.timings().enabled() || has_replacements()) {
+    if (goes_stage_by_stage) {
       device_.run(stages_);
     } else {
       if (!graph_) graph_ = device_.capture(stages_);

@@ -10,6 +10,7 @@
 #include "engine/physics/state.hpp"
 #include "engine/search/search.hpp"
 #include "engine/space/partition.hpp"
+#include "engine/unobserved_steps.hpp"
 
 namespace cellglass {
 
@@ -121,6 +122,8 @@ class Simulation {
   std::size_t move_stages_ = 0;
   std::size_t next_stage_ = 0;
   std::function<void()> graph_;
+  std::size_t stages_before_interaction_ = 0;
+  std::optional<UnobservedSteps> unobserved_;
   std::uint64_t last_step_ = 0;  ///< where the clock will stand when the queue is done
   std::uint64_t strokes_ = 0;
   std::vector<Recovery> recoveries_;

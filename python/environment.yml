@@ -1,4 +1,4 @@
-# What builds, tests and checks the Python package. cmake/python.sh adds Python itself, and vesin from PyPI.
+# What builds and tests the Python package. cmake/python.sh adds Python itself, and vesin from PyPI.
 name: cellglass-python
 channels:
   - conda-forge
@@ -14,6 +14,3 @@ dependencies:
   - pytest=9
   - ase=3
   - scipy=1
-  # lint
-  - ruff=0.16
-  - mypy=2

@@ -10,14 +10,15 @@ void bench_cells(const Bench&), bench_histograms(const Bench&), bench_steps(cons
     bench_frames(const Bench&), bench_cpu(const Bench&), bench_lab(const Bench&), bench_queries(const Bench&);
 
 std::span<const Suite> bench_suites() {
-  static constexpr std::array suites{Suite{"cells", bench_cells},  Suite{"histogram", bench_histograms},
-                                     Suite{"query", bench_queries}, Suite{"step", bench_steps},   Suite{"scale", bench_scale},
-                                     Suite{"frame", bench_frames}, Suite{"cpu", bench_cpu},
-                                     Suite{"lab", bench_lab}};
+  static constexpr std::array suites{Suite{"cells", bench_cells},   Suite{"histogram", bench_histograms},
+                                     Suite{"query", bench_queries}, Suite{"step", bench_steps},
+                                     Suite{"scale", bench_scale},   Suite{"frame", bench_frames},
+                                     Suite{"cpu", bench_cpu},       Suite{"lab", bench_lab}};
   return suites;
 }
 
 std::optional<bool> BenchRow::meets_goal() const {
+  if (goal.most_bytes_each && bytes > *goal.most_bytes_each * static_cast<double>(items)) return false;
   if (goal.most_us) return verified && median_us <= *goal.most_us;
   if (goal.speedup && baseline_us) return verified && *baseline_us >= *goal.speedup * median_us;
   return std::nullopt;
@@ -77,13 +78,12 @@ double share_that_differs(std::span<const std::uint8_t> a, std::span<const std::
 
 bool found_every_pair(const Simulation& simulation) {
   const Particles& own = simulation.particles();
-  const std::uint64_t found = totals_of(own).neighbours;
   Particles copy(own.device(), own.box(), own.size());
   own.device().copy_now(copy.positions().next, own.positions().current, own.size() * sizeof(Position));
   Search plain(copy, {.cutoff = simulation.search().options().cutoff, .kernels = Kernels::plain});
   plain.build();
   plain.count_neighbours();
-  return totals_of(copy).neighbours == found;
+  return copy.column_by_id("neighbours") == own.column_by_id("neighbours");
 }
 
 }  // namespace cellglass

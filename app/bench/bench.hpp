@@ -13,6 +13,7 @@ namespace cellglass {
 struct Goal {
   std::optional<double> speedup;  ///< over the baseline
   std::optional<double> most_us;
+  std::optional<double> most_bytes_each;
 };
 
 struct BenchRow {
@@ -61,7 +62,8 @@ Scene bench_scene(const std::string& name, Index particles,
                   std::initializer_list<std::pair<const char*, const char*>> changes = {});
 /// Of two pictures' bytes, the share that are visibly unlike.
 double share_that_differs(std::span<const std::uint8_t> a, std::span<const std::uint8_t> b);
-/// Whether the simulation's last step found as many pairs as the plain cell list does. It must have finished.
+/// Whether the simulation's last step gave each particle as many neighbours as the plain cell list does. It must have
+/// finished.
 bool found_every_pair(const Simulation& simulation);
 
 }  // namespace cellglass

@@ -76,8 +76,10 @@ void measure(const Bench& bench, bool coherent, BenchRow& row) {
     device.copy_now(next, given.data(), sorted.bytes());
   }
 
+  const std::size_t baselines_bytes = device.allocator().bytes_in_use() - 2 * sorted.bytes();
   Search search(particles, {.cutoff = cell_width});
   row.median_us = median_us(device, [&] { search.rebuild(); });
+  row.bytes = device.allocator().bytes_in_use() - baselines_bytes;
   row.baseline_us = median_us(device, [&] { baseline.build(next, sorted.data()); });
   row.floor_us = median_us(device, [&] { copy_with_indices(device, next, sorted.data(), indices.data(), count); });
   row.verified = agrees(search, baseline, given);
@@ -86,10 +88,10 @@ void measure(const Bench& bench, bool coherent, BenchRow& row) {
 }  // namespace
 
 void bench_cells(const Bench& bench) {
-  for (const auto& [count, speedup] : {std::pair{1U << 16, 2.5}, {1U << 20, 2.5}, {1U << 24, 2.0}}) {
+  for (const auto& [count, speedup] : {std::pair{1U << 16, 3.0}, {1U << 20, 2.5}, {1U << 24, 2.0}}) {
     bench.row("cells/coherent", count, {speedup}, [&](BenchRow& row) { measure(bench, true, row); });
   }
-  bench.row("cells/shuffled", 1U << 24, {0.95}, [&](BenchRow& row) { measure(bench, false, row); });
+  bench.row("cells/shuffled", 1U << 24, {1.5}, [&](BenchRow& row) { measure(bench, false, row); });
 }
 
 }  // namespace cellglass

@@ -45,11 +45,11 @@ std::optional<Outcome> run_lammps(Index cells, Index steps) {
 void bench_cpu(const Bench& bench) {
   const Index steps = bench.steps(1000);
   std::optional<Outcome> lammps;
-  const auto measure = [&](int threads, BenchRow& row) {
+  const auto measure = [&](const char* structure, int threads, BenchRow& row) {
     const auto cells = static_cast<Index>(std::lround(std::cbrt(static_cast<double>(row.items) / 4)));
     row.items = 4 * cells * cells * cells;
     if (!lammps) lammps = run_lammps(cells, steps);
-    Simulation simulation(bench_scene("melt", static_cast<Index>(row.items), {{"structure", "verlet"}}).recipe,
+    Simulation simulation(bench_scene("melt", static_cast<Index>(row.items), {{"structure", structure}}).recipe,
                           {.backend = BackendChoice::cpu, .threads = threads});
     simulation.advance(steps);
     row.median_us = mean_step_us(simulation, steps);
@@ -66,8 +66,9 @@ void bench_cpu(const Bench& bench) {
       if (key == "potential_energy") row.verified &= std::abs(reading.value - lammps->potential_energy) < tolerance;
     }
   };
-  bench.row("cpu/melt-verlet", 32'000, {2}, [&](BenchRow& row) { measure(1, row); });
-  bench.row("cpu/melt-verlet-2-threads", 32'000, {2 * 1.7}, [&](BenchRow& row) { measure(2, row); });
+  bench.row("cpu/melt-verlet", 32'000, {4.5}, [&](BenchRow& row) { measure("verlet", 1, row); });
+  bench.row("cpu/melt", 32'000, {2.5}, [&](BenchRow& row) { measure("auto", 1, row); });
+  bench.row("cpu/melt-verlet-2-threads", 32'000, {2 * 1.7}, [&](BenchRow& row) { measure("verlet", 2, row); });
 }
 
 }  // namespace cellglass

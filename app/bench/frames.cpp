@@ -73,6 +73,7 @@ void measure(const Bench& bench, BenchRow& row) {
 void bench_frames(const Bench& bench) {
   bench.row("frame/melt", 1'048'576, {.most_us = 4000}, [&](BenchRow& row) { measure(bench, row); });
   bench.row("frame/melt", 16'384'000, {.most_us = 11'000}, [&](BenchRow& row) { measure(bench, row); });
+  bench.row("frame/melt", 50'000'000, {.most_us = 25'000}, [&](BenchRow& row) { measure(bench, row); });
 }
 
 }  // namespace cellglass

@@ -58,7 +58,7 @@ void bench_histograms(const Bench& bench) {
   };
   const Edges<float> logarithmic = Edges<float>::logarithmic(0.01F, 6, 256);
   add("edges-256", {8}, logarithmic);
-  add("edges-4096", {8}, Edges<float>::logarithmic(0.01F, 6, 4096));
+  add("edges-4096", {10}, Edges<float>::logarithmic(0.01F, 6, 4096));
   add("quantile-256", {}, edges_from(256, [](double share) { return rayleigh_at(0.9999 * share); }));
   add("clustered-256", {}, edges_from(256, [](double share) { return 1 + std::pow(2.2 * share - 0.95, 5); }));
   add("negative-256", {}, edges_from(256, [](double share) { return std::sinh(4 * share - 2); }), 1, -1.25F);

@@ -91,7 +91,8 @@ void measure_query(const Bench& bench, const Cloud& cloud, Asked asked, BenchRow
     NeighbourIndex index(device, Numbers::of(given), {}, with);
     const Answer answer = ask(index, asked, cloud.cutoff);
     row.bytes = device.allocator().bytes_in_use();
-    row.note = (asked == Asked::nearest ? index.prepare_nearest(nearest_wanted) : index.prepare({cloud.cutoff})).structure_name();
+    row.note = (asked == Asked::nearest ? index.prepare_nearest(nearest_wanted) : index.prepare({cloud.cutoff}))
+                   .structure_name();
     const std::vector<std::uint64_t> found = digests_of(asked, answer, count);
     row.verified = std::exchange(digests, found) == found;
     return median;
@@ -101,16 +102,20 @@ void measure_query(const Bench& bench, const Cloud& cloud, Asked asked, BenchRow
 
   const QueryOracle oracle{.points = Numbers::of(&points[0].x, count, 3), .query = {cloud.cutoff}};
   for (Index i = 0; i < count; i += count / 16)
-    row.verified &= digests[i] == digest_of(asked, asked == Asked::nearest ? oracle.nearest(i, nearest_wanted) : oracle.within(i));
+    row.verified &=
+        digests[i] == digest_of(asked, asked == Asked::nearest ? oracle.nearest(i, nearest_wanted) : oracle.within(i));
 }
 
 }  // namespace
 
 void bench_queries(const Bench& bench) {
-  constexpr Cloud clouds[] = {{"uniform", uniform_point, 2.5, {400, 900, 1400}}, {"plummer", plummer_point, 0.02, {300, 550, 3000}}};
-  for (const auto& [name, asked] : {std::pair{"count", Asked::count}, {"list", Asked::list}, {"nearest", Asked::nearest}}) {
+  constexpr Cloud clouds[] = {{"uniform", uniform_point, 2.5, {400, 900, 1400}},
+                              {"plummer", plummer_point, 0.02, {300, 550, 3000}}};
+  for (const auto& [name, asked] :
+       {std::pair{"count", Asked::count}, {"list", Asked::list}, {"nearest", Asked::nearest}}) {
     for (const Cloud& cloud : clouds) {
-      bench.row(std::format("query/{}/{}", name, cloud.name), 1'000'000, {.most_us = cloud.most_us[static_cast<int>(asked)]},
+      bench.row(std::format("query/{}/{}", name, cloud.name), 1'000'000,
+                {.most_us = cloud.most_us[static_cast<int>(asked)]},
                 [&](BenchRow& row) { measure_query(bench, cloud, asked, row); });
     }
   }

@@ -14,14 +14,18 @@ bool nearly_equal(double a, double b) { return std::abs(a - b) <= 1e-4 * std::ab
 /// Few enough steps that rounding has not yet parted two runs from one state.
 constexpr Index steps_to_compare = 10;
 
+void note_memory(Simulation& simulation, BenchRow& row) {
+  row.bytes = simulation.device().allocator().bytes_in_use();
+  row.note = std::format("{:.0f} bytes a particle", static_cast<double>(*row.bytes) / static_cast<double>(row.items));
+}
+
 void measure_melt(const Bench& bench, const char* structure, Index melting, Index timed, BenchRow& row) {
   const Scene scene = bench_scene("melt", static_cast<Index>(row.items), {{"structure", structure}});
   Simulation simulation(scene.recipe, bench.device);
   simulation.advance(melting);
   row.median_us = mean_step_us(simulation, timed);
   Device& device = simulation.device();
-  row.note = std::format("{:.0f} bytes a particle",
-                         static_cast<double>(device.allocator().bytes_in_use()) / static_cast<double>(row.items));
+  note_memory(simulation, row);
 
   const Settings& settings = scene.recipe.settings;
   TextbookMelt textbook(simulation.particles(), settings.get<float>("cutoff"), settings.get<float>("timestep"));
@@ -47,10 +51,22 @@ void measure_against_plain(const Bench& bench, Recipe recipe, Index settling, In
   for (Simulation* simulation : {&tuned, &plain}) simulation->advance(steps_to_compare);
   const bool same_motion = nearly_equal(tuned.totals().kinetic, plain.totals().kinetic);
   row.median_us = mean_step_us(tuned, timed);
+  note_memory(tuned, row);
   row.baseline_us = mean_step_us(plain, std::max(timed / 5, 5U));
   row.verified = same_motion && found_every_pair(tuned);
-  row.note = std::format("{:.1f} neighbours each",
-                         static_cast<double>(tuned.totals().neighbours) / static_cast<double>(row.items));
+  row.note += std::format(", {:.1f} neighbours each",
+                          static_cast<double>(tuned.totals().neighbours) / static_cast<double>(row.items));
+}
+
+/// The melt's crystal in a box whose second edge leans by a whole number of lattice cells, about a quarter of its side.
+Recipe tilted_melt(Index count) {
+  Recipe recipe = bench_scene("melt", count).recipe;
+  const Layout upright = recipe.type().lay_out(recipe);
+  const double cells = std::round(std::cbrt(count / 4.0));
+  recipe.box = upright.box;
+  recipe.box.xy = upright.box.lengths.x * std::round(cells / 4) / cells;
+  recipe.points = std::make_shared<const std::vector<Vec3d>>(upright.points);
+  return recipe;
 }
 
 Recipe equal_grains_in_a_box(Index count) {
@@ -64,18 +80,27 @@ Recipe equal_grains_in_a_box(Index count) {
 }  // namespace
 
 void bench_steps(const Bench& bench) {
-  const auto melt = [&](const char* name, const char* structure, Index count, double millions) {
-    bench.row(name, count, rate(count, millions),
-              [&](BenchRow& row) { measure_melt(bench, structure, bench.steps(1000), bench.steps(1000), row); });
+  constexpr Index million = 1U << 20;
+  Goal near_upright;
+  bench.row("step/melt", million, rate(million, 3450), [&](BenchRow& row) {
+    measure_melt(bench, "counting", bench.steps(1000), bench.steps(1000), row);
+    near_upright.most_us = 1.25 * row.median_us;
+  });
+  const auto with_list = [&](Index count, Goal goal) {
+    bench.row("step/melt-verlet", count, goal,
+              [&](BenchRow& row) { measure_melt(bench, "verlet", bench.steps(1000), bench.steps(1000), row); });
   };
-  melt("step/melt", "counting", 1U << 20, 2000);
-  melt("step/melt-verlet", "verlet", 1U << 20, 2700);
-  melt("step/melt-verlet", "verlet", 32'000, 900);
-  bench.row("step/grains", 1U << 17, {.most_us = 80}, [&](BenchRow& row) {
+  with_list(million, {.most_us = rate(million, 4000).most_us, .most_bytes_each = 200});
+  with_list(32'000, rate(32'000, 1500));
+  with_list(4000, {.most_us = 12});
+  bench.row("step/melt-tilted", million, near_upright, [&](BenchRow& row) {
+    measure_against_plain(bench, tilted_melt(static_cast<Index>(row.items)), bench.steps(1000), bench.steps(1000), row);
+  });
+  bench.row("step/grains", 1U << 17, {.most_us = 50}, [&](BenchRow& row) {
     measure_against_plain(bench, equal_grains_in_a_box(static_cast<Index>(row.items)), bench.steps(10'000),
                           bench.steps(1000), row);
   });
-  bench.row("step/dam-break", 1'000'000, rate(1'000'000, 500), [&](BenchRow& row) {
+  bench.row("step/dam-break", 1'000'000, rate(1'000'000, 550), [&](BenchRow& row) {
     const Scene scene =
         bench_scene("dam-break", static_cast<Index>(row.items), {{"smoothing", "2"}, {"timestep", "0.05"}});
     measure_against_plain(bench, scene.recipe, bench.steps(500), bench.steps(100), row);

@@ -104,7 +104,8 @@ class Parser {
 
   void add_engine_options(CLI::App& command) {
     add_device_options(command);
-    command.add_option("--structure", a_.structure, "auto, counting, slots, sorted, sparse, verlet, brute, hashed or tree")
+    command
+        .add_option("--structure", a_.structure, "auto, counting, slots, sorted, sparse, verlet, brute, hashed or tree")
         ->type_name("NAME");
     command.add_option("--set", a_.settings, "Change a parameter; see 'list --parameters'")
         ->type_name("KEY=VALUE")

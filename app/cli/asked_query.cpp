@@ -42,7 +42,8 @@ AskedQuery::AskedQuery(Device& device, const Arguments& arguments, const Box& bo
   if (arguments.queries.empty()) return;
 
   const Frame frame = open_trajectory(arguments.queries, {})->read(0, ProgressLine().of("reading the queries"));
-  for (const std::string& warning : frame.warnings) std::cerr << "warning: " << arguments.queries << ": " << warning << '\n';
+  for (const std::string& warning : frame.warnings)
+    std::cerr << "warning: " << arguments.queries << ": " << warning << '\n';
   queries_ = {device, "points in float64", as_written(frame.points, &frame.data)};
   query_.within.queries = Numbers::of(queries_, frame.points.empty() ? box.dimensions : frame.box.dimensions);
   if (arguments.radii.empty() || frame.data.find(arguments.radii) == nullptr) return;

@@ -122,8 +122,10 @@ bool needs_float64(const Arguments& arguments, const Recipe& recipe) {
 }
 
 void check_suits_query(const Arguments& arguments, const Recipe& recipe) {
-  const bool has_clusters = std::ranges::any_of(arguments.measures, [](auto& name) { return name.starts_with("cluster"); });
-  if (arguments.names_a_query() && !(arguments.exported.empty() && arguments.rdf.empty() && arguments.measures.empty() && !arguments.lennard_jones))
+  const bool has_clusters =
+      std::ranges::any_of(arguments.measures, [](auto& name) { return name.starts_with("cluster"); });
+  if (arguments.names_a_query() &&
+      (!arguments.exported.empty() || !arguments.rdf.empty() || !arguments.measures.empty() || arguments.lennard_jones))
     throw InputError("--export, --lj, --measure and --rdf cannot go with --queries, --nearest or --radii");
   if (arguments.nearest && !arguments.frame_range.empty()) throw InputError("--nearest is of one frame");
   if (!arguments.exported.empty() || has_clusters) {
@@ -149,7 +151,8 @@ Json inspect_frames_by_query(const Arguments& arguments, const Scene& scene, con
   const FileFrames frames(*scene.file);
   auto pairs = result["pairs"].get<double>();
   std::size_t count = 1;
-  for (std::size_t frame = range->first + range->step; frame < std::min(range->end, frames.size()); frame += range->step, ++count) {
+  for (std::size_t frame = range->first + range->step; frame < std::min(range->end, frames.size());
+       frame += range->step, ++count) {
     frames.put_in(recipe, frame);
     pairs += inspect_by_query(arguments, recipe)["pairs"].get<double>();
     if (!arguments.rdf.empty()) distribution.add(Simulation(supercell_of(recipe), arguments.device).search());
@@ -189,7 +192,8 @@ void inspect(const Arguments& given) {
   const Scene scene = scene_from(arguments, ProgressLine().of("reading"));
   check_outputs(arguments, scene);
   ExactPairDistribution distribution(arguments.rdf_bins);
-  const bool by_query = arguments.names_a_query() || passes_half_the_box(arguments, scene.recipe) || needs_float64(arguments, scene.recipe);
+  const bool by_query = arguments.names_a_query() || passes_half_the_box(arguments, scene.recipe) ||
+                        needs_float64(arguments, scene.recipe);
   const Json result = (by_query ? inspect_frames_by_query : inspect_frames)(arguments, scene, range, distribution);
   if (!arguments.rdf.empty())
     write_pair_distribution(open_output(arguments.rdf, arguments), distribution, arguments.rdf_bins);

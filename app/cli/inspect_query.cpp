@@ -34,7 +34,8 @@ Json lennard_jones_of(const std::vector<double>& distances) {
   return {{"energy", energy}, {"virial", virial}};
 }
 
-void report_within(Json& result, const Arguments& arguments, NeighbourIndex& index, Within within, const ParticleData& data) {
+void report_within(Json& result, const Arguments& arguments, NeighbourIndex& index, Within within,
+                   const ParticleData& data) {
   const bool pairs_points = !within.queries.is_given();
   const std::vector<Index> counts = index.count(within).download();
   result["pairs"] = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}) / (pairs_points ? 2 : 1);
@@ -44,7 +45,8 @@ void report_within(Json& result, const Arguments& arguments, NeighbourIndex& ind
   const bool writes = !arguments.pairs.empty() && !arguments.nearest;
   const bool needs_pairs = writes || arguments.lennard_jones || (pairs_points && !data.species.empty());
   within.half = pairs_points;
-  const PairTable table = needs_pairs ? PairTable::of(index.list(within, {.shifts = true, .distances = true})) : PairTable();
+  const PairTable table =
+      needs_pairs ? PairTable::of(index.list(within, {.shifts = true, .distances = true})) : PairTable();
   if (arguments.lennard_jones) result["lj"] = lennard_jones_of(table.distances);
   if (pairs_points) report_species(result, data, table.pairs);
   if (writes) write_pair_table(open_output(arguments.pairs, arguments), table, ProgressLine().of("writing"));
@@ -59,9 +61,12 @@ void report_nearest(Json& result, const Arguments& arguments, NeighbourIndex& in
     first.push_back(table.distances[entry]);
     last.push_back(table.distances[entry + k - 1]);
   }
-  result["nearest"] = {{"k", k}, {"first_distance", least_mean_and_most(first)}, {"last_distance", least_mean_and_most(last)}};
-  if (!result.contains("structure")) result["structure"] = index.prepare_nearest(k, query.within.queries).structure_name();
-  if (!arguments.pairs.empty()) write_pair_table(open_output(arguments.pairs, arguments), table, ProgressLine().of("writing"));
+  result["nearest"] = {
+      {"k", k}, {"first_distance", least_mean_and_most(first)}, {"last_distance", least_mean_and_most(last)}};
+  if (!result.contains("structure"))
+    result["structure"] = index.prepare_nearest(k, query.within.queries).structure_name();
+  if (!arguments.pairs.empty())
+    write_pair_table(open_output(arguments.pairs, arguments), table, ProgressLine().of("writing"));
 }
 
 }  // namespace
@@ -93,7 +98,8 @@ Recipe supercell_of(Recipe recipe) {
   for (int axis = 0; axis < 3; ++axis) {
     if (cell.is_periodic(axis)) copies[axis] = std::ceil(2 * recipe.settings.get("cutoff") / cell.widths()[axis]);
   }
-  check_particle_count(static_cast<std::uint64_t>(std::min(copies.x * copies.y * copies.z * static_cast<double>(recipe.points->size()), 1e18)));
+  check_particle_count(static_cast<std::uint64_t>(
+      std::min(copies.x * copies.y * copies.z * static_cast<double>(recipe.points->size()), 1e18)));
   std::vector<Vec3d> points;
   ParticleData data;
   data.species = recipe.data->species;

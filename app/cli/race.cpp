@@ -70,8 +70,9 @@ std::vector<std::vector<std::string>> query_race_table(const RaceReport& result)
   std::vector<std::vector<std::string>> table{{"structure", "build", "query", "memory", "entries", "answer"}};
   for (const RaceEntry& row : result.rows) {
     if (!row.skip_reason.empty()) continue;
-    table.push_back({row.structure, with_spread(row.build), with_spread(row.query), as_bytes(static_cast<double>(row.bytes)),
-                     with_commas(row.pairs), row.verified ? "verified" : "WRONG"});
+    table.push_back({row.structure, with_spread(row.build), with_spread(row.query),
+                     as_bytes(static_cast<double>(row.bytes)), with_commas(row.pairs),
+                     row.verified ? "verified" : "WRONG"});
   }
   return table;
 }
@@ -107,7 +108,8 @@ RaceReport race_asked_query(Arguments arguments, const Scene& scene, const RaceI
   Device device({.backend = arguments.device.backend, .threads = arguments.device.threads, .pooled = true});
   if (scene.is_still()) tell_of_fallback(device.fallback_reason());
   if (arguments.radii.empty()) arguments.cutoff = input.search.cutoff;
-  const AskedQuery asked(device, arguments, input.box, input.points, scene.is_still() ? scene.recipe.data.get() : nullptr);
+  const AskedQuery asked(device, arguments, input.box, input.points,
+                         scene.is_still() ? scene.recipe.data.get() : nullptr);
   RaceReport result = race_query(device, asked.get(), arguments.queries_per_build, progress);
   result.step = input.step;
   return result;
@@ -127,8 +129,10 @@ void race_structures(const Arguments& arguments) {
   };
   std::vector<Vec3d> points;
   const RaceInput input = scene.is_still() && is_query_in(scene.recipe.box)
-          ? RaceInput{*scene.recipe.points, scene.recipe.box, {.cutoff = arguments.cutoff.value_or(scene.recipe.settings.get("cutoff"))}}
-          : input_from_simulation(arguments, scene, points);
+                              ? RaceInput{*scene.recipe.points,
+                                          scene.recipe.box,
+                                          {.cutoff = arguments.cutoff.value_or(scene.recipe.settings.get("cutoff"))}}
+                              : input_from_simulation(arguments, scene, points);
   const bool is_query = is_query_in(input.box);
   if (!is_query) {
     input.box.check_cutoff(input.search.cutoff);
@@ -137,8 +141,11 @@ void race_structures(const Arguments& arguments) {
 
   const RaceReport result = [&] {
     ProgressLine line;
-    const Progress show = [&](double share, const std::string& next) { line.show(std::format("{:.0f}%: {}", 100 * share, next)); };
-    return is_query ? race_asked_query(arguments, scene, input, show) : run_race(input, arguments.queries_per_build, show);
+    const Progress show = [&](double share, const std::string& next) {
+      line.show(std::format("{:.0f}%: {}", 100 * share, next));
+    };
+    return is_query ? race_asked_query(arguments, scene, input, show)
+                    : run_race(input, arguments.queries_per_build, show);
   }();
   if (arguments.json) {
     print_result(arguments, as_json(result, input));

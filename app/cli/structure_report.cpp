@@ -23,8 +23,7 @@ void report_species_pairs(Json& result, const ParticleData& data, PairsByName pa
   for (std::size_t a = 0; a < members.size(); ++a) {
     result["species"][data.species[a]] = members[a];
     for (std::size_t b = 0; b < members.size(); ++b) {
-      const auto bonds =
-          static_cast<double>(pairs[name_of_pair(data.species[a], data.species[b])] * (a == b ? 2 : 1));
+      const auto bonds = static_cast<double>(pairs[name_of_pair(data.species[a], data.species[b])] * (a == b ? 2 : 1));
       if (bonds > 0)
         result["coordination"][data.species[b] + " around " + data.species[a]] =
             bonds / static_cast<double>(members[a]);

@@ -81,7 +81,9 @@ struct Measurement {
 
 const BucketSample& buckets(const SessionSnapshot& s) { return s.seen.summary.buckets; }
 const TreeSample& tree(const SessionSnapshot& s) { return s.seen.summary.tree; }
-std::string figure_if(bool applies, std::uint64_t figure) { return applies ? with_commas(figure) : std::string(no_figure); }
+std::string figure_if(bool applies, std::uint64_t figure) {
+  return applies ? with_commas(figure) : std::string(no_figure);
+}
 
 constexpr DataRequest of_warps{.warps = true}, of_sample{.fields = true};
 
@@ -114,15 +116,23 @@ constexpr Measurement measurements[] = {
      [](const SessionSnapshot& s) {
        return as_bytes((static_cast<double>(s.seen.grid.cell_count()) + 1) * sizeof(Index));
      }},
-    {"buckets", [](const SessionSnapshot& s) { return figure_if(s.structure.buckets.has_value(), s.structure.buckets.value_or(0)); }},
-    {"hashed_cells", [](const SessionSnapshot& s) { return figure_if(buckets(s).cells > 0, buckets(s).cells); }, of_sample},
+    {"buckets",
+     [](const SessionSnapshot& s) {
+       return figure_if(s.structure.buckets.has_value(), s.structure.buckets.value_or(0));
+     }},
+    {"hashed_cells", [](const SessionSnapshot& s) { return figure_if(buckets(s).cells > 0, buckets(s).cells); },
+     of_sample},
     {"colliding", [](const SessionSnapshot& s) { return percent(buckets(s).colliding, buckets(s).cells); }, of_sample},
-    {"selected_strangers", [](const SessionSnapshot& s) { return s.structure.buckets ? of_selected(s, buckets(s).strangers) : no_figure; }, of_sample},
+    {"selected_strangers",
+     [](const SessionSnapshot& s) { return s.structure.buckets ? of_selected(s, buckets(s).strangers) : no_figure; },
+     of_sample},
     {"tree_depth", [](const SessionSnapshot& s) { return figure_if(tree(s).leaves > 0, tree(s).depth); }, of_sample},
     {"tree_leaves", [](const SessionSnapshot& s) { return figure_if(tree(s).leaves > 0, tree(s).leaves); }, of_sample},
     {"tree_boxes", [](const SessionSnapshot& s) { return figure_if(tree(s).leaves > 0, tree(s).at_level); }, of_sample},
-    {"selected_boxes", [](const SessionSnapshot& s) { return figure_if(tree(s).leaves_entered > 0, tree(s).tested); }, of_sample},
-    {"selected_leaves", [](const SessionSnapshot& s) { return figure_if(tree(s).leaves_entered > 0, tree(s).leaves_entered); }, of_sample},
+    {"selected_boxes", [](const SessionSnapshot& s) { return figure_if(tree(s).leaves_entered > 0, tree(s).tested); },
+     of_sample},
+    {"selected_leaves",
+     [](const SessionSnapshot& s) { return figure_if(tree(s).leaves_entered > 0, tree(s).leaves_entered); }, of_sample},
     {"sectors",
      [](const SessionSnapshot& s) { return replayed(s, ratio(warps(s).position_sectors, warps(s).loads, 1)); },
      of_warps},

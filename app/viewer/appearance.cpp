@@ -33,7 +33,8 @@ void follow_extremes(Range& range, double low, double high) {
 
 /// The scene carries one overlay at a time, and only one that the structure has.
 Overlay overlay_for(Overlay wanted, const StructureInfo& structure, bool has_selection) {
-  const bool lacking = (wanted == Overlay::curve && !structure.curve) || (wanted == Overlay::buckets && !structure.buckets) ||
+  const bool lacking = (wanted == Overlay::curve && !structure.curve) ||
+                       (wanted == Overlay::buckets && !structure.buckets) ||
                        (wanted == Overlay::boxes && !structure.is_tree) ||
                        ((wanted == Overlay::blocks || is_field(wanted)) && !structure.blocks);
   const Overlay overlay = lacking ? Overlay::occupancy : wanted;
@@ -136,7 +137,9 @@ void Appearance::restyle(const Settings& display) {
   // Water's spheres overlap to make a surface, a bird fills little of its sphere, and lines need room between spheres.
   const bool has_streaks = (motion.trails || motion.arrow_time > 0) && !isolates_selection();
   const float for_body = body == Body::water ? 1.4F : body == Body::birds ? 2.4F : has_streaks ? 0.5F : 1;
-  radius_scale = display.get<float>("particle_size") * (!shows_lines() || has_selection ? for_body : overlay == Overlay::curve ? 0.3F : 0.5F);
+  radius_scale = display.get<float>("particle_size") * (!shows_lines() || has_selection ? for_body
+                                                        : overlay == Overlay::curve     ? 0.3F
+                                                                                        : 0.5F);
 }
 
 }  // namespace cellglass

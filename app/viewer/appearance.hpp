@@ -49,7 +49,9 @@ struct Appearance {
   bool isolates_selection() const { return has_selection && isolate; }
   bool shows_field() const { return is_field(overlay); }
   /// Of lines that run among the particles.
-  bool shows_lines() const { return overlay == Overlay::curve || overlay == Overlay::buckets || overlay == Overlay::boxes; }
+  bool shows_lines() const {
+    return overlay == Overlay::curve || overlay == Overlay::buckets || overlay == Overlay::boxes;
+  }
   bool shows_slice() const { return overlay == Overlay::occupancy || shows_field(); }
 };
 

@@ -42,7 +42,8 @@ Edges<Sample>::Edges(std::vector<Sample> levels) : levels_(std::move(levels)) {
   check_bins(std::max<std::size_t>(levels_.size(), 1) - 1);
   for (std::size_t k = 1; k < levels_.size(); ++k) {
     if (levels_[k - 1] <= levels_[k]) continue;
-    throw InputError(concatenated("histogram edges must be in rising order, but edge ", k - 1, " is ", levels_[k - 1], " and edge ", k, " is ", levels_[k]));
+    throw InputError(concatenated("histogram edges must be in rising order, but edge ", k - 1, " is ", levels_[k - 1],
+                                  " and edge ", k, " is ", levels_[k]));
   }
   check_ends(levels_.front(), levels_.back());
 }

@@ -38,7 +38,8 @@ void Settings::set(std::string_view name, double value) {
   Parameter& parameter = at(name);
   const auto [low, high] = parameter.allowed;
   if (std::isnan(value) || value < low || value > high) {
-    throw InputError(concatenated(name, " must be from ", significant(low, 10), " to ", significant(high, 10), ", not ", significant(value, 10)));
+    throw InputError(concatenated(name, " must be from ", significant(low, 10), " to ", significant(high, 10), ", not ",
+                                  significant(value, 10)));
   }
   if (parameter.kind != Parameter::Kind::real && value != std::floor(value)) {
     throw InputError(concatenated(name, " must be a whole number, not ", value));
@@ -61,7 +62,8 @@ void Settings::set(std::string_view name, std::string_view text) {
   } else if (const auto number = parse_number(word)) {
     set(name, *number);
   } else {
-    throw InputError(concatenated(name, " must be a number such as ", parameter.text(), ", not '", text.substr(0, 80), "'"));
+    throw InputError(
+        concatenated(name, " must be a number such as ", parameter.text(), ", not '", text.substr(0, 80), "'"));
   }
 }
 

@@ -7,8 +7,10 @@
 
 #ifdef __CUDACC__
 #define CELLGLASS_HD __host__ __device__ __forceinline__
+#define CELLGLASS_SELDOM __host__ __device__ __noinline__  // so that it takes no registers from its caller
 #else
 #define CELLGLASS_HD inline __attribute__((always_inline))
+#define CELLGLASS_SELDOM inline
 #endif
 
 #ifdef __CUDA_ARCH__
@@ -86,6 +88,15 @@ CELLGLASS_HD std::int32_t bits_of(float x) {
   return __float_as_int(x);
 #else
   return __builtin_bit_cast(std::int32_t, x);
+#endif
+}
+
+/// Ties go to the even one. It is one instruction on either back end.
+CELLGLASS_HD std::int32_t nearest_whole(float x) {
+#ifdef __CUDA_ARCH__
+  return __float2int_rn(x);
+#else
+  return static_cast<std::int32_t>(__builtin_lrintf(x));
 #endif
 }
 

@@ -85,7 +85,8 @@ std::string unknown_name(std::string_view kind, std::string_view name, std::span
   const std::string typed = lower_case(name.substr(0, 80));
   const auto nearest =
       std::ranges::min_element(known, {}, [&](const std::string& other) { return edit_distance(typed, other); });
-  return concatenated("unknown ", kind, " '", name.substr(0, 80), "'; the nearest is '", *nearest, "' (there are: ", joined(known), ")");
+  return concatenated("unknown ", kind, " '", name.substr(0, 80), "'; the nearest is '", *nearest,
+                      "' (there are: ", joined(known), ")");
 }
 
 }  // namespace cellglass

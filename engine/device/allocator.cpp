@@ -25,7 +25,9 @@ Allocator::Allocation Allocator::allocate(const char* label, std::size_t count, 
   const std::size_t bytes = std::max<std::size_t>(count, 1) * element_bytes;
   void* memory = wanted < 0x1p62 ? backend_.allocate(bytes, where) : nullptr;
   if (memory == nullptr) {
-    throw CapacityError(concatenated("out of memory: '", label, "' needs ", as_bytes(wanted), ", and ", as_bytes(static_cast<double>(backend_.free_bytes())), " is free (", backend_.name(), ")"));
+    throw CapacityError(concatenated("out of memory: '", label, "' needs ", as_bytes(wanted), ", and ",
+                                     as_bytes(static_cast<double>(backend_.free_bytes())), " is free (",
+                                     backend_.name(), ")"));
   }
   ++allocations_;
   live_[memory] = {label, count * element_bytes};

@@ -92,7 +92,9 @@ CELLGLASS_HD T atomic_max(T& target, std::type_identity_t<T> value) {
 }
 
 /// What this thread wrote before is seen by any thread that sees what it writes after, and passes a fence of its own.
-CELLGLASS_HD void memory_fence() { CELLGLASS_EITHER(__threadfence(), std::atomic_thread_fence(std::memory_order_acq_rel)); }
+CELLGLASS_HD void memory_fence() {
+  CELLGLASS_EITHER(__threadfence(), std::atomic_thread_fence(std::memory_order_acq_rel));
+}
 
 #undef CELLGLASS_EITHER
 

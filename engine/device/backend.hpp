@@ -56,6 +56,9 @@ struct Hardware {
   int processors;           ///< multiprocessors, or CPU threads
   int threads_each;         ///< that a processor holds at once
   std::size_t cache_bytes;  ///< the last cache before memory
+
+  /// That it holds at once.
+  Index threads() const { return processors * threads_each; }
 };
 
 class Backend {

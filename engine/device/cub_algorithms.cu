@@ -35,7 +35,8 @@ struct GatedOutput {
 constexpr Index scan_threads = 1024;
 constexpr Index values_each = 4;
 constexpr Index scan_tile = scan_threads * values_each;
-constexpr Index most_short_scan_tiles = 24;
+/// DeviceScan cannot idle, so a scan that seldom runs stays short for longer.
+constexpr Index most_short_scan_tiles = 24, most_seldom_scan_tiles = 128;
 
 /// DeviceScan takes two launches, which cost more than a short scan's work. Here each block adds up all the values
 /// before its tile for itself, so no block waits for another. The values must be aligned to 16 bytes.
@@ -72,7 +73,8 @@ void cub_scan(Workspace& workspace, Stream stream, Gate gate, const ScanArrays<C
   if constexpr (std::is_same_v<Counter, std::uint32_t>) {
     const Index tiles = (count + scan_tile - 1) / scan_tile;
     const bool aligned = reinterpret_cast<std::uintptr_t>(arrays.values) % sizeof(uint4) == 0;
-    if (arrays.values != arrays.sums && aligned && tiles > 0 && tiles <= most_short_scan_tiles) {
+    if (arrays.values != arrays.sums && aligned && tiles > 0 &&
+        tiles <= (gate.condition != nullptr ? most_seldom_scan_tiles : most_short_scan_tiles)) {
       return start_kernel<scan_short>("scan", tiles, scan_threads, stream, gate, arrays);
     }
   }

@@ -59,10 +59,12 @@ std::string find_usable_gpu() {
   const cudaError_t status = cudaGetDevice(&device);
   cudaGetLastError();
   if (status == cudaErrorInsufficientDriver) {
-    throw DeviceError(concatenated("the NVIDIA driver supports only CUDA ", driver / 1000, ".", driver % 1000 / 10, "; install driver 580 or later"));
+    throw DeviceError(concatenated("the NVIDIA driver supports only CUDA ", driver / 1000, ".", driver % 1000 / 10,
+                                   "; install driver 580 or later"));
   }
   if (status != cudaSuccess) {
-    throw DeviceError(concatenated(cudaGetErrorString(status), "; see whether nvidia-smi lists a GPU, and CUDA_VISIBLE_DEVICES hides it"));
+    throw DeviceError(concatenated(cudaGetErrorString(status),
+                                   "; see whether nvidia-smi lists a GPU, and CUDA_VISIBLE_DEVICES hides it"));
   }
   cudaDeviceProp properties{};
   check_cuda(cudaGetDeviceProperties(&properties, device), "read GPU properties");
@@ -117,7 +119,8 @@ class CudaBackend final : public Backend {
   void* allocate(std::size_t bytes, Memory where) override {
     void* memory = nullptr;
     const cudaError_t status = where == Memory::pinned ? cudaMallocHost(&memory, bytes)
-                               : pool_ ? cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream_) : cudaMalloc(&memory, bytes);
+                               : pool_                 ? cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream_)
+                                                       : cudaMalloc(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
       cudaGetLastError();
       return nullptr;
@@ -155,7 +158,8 @@ class CudaBackend final : public Backend {
     std::uint64_t reserved = 0;
     std::uint64_t used = 0;
     if (pool_) {
-      check_cuda(cudaMemPoolGetAttribute(pool_.get(), cudaMemPoolAttrReservedMemCurrent, &reserved), "read free memory");
+      check_cuda(cudaMemPoolGetAttribute(pool_.get(), cudaMemPoolAttrReservedMemCurrent, &reserved),
+                 "read free memory");
       check_cuda(cudaMemPoolGetAttribute(pool_.get(), cudaMemPoolAttrUsedMemCurrent, &used), "read free memory");
     }
     return free + reserved - used;
@@ -225,6 +229,8 @@ void leave_room_for_cache(const void* kernel) {
              "size shared memory");
 }
 
-std::unique_ptr<Backend> make_cuda_backend(Stream stream, bool pooled) { return std::make_unique<CudaBackend>(stream, pooled); }
+std::unique_ptr<Backend> make_cuda_backend(Stream stream, bool pooled) {
+  return std::make_unique<CudaBackend>(stream, pooled);
+}
 
 }  // namespace cellglass

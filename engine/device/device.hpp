@@ -18,7 +18,7 @@ struct DeviceOptions {
   int threads = 0;             ///< on the CPU; 0 means one per core
   bool deterministic = false;  ///< sums do not depend on the order in which atomics ran
   Stream stream = nullptr;     ///< a CUDA stream of the caller's to queue on
-  bool pooled = false;  ///< a GPU keeps up to 1 GiB of freed memory for reuse, which suits many short queries
+  bool pooled = false;         ///< a GPU keeps up to 1 GiB of freed memory for reuse, which suits many short queries
 };
 
 /// It must outlive every buffer made on it. One thread uses it at a time.

@@ -54,15 +54,22 @@ __global__ void __launch_bounds__(threads_per_block, least_blocks<Body>)
 
 // A function of its own, so that the compiler can keep the body's members in registers.
 template <class Body>
-__attribute__((flatten)) void run_range(const Body body, Index first, Index last, const Gate gate) {
-  for (Index i = first; i < last; ++i) run_body(body, i, gate);
+__attribute__((flatten)) void run_range(Body body, Index first, Index last, const Gate gate) {
+  if constexpr (requires { body.neighbours.memo; }) {
+    // A CPU thread takes particles in order, so its neighbour loop can keep from one what the next will need.
+    std::remove_pointer_t<decltype(body.neighbours.memo)> memo;
+    body.neighbours.memo = &memo;
+    for (Index i = first; i < last; ++i) run_body(body, i, gate);
+  } else {
+    for (Index i = first; i < last; ++i) run_body(body, i, gate);
+  }
 }
 
 template <class Body>
 void run_on_threads(int threads, Gate gate, Index count, const Body& body) {
   if (!gate.admits(true)) return;
   // Waking the threads costs more than a few thousand light bodies, but less than a few hundred neighbour loops.
-  constexpr Index least_chunk = requires { body.neighbours; } ? 128 : 16384;
+  constexpr Index least_chunk = requires { Body::particles_each; } ? 8 : requires { body.neighbours; } ? 128 : 16384;
   const Index chunk = max<Index>(least_chunk, count / (16 * threads));
   const Index chunks = (count + chunk - 1) / chunk;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (chunks > 1)

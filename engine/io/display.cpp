@@ -30,7 +30,8 @@ void declare_subject(Settings& display) {
        .choices = {"speed", "neighbours", "cell", "index", "warp", "rank"}});
   declare(
       {.name = "overlay",
-       .help = "What is drawn over the particles. curve needs the structure sorted; blocks and the fields need sparse; buckets needs hashed; boxes needs tree.",
+       .help = "What is drawn over the particles. curve needs the structure sorted; blocks and the fields need sparse; "
+               "buckets needs hashed; boxes needs tree.",
        .kind = choice,
        .value = 1,
        .choices = {"none", "occupancy", "curve", "blocks", "density", "velocity", "covariance", "buckets", "boxes"}});

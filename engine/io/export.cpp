@@ -110,8 +110,9 @@ void check_can_hold_particles(const Path& path) {
 }
 
 void check_can_hold_pairs(const Path& path) {
-  if (const std::string extension = format_extension(path);
-      extension != ".csv" && extension != ".npy" && (extension != ".npz" || is_gzip_name(path)) && is_known_format(extension))
+  if (const std::string extension = format_extension(path); extension != ".csv" && extension != ".npy" &&
+                                                            (extension != ".npz" || is_gzip_name(path)) &&
+                                                            is_known_format(extension))
     throw InputError(
         std::format("{}: pairs are written as .csv, .csv.gz, .npy or .npz, not as {}", path.string(), extension));
 }
@@ -192,7 +193,8 @@ void ParticleWriter::add_csv(const ExportedFrame& frame, const Progress& progres
 
 void write_pairs(ByteWriter file, std::span<const Pair> pairs, const Progress& progress) {
   check_can_hold_pairs(file.path());
-  if (format_extension(file.path()) == ".npz") throw InputError("an .npz holds shifts and distances too; use write_pair_table");
+  if (format_extension(file.path()) == ".npz")
+    throw InputError("an .npz holds shifts and distances too; use write_pair_table");
   const bool is_npy = format_extension(file.path()) == ".npy";
   static_assert(sizeof(Pair) == 8);
   file.write(is_npy ? npy_header("u4", std::array{pairs.size(), std::size_t{2}}) : "i,j\n");

@@ -30,12 +30,13 @@ void NpzWriter::add(const std::string& name, std::string_view type, const std::v
   if (!values.empty()) checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(values.data()), values.size());
   const Word64 size = header.size() + values.size();
   constexpr Word32 first_of_1980 = 0x21 << 16;
-  const std::string about = zip_fields(zip64_version, Word32{0}, first_of_1980, static_cast<Word32>(checksum), see_zip64,
-                                       see_zip64, static_cast<Word16>(entry.size()));
+  const std::string about = zip_fields(zip64_version, Word32{0}, first_of_1980, static_cast<Word32>(checksum),
+                                       see_zip64, see_zip64, static_cast<Word16>(entry.size()));
 
-  const std::string local = "PK\3\4" + about + zip_fields(Word16{20}) + entry + zip_fields(Word16{1}, Word16{16}, size, size);
-  directory_ += "PK\1\2" + zip_fields(zip64_version) + about + zip_fields(Word16{28}, Word16{0}, Word64{0}, see_zip64) + entry +
-                zip_fields(Word16{1}, Word16{24}, size, size, written_);
+  const std::string local =
+      "PK\3\4" + about + zip_fields(Word16{20}) + entry + zip_fields(Word16{1}, Word16{16}, size, size);
+  directory_ += "PK\1\2" + zip_fields(zip64_version) + about + zip_fields(Word16{28}, Word16{0}, Word64{0}, see_zip64) +
+                entry + zip_fields(Word16{1}, Word16{24}, size, size, written_);
   file_.write(local + header);
   if (!values.empty()) file_.write({reinterpret_cast<const char*>(values.data()), values.size()});
   written_ += local.size() + size;
@@ -45,7 +46,8 @@ void NpzWriter::add(const std::string& name, std::string_view type, const std::v
 void NpzWriter::commit() {
   const Word64 size = directory_.size();
   file_.write(directory_);
-  file_.write("PK\6\6" + zip_fields(Word64{44}, zip64_version, zip64_version, Word64{0}, arrays_, arrays_, size, written_));
+  file_.write("PK\6\6" +
+              zip_fields(Word64{44}, zip64_version, zip64_version, Word64{0}, arrays_, arrays_, size, written_));
   file_.write("PK\6\7" + zip_fields(Word32{0}, written_ + size, Word32{1}));
   file_.write("PK\5\6" + zip_fields(Word32{0}, see_zip64, see_zip64, see_zip64, Word16{0}));
   file_.commit();

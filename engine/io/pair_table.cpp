@@ -19,7 +19,8 @@ void write_pairs_as_npz(ByteWriter file, const PairTable& table) {
     std::ranges::transform(table.pairs, indices.begin(), [&](const Pair& pair) { return pair[side]; });
     archive.add(name, "i4", shape, std::as_bytes(std::span(indices)));
   };
-  const std::vector shape = table.nearest > 0 ? std::vector<std::size_t>{count / table.nearest, table.nearest} : std::vector{count};
+  const std::vector shape =
+      table.nearest > 0 ? std::vector<std::size_t>{count / table.nearest, table.nearest} : std::vector{count};
   if (table.nearest > 0) {
     add_side("indices", 1, shape);
   } else {
@@ -49,13 +50,15 @@ PairTable PairTable::of(const NeighbourLists& lists) {
   const std::vector<std::uint64_t> offsets = lists.offsets.download();
   const std::vector<Index> indices = lists.indices.download();
   const std::vector<double> distances = lists.distances.download();
-  const std::vector<Shift> shifts = lists.shifts.size() > 0 ? lists.shifts.download() : std::vector<Shift>(indices.size());
+  const std::vector<Shift> shifts =
+      lists.shifts.size() > 0 ? lists.shifts.download() : std::vector<Shift>(indices.size());
   PairTable table;
   std::vector<std::size_t> order;
   for (Index row = 0; row + 1 < offsets.size(); ++row) {
     order.resize(offsets[row + 1] - offsets[row]);
     std::iota(order.begin(), order.end(), offsets[row]);
-    std::ranges::sort(order, {}, [&](std::size_t k) { return std::tuple(indices[k], shifts[k].x, shifts[k].y, shifts[k].z); });
+    std::ranges::sort(order, {},
+                      [&](std::size_t k) { return std::tuple(indices[k], shifts[k].x, shifts[k].y, shifts[k].z); });
     for (const std::size_t k : order) {
       table.pairs.push_back({row, indices[k]});
       table.shifts.push_back(shifts[k]);
@@ -67,7 +70,8 @@ PairTable PairTable::of(const NeighbourLists& lists) {
 
 PairTable PairTable::of(const NearestLists& lists, Index k) {
   PairTable table{.distances = lists.distances.download(), .nearest = k};
-  for (const Index index : lists.indices.download()) table.pairs.push_back({static_cast<Index>(table.pairs.size() / k), index});
+  for (const Index index : lists.indices.download())
+    table.pairs.push_back({static_cast<Index>(table.pairs.size() / k), index});
   return table;
 }
 

@@ -32,7 +32,8 @@ struct SurveyBuckets {
       if (++count > 1 && is_drawn) {
         if (count == 2) add_edges(*marks, solid_of(cells.grid, dimensions, last), dimensions, Stroke::bold);
         add_edges(*marks, solid_of(cells.grid, dimensions, cell), dimensions, Stroke::bold);
-        marks->add(Marks::middle(cells.grid, dimensions, last), Marks::middle(cells.grid, dimensions, cell), Stroke::faint);
+        marks->add(Marks::middle(cells.grid, dimensions, last), Marks::middle(cells.grid, dimensions, cell),
+                   Stroke::faint);
       }
       last = cell;
     });
@@ -64,7 +65,8 @@ struct TraceStrangers {
         for_each_cell_among(cells, begin, end, [&](Cell cell) {
           if (Hashed::is_in_run(cell, first, length)) return;
           add_edges(*marks, solid_of(cells.grid, dimensions, cell), dimensions, Stroke::bold);
-          marks->add(Marks::middle(cells.grid, dimensions, selection.cell), Marks::middle(cells.grid, dimensions, cell), Stroke::faint);
+          marks->add(Marks::middle(cells.grid, dimensions, selection.cell), Marks::middle(cells.grid, dimensions, cell),
+                     Stroke::faint);
         });
       });
     });

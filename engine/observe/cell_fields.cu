@@ -127,7 +127,9 @@ void CellFields::show(const Search& search, Overlay overlay, const Slice& slice,
                       const DrawBuffers& buffers) {
   Device& device = search.particles().device();
   const Fields fields = update(search).view();
-  const int shown = buffers.field != nullptr && is_field(overlay) ? static_cast<int>(overlay) - static_cast<int>(Overlay::density) : -1;
+  const int shown = buffers.field != nullptr && is_field(overlay)
+                        ? static_cast<int>(overlay) - static_cast<int>(Overlay::density)
+                        : -1;
   if (shown >= 0) fill(device, "cell fields", buffers.field, slice.size(), 0);
   launch(device, {"cell fields"}, std::size_t{fields.table.capacity} * cells_per_block,
          ShowFields{fields, search.grid(), search.particles().box().dimensions, shown, slice, summary, buffers});

@@ -32,7 +32,7 @@ struct Inspection {
     /// Row k's begin, or in a table its length, is at `first + k * step` in the bounds. Its end is `to_end` further.
     std::size_t first = 0, step = 1, to_end = 0;
     std::size_t row_stride = 0, entry_stride = 1, longest = 0;  ///< in a table
-    bool by_cell = false;                                       ///< or by bucket; or else there is a row for each particle
+    bool by_cell = false;  ///< or by bucket; or else there is a row for each particle
     /// Each particle's row, by its index in the newest copy. Empty while the structure cannot tell.
     std::vector<Index> keys;
     std::vector<Cell> cells;  ///< of the first rows, if they are by cell

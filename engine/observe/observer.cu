@@ -203,8 +203,10 @@ void Observer::look_at_structure(const Search& search, const Request& request, c
   if (buffers.marks != nullptr && request.overlay == Overlay::curve) draw_curve(search, summary, buffers.marks);
   if (buffers.marks != nullptr && request.overlay == Overlay::blocks) draw_blocks(search, buffers.marks);
   const auto marks_for = [&](Overlay overlay) { return request.overlay == overlay ? buffers.marks : nullptr; };
-  if (request.fields || request.overlay == Overlay::buckets) survey_buckets(search, summary, marks_for(Overlay::buckets));
-  if (request.fields || request.overlay == Overlay::boxes) survey_tree(search, request.tree_level, summary, marks_for(Overlay::boxes));
+  if (request.fields || request.overlay == Overlay::buckets)
+    survey_buckets(search, summary, marks_for(Overlay::buckets));
+  if (request.fields || request.overlay == Overlay::boxes)
+    survey_tree(search, request.tree_level, summary, marks_for(Overlay::boxes));
   if (search.describe().blocks && (request.fields || is_field(request.overlay))) {
     fields_.show(search, request.overlay, frame.slice, summary, buffers);
   }

@@ -40,7 +40,7 @@ struct Request {
   Styling styling;
   double bond_length = 0;           ///< for any measure that is named here; 0 stands for the cutoff
   std::vector<std::string> picked;  ///< the selected particle's quantities that are wanted; up to Summary::most_picked
-  int tree_level = 4;  ///< whose boxes are drawn
+  int tree_level = 4;               ///< whose boxes are drawn
 
   /// Every quantity that is coloured, sized, filtered or counted.
   std::vector<std::string> quantities() const;

@@ -89,7 +89,7 @@ struct BucketSample {
 
   Index used, shared;      ///< buckets with at least one occupied cell, and with several
   Index cells, colliding;  ///< occupied cells, and those of them that share a bucket
-  Index strangers;         ///< particles that the selected one reads, but which are in another cell than the one it visits
+  Index strangers;  ///< particles that the selected one reads, but which are in another cell than the one it visits
   std::uint8_t cells_in[most_shown];  ///< the first buckets, up to 255
 };
 
@@ -103,8 +103,8 @@ struct TreeSample {
   };
 
   Index depth, leaves;
-  Index at_level;                ///< boxes at the level that is drawn, and leaves above it
-  Index tested, leaves_entered;  ///< by the selected particle's query
+  Index at_level;                 ///< boxes at the level that is drawn, and leaves above it
+  Index tested, leaves_entered;   ///< by the selected particle's query
   Branch top[1 << levels_shown];  ///< the root is 1, and k divides into 2k and 2k + 1
 };
 
@@ -158,8 +158,8 @@ void count_warps(const Search& search, WarpCounts* counts);
 /// The curve through the cells of `sorted`, or the blocks of `sparse`.
 void draw_curve(const Search& search, const Summary* summary, Marks* marks);
 void draw_blocks(const Search& search, Marks* marks);
-/// These fill in the summary's sample, after any selection has been traced. Given marks, they draw the cells that collide
-/// or the boxes at one level or, with a selection, what its query meets.
+/// These fill in the summary's sample, after any selection has been traced. Given marks, they draw the cells that
+/// collide or the boxes at one level or, with a selection, what its query meets.
 void survey_buckets(const Search& search, Summary* summary, Marks* marks);
 void survey_tree(const Search& search, int level, Summary* summary, Marks* marks);
 

@@ -41,9 +41,11 @@ struct SurveyBranches : TreePicture {
       first = branch.first;
       node = branch.node(side);
       ++level;
-      if (slot != first || !(level == level_drawn || (is_leaf && level < level_drawn))) continue;
+      const bool ends_here = level == level_drawn || (is_leaf && level < level_drawn);
+      if (slot != first || !ends_here) continue;
       add_one(&sample.at_level, 0);
-      if (is_drawn) add_edges(*marks, solid_of(branch), space.dimensions(), level_drawn <= 8 ? Stroke::bold : Stroke::faint);
+      if (is_drawn)
+        add_edges(*marks, solid_of(branch), space.dimensions(), level_drawn <= 8 ? Stroke::bold : Stroke::faint);
     }
     if (slot != first) return;
     add_one(&sample.leaves, 0);
@@ -65,7 +67,9 @@ struct CopyTopOfTree : TreePicture {
       }
       const auto side = static_cast<int>(place >> turn & 1);
       const Tree::Branch branch = tree.nodes[node].sides[side];
-      found = {branch.count, found.visit != entered ? untested : tree.reaches(branch, positions[selected]) ? entered : rejected};
+      found = {branch.count, found.visit != entered                      ? untested
+                             : tree.reaches(branch, positions[selected]) ? entered
+                                                                         : rejected};
       node = branch.node(side);
     }
     summary->tree.top[place] = found;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/core/vector.hpp"
+#include "engine/device/cache_hints.hpp"
 
 namespace cellglass {
 
@@ -19,7 +20,10 @@ struct Contacts {
 /// first partners are searched in registers, and a contact that lasts is rewritten where it is.
 class OpenContacts {
  public:
-  CELLGLASS_HD explicit OpenContacts(Contacts& contacts) : list_(contacts.list) {}
+  CELLGLASS_HD explicit OpenContacts(Contacts& contacts) : list_(contacts.list) {
+    prefetch(list_);
+    prefetch(list_ + in_registers - 1);
+  }
 
   /// Reads the partners. It comes before the rest, and may come again.
   CELLGLASS_HD void recall() {

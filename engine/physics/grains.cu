@@ -5,7 +5,7 @@
 #include "engine/core/random.hpp"
 #include "engine/physics/contacts.hpp"
 #include "engine/physics/motion.hpp"
-#include "engine/search/neighbour_pass.hpp"
+#include "engine/physics/unobserved.hpp"
 
 namespace cellglass {
 namespace {
@@ -53,6 +53,10 @@ struct ContactSum {
   }
 };
 
+struct Load {
+  Vec3 force, torque;
+};
+
 /// "interact": the contacts with other grains, walls and obstacles.
 struct InteractGrains {
   const Packed* velocities;
@@ -75,6 +79,13 @@ struct InteractGrains {
   }
   template <class Neighbours>
   CELLGLASS_HD void operator()(Index i, const Neighbours& neighbours) const {
+    const Load felt = load_on(i, neighbours);
+    forces[i] = {felt.force};
+    torques[i] = {felt.torque};
+  }
+
+  template <class Neighbours>
+  CELLGLASS_HD Load load_on(Index i, const Neighbours& neighbours) const {
     const Position position = load(neighbours.positions + i);
     const Vec3 velocity = load(velocities + i).vector;
     const float mass = load(velocities + i).scalar;
@@ -124,8 +135,7 @@ struct InteractGrains {
       touch(3 + k, obstacles.shapes[k].nearest(offset, neighbours.space.dimensions()));
 
     sum.contacts.forget_the_rest();
-    forces[i] = {sum.force};
-    torques[i] = {sum.torque};
+    return {sum.force, sum.torque};
   }
 };
 
@@ -142,13 +152,26 @@ struct MoveGrains {
     return motion.described(
         KernelInfo(StageRole::move).reads(spins.current, forces, torques).writes(spins.next).within(float_tolerance));
   }
-  CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
+  CELLGLASS_HD void operator()(Index i, Alarm alarm) const { move(i, {forces[i].vector, torques[i].vector}, alarm); }
+
+  CELLGLASS_HD Position move(Index i, Load felt, Alarm alarm) const {
     Packed velocity = motion.velocities.current[i];
     Packed spin = spins.current[i];
-    velocity.vector += (forces[i].vector / velocity.scalar + gravity) * dt;
-    spin.vector += torques[i].vector * (dt / (0.4F * velocity.scalar * spin.scalar * spin.scalar));
+    velocity.vector += (felt.force / velocity.scalar + gravity) * dt;
+    spin.vector += felt.torque * (dt / (0.4F * velocity.scalar * spin.scalar * spin.scalar));
     spins.next[i] = spin;
-    motion.drift(i, velocity, velocity.vector * dt, alarm);
+    return motion.drift(i, velocity, velocity.vector * dt, alarm);
+  }
+};
+
+struct InteractAndMoveGrains : MoveGrains {
+  static constexpr bool shares_rows = false;
+
+  InteractGrains interaction;
+
+  template <class Loop>
+  CELLGLASS_HD Load interact(Index i, const Loop& neighbours, Lanes /*lanes*/) const {
+    return interaction.load_on(i, neighbours);
   }
 };
 
@@ -186,17 +209,16 @@ class Grains final : public Model {
   double cutoff() const override { return (1 + parameter("size_spread")) * (1 + 1e-6); }
 
   void move() override {
-    launch(
-        device(), {"move", (Motion::bytes + 4 * sizeof(Packed)) * particles().size()}, particles().size(),
-        MoveGrains{Motion(particles()), spins_, forces_, torques_, gravity_in(world()), parameter<float>("timestep")});
+    launch(device(), {"move", (Motion::bytes + 4 * sizeof(Packed)) * particles().size()}, particles().size(), mover());
   }
 
   void interact(const Search& search, float dt) override {
-    const ContactLaw law =
-        contact_law(parameter("restitution"), parameter("contact_steps"), timestep(), parameter("friction"));
-    launch_over_neighbours(search, "interact", 4 * sizeof(Packed),
-                           InteractGrains{motion_.velocities.current, spins_.current, contacts_, forces_, torques_,
-                                          Walls(particles().box()), obstacles_in(world()), law, dt});
+    launch_over_neighbours(search, "interact", 4 * sizeof(Packed), interaction(dt));
+  }
+
+  bool can_interact_and_move() const override { return true; }
+  void interact_and_move(const Search& search, UnobservedStep step) override {
+    launch_unobserved(search, step, InteractAndMoveGrains{mover(), interaction(static_cast<float>(step.dt))});
   }
 
   std::vector<Reading> read(const Totals& totals, const Clock& /*clock*/) const override {
@@ -204,6 +226,25 @@ class Grains final : public Model {
   }
 
  private:
+  MoveGrains mover() const {
+    return {Motion(particles()), particles().carry<Packed>("spin"), forces_, torques_,
+            gravity_in(world()), parameter<float>("timestep")};
+  }
+
+  InteractGrains interaction(float dt) const {
+    const ContactLaw law =
+        contact_law(parameter("restitution"), parameter("contact_steps"), timestep(), parameter("friction"));
+    return {particles().find<Packed>("velocity"),
+            particles().find<Packed>("spin"),
+            contacts_,
+            forces_,
+            torques_,
+            Walls(particles().box()),
+            obstacles_in(world()),
+            law,
+            dt};
+  }
+
   Motion motion_;
   Carried<Packed> spins_;
   Packed* forces_;

@@ -6,7 +6,7 @@
 #include "engine/core/random.hpp"
 #include "engine/physics/motion.hpp"
 #include "engine/physics/simd_lennard_jones.hpp"
-#include "engine/search/neighbour_pass.hpp"
+#include "engine/physics/unobserved.hpp"
 
 namespace cellglass {
 namespace {
@@ -24,16 +24,20 @@ struct MoveAtoms {
 
   KernelInfo describe() const { return motion.described(KernelInfo(StageRole::move).reads(forces, clock)); }
   CELLGLASS_HD void operator()(Index i, Alarm alarm) const {
-    const Packed velocity = motion.velocities.current[i];
     const Packed force = forces[i];
-    const Vec3 before = velocity.vector + force.vector * (dt / 2);
+    kick_and_drift(i, force.vector * (dt / 2), alarm);
+  }
+
+  CELLGLASS_HD Position kick_and_drift(Index i, Vec3 kick, Alarm alarm) const {
+    const Packed velocity = motion.velocities.current[i];
+    const Vec3 before = velocity.vector + kick;
     Vec3 after = before;
     if (kept < 1) {
       Random random(seed, motion.positions.current[i].id, clock->step);
       after = before * kept +
               random.normal_vector(motion.space.dimensions()) * (clock->step < melting_steps ? melting_jostle : jostle);
     }
-    motion.drift(i, {after, velocity.scalar}, (before + after) * (dt / 2), alarm);
+    return motion.drift(i, {after, velocity.scalar}, (before + after) * (dt / 2), alarm);
   }
 };
 
@@ -86,6 +90,61 @@ struct InteractAtoms {
   }
 };
 
+/// The force alone. The half kick that ends one step and the one that starts the next become a whole one.
+struct InteractAndMoveAtoms {
+  static constexpr bool shares_rows = true;
+
+  MoveAtoms mover;
+
+  template <class Loop>
+  CELLGLASS_HD Vec3 interact(Index i, const Loop& neighbours, [[maybe_unused]] Lanes lanes) const {
+#ifdef __CUDA_ARCH__
+    prefetch(mover.motion.velocities.current + i);
+    Vec3 force;
+    // Nearly every candidate is a neighbour, so it is quicker to give the rest no force than to branch.
+    const auto add = [&](Index j, ParticleId /*id*/, Vec3 separation) {
+      const float squared = Cutoff::distance_squared(separation);
+      const float inverse2 = neighbours.cutoff.admits(squared) && j != i ? reciprocal(squared) : 0;
+      const float inverse4 = inverse2 * inverse2;
+      force += separation * (inverse4 * inverse4 * (inverse4 * inverse2 - 0.5F));
+    };
+    if constexpr (std::is_same_v<Loop, ListedNeighbours>) {
+      neighbours.offer_each(i, add, lanes.own, lanes.count);
+    } else {
+      neighbours.offer_each(i, add);
+    }
+    return lanes.total(force) * 48.0F;
+#else
+    const Probe probe = neighbours.probe_for(i);
+    if constexpr (std::is_same_v<Loop, SievedNeighbours>) {
+      if (const Gathered* candidates = neighbours.memo->candidates_of(neighbours.view, probe))
+        return lennard_jones_force(*candidates, neighbours.memo->to_centre(probe), probe.cutoff_squared);
+    } else if constexpr (std::is_same_v<Loop, ListedNeighbours>) {
+      constexpr Index ahead = 4;
+      const Verlet::View& table = neighbours.view;
+      if (i + ahead < table.particles && table.row_stride >= most_lanes) {
+        for (Index k = 0; k < table.counts[i + ahead]; k += 16) __builtin_prefetch(table.first_of(i + ahead) + k);
+        return lennard_jones_force(probe, table.first_of(i), table.counts[i]);
+      }
+    }
+    PairSums sums;
+    neighbours.for_each_batch(
+        i, [&](const Probe& own, StridedSpan<const Index> batch) { return add_lennard_jones(own, batch, sums); });
+    return sums.force;
+#endif
+  }
+
+  CELLGLASS_HD Position move(Index i, Vec3 force, Alarm alarm) const {
+    return mover.kick_and_drift(i, force * mover.dt, alarm);
+  }
+};
+
+class OneSpecies final : public LennardJonesModel {
+ public:
+  using LennardJonesModel::LennardJonesModel;
+  bool can_interact_and_move() const override { return true; }
+};
+
 struct DrawVelocities {
   Motion motion;
   std::uint64_t seed;
@@ -124,15 +183,30 @@ LennardJonesModel::LennardJonesModel(const World& world)
   set_temperature();
 }
 
-void LennardJonesModel::move() {
+auto LennardJonesModel::move_kernel() const {
   const double kept = thermostatted() ? std::exp(-timestep() / parameter("damping_time")) : 1;
   const auto jostle_at = [&](double temperature) {
     return static_cast<float>(std::sqrt((1 - kept * kept) * temperature));
   };
-  launch(device(), {"move", (Motion::bytes + sizeof(Packed)) * particles().size()}, particles().size(),
-         MoveAtoms{Motion(particles()), forces_, world().clock, parameter<std::uint64_t>("seed"),
-                   static_cast<float>(timestep()), static_cast<float>(kept), jostle_at(parameter("temperature")),
-                   melting_steps(), jostle_at(melting_temperature)});
+  return MoveAtoms{Motion(particles()),
+                   forces_,
+                   world().clock,
+                   parameter<std::uint64_t>("seed"),
+                   static_cast<float>(timestep()),
+                   static_cast<float>(kept),
+                   jostle_at(parameter("temperature")),
+                   melting_steps(),
+                   jostle_at(melting_temperature)};
+}
+
+void LennardJonesModel::move() {
+  launch(device(), {"move", (Motion::bytes + sizeof(Packed)) * particles().size()}, particles().size(), move_kernel());
+}
+
+void LennardJonesModel::interact_and_move(const Search& search, UnobservedStep step) {
+  // Every thread draws its noise from the clock, so no thread may advance it meanwhile.
+  if (thermostatted()) advance_clock(device(), std::exchange(step.clock, nullptr), step.dt);
+  launch_unobserved(search, step, InteractAndMoveAtoms{move_kernel()});
 }
 
 void LennardJonesModel::interact(const Search& search, float dt) {
@@ -258,7 +332,7 @@ ModelType lennard_jones_model() {
           false,
           [](Settings& settings) { LennardJonesModel::declare(settings, true); },
           [](const Recipe& recipe) { return LennardJonesModel::lay_out(recipe, recipe.settings.get("cutoff")); },
-          make_model<LennardJonesModel>};
+          make_model<OneSpecies>};
 }
 
 Totals lennard_jones_totals(const Search& search) {

@@ -27,6 +27,8 @@ class LennardJonesModel : public Model {
   void follow(std::string_view name) override;
   std::vector<Reading> read(const Totals& totals, const Clock& clock) const override;
   float typical_speed() const override { return 2; }
+  /// Right only for a model that keeps this class's move and forces.
+  void interact_and_move(const Search& search, UnobservedStep step) override;
 
  protected:
   static constexpr double melting_temperature = 4;
@@ -40,6 +42,7 @@ class LennardJonesModel : public Model {
 
  private:
   bool thermostatted() const { return parameter<bool>("thermostat"); }
+  auto move_kernel() const;
   double temperature_of(const Totals& totals) const;
   void set_temperature();
 

@@ -4,6 +4,7 @@
 #include "engine/physics/clock.hpp"
 #include "engine/physics/recipe.hpp"
 #include "engine/physics/totals.hpp"
+#include "engine/search/skin_watch.hpp"
 
 namespace cellglass {
 
@@ -44,6 +45,13 @@ struct World {
   const Clock* clock;
 };
 
+/// What Model::interact_and_move must see to, which launch_unobserved() does for it.
+struct UnobservedStep {
+  PassWatch watch;
+  Clock* clock;  ///< to advance, between the two; null if that has been queued already
+  double dt;
+};
+
 /// The constructor declares the attributes and gives them their first values, even for no particles. The other
 /// functions read the parameters afresh, and are called again whenever one changes.
 class Model {
@@ -58,6 +66,11 @@ class Model {
   virtual void move() = 0;
   /// Queues the neighbour passes. With a `dt` of 0 they refresh the forces, and no time passes.
   virtual void interact(const Search& search, float dt) = 0;
+
+  /// A model may offer to do interact() and the next move() in one, leaving out whatever only an observer would want.
+  /// Between calls the two copies of the particles may be exchanged, so it must look them up afresh.
+  virtual bool can_interact_and_move() const { return false; }
+  virtual void interact_and_move(const Search& /*search*/, UnobservedStep /*step*/) {}
 
   /// Whether the present state can survive this change. If not, the scene begins again.
   virtual bool can_follow(std::string_view /*name*/, double /*value*/) const { return true; }

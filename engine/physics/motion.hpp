@@ -26,7 +26,7 @@ struct Motion {
   }
 
   /// Every model measures lengths in particle sizes, so moving further than 1 in a step means it has blown up.
-  CELLGLASS_HD void drift(Index i, Packed velocity, Vec3 displacement, Alarm alarm) const {
+  CELLGLASS_HD Position drift(Index i, Packed velocity, Vec3 displacement, Alarm alarm) const {
     Position position = positions.current[i];
     const bool plausible = dot(displacement, displacement) < 1;  // false for NaN
     const auto outcome = plausible ? space.move(position, velocity.vector, displacement) : Space::Outcome::too_far;
@@ -34,6 +34,7 @@ struct Motion {
     if (outcome == Space::Outcome::escaped) alarm.escape();
     positions.next[i] = position;
     velocities.next[i] = velocity;
+    return position;
   }
 };
 

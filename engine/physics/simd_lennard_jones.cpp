@@ -38,6 +38,58 @@ int add_pairs(const Probe& probe, StridedSpan<const Index> candidates, PairSums&
   return static_cast<int>(found);
 }
 
+struct ForceSum {
+  hn::Vec<Floats> x = hn::Zero(Floats()), y = x, z = x;
+
+  HWY_INLINE void add(hn::Vec<Floats> dx, hn::Vec<Floats> dy, hn::Vec<Floats> dz, hn::Mask<Floats> wanted,
+                      float cutoff_squared) {
+    const Floats floats;
+    const auto squared = hn::MulAdd(dx, dx, hn::MulAdd(dy, dy, dz * dz));
+    const auto felt = hn::And(wanted, hn::And(squared<hn::Set(floats, cutoff_squared), squared> hn::Zero(floats)));
+    // A rough reciprocal and one step of Newton's method are quicker than a division.
+    const auto rough = hn::IfThenElseZero(felt, hn::ApproximateReciprocal(squared));
+    const auto inverse2 = rough * hn::NegMulAdd(rough, squared, hn::Set(floats, 2));
+    const auto inverse4 = inverse2 * inverse2;
+    const auto push = inverse4 * inverse4 * hn::MulSub(inverse4, inverse2, hn::Set(floats, 0.5F));
+    x = hn::MulAdd(dx, push, x);
+    y = hn::MulAdd(dy, push, y);
+    z = hn::MulAdd(dz, push, z);
+  }
+  HWY_INLINE Vec3 total() const {
+    return Vec3{hn::ReduceSum(Floats(), x), hn::ReduceSum(Floats(), y), hn::ReduceSum(Floats(), z)} * 48.0F;
+  }
+};
+
+/// Each vector is loaded while the one before it is being worked out.
+Vec3 force_of_row(const Probe& probe, const Index* row, Index count) {
+  const Floats floats;
+  const auto from = [&](Index first) HWY_ATTR {
+    return Separations(probe, [&](Index lane) { return probe.positions + row[std::size_t{first} + lane]; });
+  };
+  ForceSum sum;
+  Separations apart = from(0);
+  Index done = 0;
+  for (; done + lanes < count; done += lanes) {
+    const Separations coming = from(done + lanes);
+    sum.add(apart.x, apart.y, apart.z, hn::FirstN(floats, lanes), probe.cutoff_squared);
+    apart = coming;
+  }
+  sum.add(apart.x, apart.y, apart.z, hn::FirstN(floats, count - done), probe.cutoff_squared);
+  return sum.total();
+}
+
+Vec3 force_of_gathered(const Gathered& candidates, Vec3 to_centre, float cutoff_squared) {
+  const Floats floats;
+  ForceSum sum;
+  for (std::size_t k = 0; k < candidates.count; k += lanes) {
+    sum.add(hn::LoadU(floats, candidates.x + k) - hn::Set(floats, to_centre.x),
+            hn::LoadU(floats, candidates.y + k) - hn::Set(floats, to_centre.y),
+            hn::LoadU(floats, candidates.z + k) - hn::Set(floats, to_centre.z), hn::FirstN(floats, lanes),
+            cutoff_squared);
+  }
+  return sum.total();
+}
+
 int add_mixed_pairs(const Probe& probe, StridedSpan<const Index> candidates, const MixtureTable& table,
                     MixtureSums& sums) {
   const Floats floats;
@@ -90,7 +142,17 @@ HWY_AFTER_NAMESPACE();
 namespace cellglass {
 
 HWY_EXPORT(add_pairs);
+HWY_EXPORT(force_of_row);
+HWY_EXPORT(force_of_gathered);
 HWY_EXPORT(add_mixed_pairs);
+
+Vec3 lennard_jones_force(const Probe& probe, const Index* row, Index count) {
+  return HWY_DYNAMIC_DISPATCH(force_of_row)(probe, row, count);
+}
+
+Vec3 lennard_jones_force(const Gathered& candidates, Vec3 to_centre, float cutoff_squared) {
+  return HWY_DYNAMIC_DISPATCH(force_of_gathered)(candidates, to_centre, cutoff_squared);
+}
 
 int add_mixture(const Probe& probe, StridedSpan<const Index> candidates, const MixtureTable& table, MixtureSums& sums) {
   return HWY_DYNAMIC_DISPATCH(add_mixed_pairs)(probe, candidates, table, sums);

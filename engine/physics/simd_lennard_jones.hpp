@@ -15,4 +15,8 @@ struct PairSums {
 /// Adds the neighbours among the candidates, which leave the probe itself out, and returns how many they are.
 int add_lennard_jones(const Probe& probe, StridedSpan<const Index> candidates, PairSums& sums);
 
+/// These give the force alone. The vector's worth after a row must also be particles' indices.
+Vec3 lennard_jones_force(const Probe& probe, const Index* row, Index count);
+Vec3 lennard_jones_force(const Gathered& candidates, Vec3 to_centre, float cutoff_squared);
+
 }  // namespace cellglass

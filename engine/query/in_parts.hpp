@@ -32,7 +32,8 @@ inline void check_answer_fits(Device& device, double entries, std::size_t bytes_
   if (bytes < 0x1p29) return;
   const auto free = static_cast<double>(device.backend().free_bytes());
   if (bytes <= (is_estimate ? 2 * free : free)) return;
-  const std::string number = is_estimate ? "about " + significant(entries, 2) : with_commas(static_cast<std::uint64_t>(entries));
+  const std::string number =
+      is_estimate ? "about " + significant(entries, 2) : with_commas(static_cast<std::uint64_t>(entries));
   throw CapacityError(concatenated("the answer has ", number, " neighbours and needs ", as_bytes(bytes), ", but ",
                                    as_bytes(free), " is free (", device.backend().name(), ")"));
 }

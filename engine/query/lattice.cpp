@@ -17,7 +17,8 @@ std::array<Vec3d, 3> complete_directions(const Lattice& lattice) {
     const Vec3d a = directions[(axis + 1) % 3];
     const Vec3d b = directions[(axis + 2) % 3];
     Vec3d normal = cross(a, b);
-    if (a == Vec3d() || b == Vec3d()) normal = cross(a + b, std::abs((a + b).x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
+    if (a == Vec3d() || b == Vec3d())
+      normal = cross(a + b, std::abs((a + b).x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
     directions[axis] = normal / length(normal);
   }
   return directions;

@@ -1,48 +1,37 @@
-#include "engine/query/nearest.hpp"
-
 #include "engine/query/in_parts.hpp"
+#include "engine/query/nearest_in_cells.hpp"
 #include "engine/query/neighbour_index.hpp"
 
 namespace cellglass {
 namespace {
 
-/// `room` is at least k, or else zero for the plain search.
-template <int room>
-struct FindNearest {
-  detail::NearestSearch neighbours;
+struct NearestRows {
   Index k;
   Index* indices;
   double* distances;
-  double reach;    ///< of the images
-  float* farthest;  ///< in the sites' units, of the k-th nearest that lie beyond that
-  Index first = 0;
+  std::uint8_t* is_done;  ///< for each row, if the cells have had their turn
 
-  CELLGLASS_HD void operator()(Index thread) const {
-    const Asker asker = neighbours.askers.of(first + thread, neighbours.sites);
-    if (asker.row == no_index) return;
-    detail::BestNeighbours row{indices + std::size_t{asker.row} * k, distances + std::size_t{asker.row} * k, k};
-    if (!find_sifted(asker, row)) neighbours.find_plainly(asker, row);
-    if (reach < HUGE_VAL && row.distances[k - 1] > reach)
-      atomic_max(*farthest, static_cast<float>(min(row.distances[k - 1] / neighbours.sites.unit, 1e30)));
+  CELLGLASS_HD detail::BestNeighbours row(Index query) const {
+    return {indices + std::size_t{query} * k, distances + std::size_t{query} * k, k};
   }
 
-  CELLGLASS_HD bool find_sifted(const Asker& asker, const detail::BestNeighbours& row) const {
-    if constexpr (room > 0) {
-      Index own_indices[room];
-      double own_distances[room];
-      detail::BestNeighbours best{own_indices, own_distances, k};
-      if (asker.is_distorted || !neighbours.find_sifted<room>(asker, best)) return false;
-      copy_out(best.indices, row.indices);
-      copy_out(best.distances, row.distances);
-    }
-    return room > 0;
+  /// Works in the thread's own memory, and then writes the row out. False if the search gave up.
+  template <int room, class Search>
+  CELLGLASS_HD bool find_sifted(const Search& search, const Asker& asker) const {
+    Index own_indices[room];
+    double own_distances[room];
+    detail::BestNeighbours best{own_indices, own_distances, k};
+    if (asker.is_distorted || !search.template find_sifted<room>(asker, best)) return false;
+    copy_out(best.indices, row(asker.row).indices);
+    copy_out(best.distances, row(asker.row).distances);
+    return true;
   }
 
   /// Sixteen bytes at a time where rows allow, since each lane's store costs a sector of its own.
   template <class T>
   CELLGLASS_HD void copy_out(const T* from, T* to) const {
     constexpr Index each = 16 / sizeof(T);
-    struct alignas(16) __attribute__((may_alias)) Wide {
+    struct __attribute__((aligned(16), may_alias)) Wide {
       T values[each];
     };
     if (k % each != 0) {
@@ -57,14 +46,83 @@ struct FindNearest {
   }
 };
 
+template <int room>
+struct FindNearestInCells {
+  static constexpr int least_blocks = room > 16 ? 3 : 4;
+
+  detail::NearestInCells neighbours;
+  NearestRows rows;
+  Index first = 0;
+
+  CELLGLASS_HD void operator()(Index thread) const {
+    const Asker asker = neighbours.askers.of(first + thread, neighbours.sites);
+    if (asker.row != no_index) rows.is_done[asker.row] = rows.find_sifted<room>(neighbours, asker) ? 1 : 0;
+  }
+};
+
+/// `room` is at least k, or else zero for the plain search.
+template <int room>
+struct FindNearest {
+  detail::NearestSearch neighbours;
+  NearestRows rows;
+  double reach;     ///< of the images
+  float* farthest;  ///< in the sites' units, of the k-th nearest that lie beyond that
+  Index first = 0;
+
+  CELLGLASS_HD void operator()(Index thread) const {
+    const Asker asker = neighbours.askers.of(first + thread, neighbours.sites);
+    if (asker.row == no_index || (rows.is_done != nullptr && rows.is_done[asker.row] != 0)) return;
+    detail::BestNeighbours row = rows.row(asker.row);
+    if constexpr (room == 0) {
+      neighbours.find_plainly(asker, row);
+    } else if (!rows.find_sifted<room>(neighbours, asker)) {
+      neighbours.find_plainly(asker, row);
+    }
+    if (reach < HUGE_VAL && row.distances[rows.k - 1] > reach)
+      atomic_max(*farthest, static_cast<float>(min(row.distances[rows.k - 1] / neighbours.sites.unit, 1e30)));
+  }
+};
+
+constexpr Index most_sifted = 32;
+
+/// Calls `use(room)` with the least of the compiled sizes that holds k.
+template <class Use>
+void with_room_for(Index k, Use use) {
+  if (k > 16) return use(std::integral_constant<int, most_sifted>());
+  k > 4 ? use(std::integral_constant<int, 16>()) : use(std::integral_constant<int, 4>());
+}
+
+void find_nearest_in_cells(Device& device, const Sites& sites, const Numbers& queries, const NearestRows& rows,
+                           const Progress& progress) {
+  const auto& cells = std::get<Counting>(sites.structure());
+  const double reach = sites.plan().reach / sites.view().unit;
+  Buffer<Index> order;
+  const detail::NearestInCells search{cells.view(), cells.sieve(), sites.view(), sites.askers(queries, order),
+                                      static_cast<float>(reach * reach)};
+  with_room_for(rows.k, [&]<int room>(std::integral_constant<int, room> /*tag*/) {
+    detail::launch_in_parts(device, "find nearest", search.askers.threads, FindNearestInCells<room>{search, rows},
+                            progress);
+  });
+}
+
 }  // namespace
 
 NearestLists NeighbourIndex::nearest(Index k, const Numbers& queries) {
   Device& device = *device_;
   prepare_nearest(k, queries);
-  const std::size_t entries = (queries.is_given() ? queries : points_).rows * k;
-  detail::check_answer_fits(device, static_cast<double>(entries), sizeof(Index) + sizeof(double));
-  NearestLists lists{{device, "nearest", entries, Memory::uncleared}, {device, "nearest", entries, Memory::uncleared}};
+  const std::size_t askers = (queries.is_given() ? queries : points_).rows;
+  detail::check_answer_fits(device, static_cast<double>(askers * k), sizeof(Index) + sizeof(double));
+  NearestLists lists{{device, "nearest", askers * k, Memory::uncleared},
+                     {device, "nearest", askers * k, Memory::uncleared}};
+  NearestRows rows{k, lists.indices.data(), lists.distances.data()};
+  const bool sifts = options_.kernels == Kernels::tuned && k <= most_sifted;
+
+  Buffer<std::uint8_t> is_done;
+  if (const Sites* cells = sifts && askers > points_.rows / 8 ? prepare_cells_for_nearest(k) : nullptr) {
+    is_done = {device, "flags", askers, Memory::uncleared};
+    rows.is_done = is_done.data();
+    find_nearest_in_cells(device, *cells, queries, rows, options_.progress);
+  }
 
   // With too few images every distance found is too long if anything. So the longest is enough for a second try.
   for (bool is_second_try = false;; is_second_try = true) {
@@ -77,16 +135,9 @@ NearestLists NeighbourIndex::nearest(Index k, const Numbers& queries) {
     const Buffer<float> farthest(device, "flags", 1);
     const auto find = [&]<int room>(std::integral_constant<int, room> /*tag*/) {
       detail::launch_in_parts(device, "find nearest", search.askers.threads,
-                              FindNearest<room>{search, k, lists.indices.data(), lists.distances.data(), reach, farthest.data()},
-                              options_.progress);
+                              FindNearest<room>{search, rows, reach, farthest.data()}, options_.progress);
     };
-    if (tree == nullptr || options_.kernels == Kernels::plain || k > 32) {
-      find(std::integral_constant<int, 0>());
-    } else if (k > 16) {
-      find(std::integral_constant<int, 32>());
-    } else {
-      k > 4 ? find(std::integral_constant<int, 16>()) : find(std::integral_constant<int, 4>());
-    }
+    tree != nullptr&& sifts ? with_room_for(k, find) : find(std::integral_constant<int, 0>());
     const double needed = reach < HUGE_VAL ? farthest.read() * sites.view().unit * 1.001 : 0;
     if (needed == 0) return lists;
     rebuild(for_nearest_, {needed, sites.plan().magnitude, sites.plan().spacing});

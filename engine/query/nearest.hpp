@@ -42,15 +42,18 @@ struct BestNeighbours {
   }
 };
 
-/// Depth first, into the nearer side first, and only into boxes within `bound`, which `at_leaf(first, count)` may lower.
-template <class AtLeaf>
+/// Depth first, into the nearer side first, and only into boxes within `bound`, which `at_leaf(first, count)` may
+/// lower.
+template <bool may_wrap, class AtLeaf>
 CELLGLASS_HD void walk_nearest_first(const Tree::View& tree, const Position& p, const float& bound, AtLeaf at_leaf) {
   /// A node and no slots, or a leaf's first slot and their number. That takes the place of the gap's last five bits.
   struct alignas(8) Waiting {
     Index at, gap_and_slots;
 
     CELLGLASS_HD Index slots() const { return gap_and_slots & 31; }
-    CELLGLASS_HD bool is_within(float limit) const { return (gap_and_slots & ~31U) <= static_cast<Index>(bits_of(limit)); }
+    CELLGLASS_HD bool is_within(float limit) const {
+      return (gap_and_slots & ~31U) <= static_cast<Index>(bits_of(limit));
+    }
   };
   Waiting stack[Tree::most_levels];
   int waiting = 0;
@@ -67,7 +70,9 @@ CELLGLASS_HD void walk_nearest_first(const Tree::View& tree, const Position& p, 
       const Tree::Node node = tree.nodes[next.at];
       const auto way_into = [&](int side) {
         const Tree::Branch& branch = node.sides[side];
-        const Index gap = static_cast<Index>(bits_of(tree.gap_squared(branch, p))) & ~31U;
+        const Index gap =
+            static_cast<Index>(bits_of(may_wrap ? tree.gap_squared(branch, p) : tree.open_gap_squared(branch, p))) &
+            ~31U;
         return branch.is_leaf() ? Waiting{branch.first, gap | branch.count} : Waiting{branch.node(side), gap};
       };
       const Waiting left = way_into(0), right = way_into(1);
@@ -80,6 +85,17 @@ CELLGLASS_HD void walk_nearest_first(const Tree::View& tree, const Position& p, 
     at_leaf(next.at, next.slots());
   } while (pop());
 }
+
+/// Into a sorted array, whose last entry drops out. It has no branch, and no index that is not known in advance. Floats
+/// that are not negative sort as their bits do.
+template <int room>
+CELLGLASS_HD void insert(std::int32_t (&sorted)[room], std::int32_t bits) {
+  CELLGLASS_UNROLL
+  for (int k = room - 1; k > 0; --k) sorted[k] = max(sorted[k - 1], min(sorted[k], bits));
+  sorted[0] = min(sorted[0], bits);
+}
+
+CELLGLASS_HD float float_of(std::int32_t bits) { return __builtin_bit_cast(float, bits); }
 
 struct NearestSearch {
   Tree::View tree;  ///< with no nodes, it is brute force
@@ -103,14 +119,15 @@ struct NearestSearch {
         const bool may_be_there = sites.images != nullptr && 2.001 * max(found.distance, best.worst()) >= narrowest;
         best.offer(found.index, found.distance, may_be_there ? best.place_of(found.index) : no_index);
         const double worst = best.worst() + sites.doubt * sites.unit;
-        bound = widened(static_cast<float>(min(std::sqrt(max(worst * worst - outside, 0.0)) / sites.unit, 1e18)));
+        bound = sites.widened_squared(
+            static_cast<float>(min(std::sqrt(max(worst * worst - outside, 0.0)) / sites.unit, 1e18)));
       }
     };
-    tree.nodes != nullptr ? walk_nearest_first(tree, asker.position, bound, at_leaf) : at_leaf(0, sites.count);
+    tree.nodes != nullptr ? walk_nearest_first<true>(tree, asker.position, bound, at_leaf) : at_leaf(0, sites.count);
   }
 
-  /// The walk keeps only the k least distances, in float32 and in registers, and a mask of the candidates that it met in
-  /// each leaf. Only those that are still close at the end are measured in float64. False if it could not finish.
+  /// The walk keeps only the k least distances, in float32 and in registers, and a mask of the candidates that it met
+  /// in each leaf. Only those that are still close at the end are measured in float64. False if it could not finish.
   template <int room>
   CELLGLASS_HD bool find_sifted(const Asker& asker, BestNeighbours& best) const {
     struct alignas(8) Met {
@@ -119,13 +136,13 @@ struct NearestSearch {
     constexpr int most_met = 24 + room;
     Met met[most_met];
     int leaves = 0;
-    float least[room];
+    std::int32_t least[room];
     CELLGLASS_UNROLL
-    for (int k = 0; k < room; ++k) least[k] = k < room - static_cast<int>(best.k) ? -1 : INFINITY;
+    for (int k = 0; k < room; ++k) least[k] = k < room - static_cast<int>(best.k) ? -1 : bits_of(INFINITY);
     float bound = INFINITY;
     const auto squared_to = [&](Index j) { return sites.sifted_squared(asker.position, load(sites.positions + j)); };
 
-    walk_nearest_first(tree, asker.position, bound, [&](Index first, Index count) {
+    walk_nearest_first<false>(tree, asker.position, bound, [&](Index first, Index count) {
       Index mask = 0;
       for (Index k = 0; k < count; ++k) {
         const Position other = load(sites.positions + first + k);
@@ -133,8 +150,8 @@ struct NearestSearch {
       }
       if (mask == 0) return;
       met[min(leaves++, most_met - 1)] = {first, mask};
-      while (mask != 0) insert(least, squared_to(first + take_bit(mask)));
-      bound = leaves <= most_met ? widened(quick_root(least[room - 1])) : 0;
+      while (mask != 0) insert(least, bits_of(squared_to(first + take_bit(mask))));
+      bound = leaves <= most_met ? sites.widened_squared(quick_root(float_of(least[room - 1]))) : 0;
     });
     // Beyond half the box, two of them might be images of one point.
     if (leaves > most_met || 2.001 * quick_root(bound) * sites.unit >= narrowest) return false;
@@ -161,32 +178,11 @@ struct NearestSearch {
   }
 
  private:
-  /// The squared sifted distance beyond which a site is surely farther than one at this distance.
-  CELLGLASS_HD float widened(float distance) const {
-    const float wide = distance * (1 + 4e-6F) + 2 * sites.doubt;
-    return wide * wide;
-  }
-
   CELLGLASS_HD static int take_bit(Index& mask) {
     const int bit = highest_bit(mask);
     mask ^= 1U << bit;
     return bit;
   }
-
-  /// Into a sorted array, whose last entry drops out. It has no branch, and no index that is not known in advance.
-  template <int room>
-  CELLGLASS_HD static void insert(float (&sorted)[room], float value) {
-    CELLGLASS_UNROLL
-    for (int k = room - 1; k > 0; --k) sorted[k] = greater_of(sorted[k - 1], lesser_of(sorted[k], value));
-    sorted[0] = lesser_of(sorted[0], value);
-  }
-#ifdef __CUDA_ARCH__
-  __device__ static float lesser_of(float a, float b) { return fminf(a, b); }
-  __device__ static float greater_of(float a, float b) { return fmaxf(a, b); }
-#else
-  static float lesser_of(float a, float b) { return min(a, b); }
-  static float greater_of(float a, float b) { return max(a, b); }
-#endif
 };
 
 }  // namespace cellglass::detail

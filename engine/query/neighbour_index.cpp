@@ -1,5 +1,7 @@
 #include "engine/query/neighbour_index.hpp"
 
+#include <numbers>
+
 #include "engine/core/text.hpp"
 
 namespace cellglass {
@@ -15,7 +17,8 @@ void check_index_options(const IndexOptions& options) {
     throw InputError("'verlet' keeps one list for a simulation to reuse, and cannot answer other queries");
   std::vector<std::string> names = query_structure_names();
   names.emplace_back("auto");
-  if (std::ranges::count(names, options.structure) == 0) throw InputError(unknown_name("structure", options.structure, names));
+  if (std::ranges::count(names, options.structure) == 0)
+    throw InputError(unknown_name("structure", options.structure, names));
   if (std::isnan(options.cell_size) || options.cell_size < 0.25 || options.cell_size > 8)
     throw InputError(concatenated("cell_size must be from 0.25 to 8, not ", options.cell_size));
   if (options.x_subdivisions < 1 || options.x_subdivisions > 8)
@@ -54,7 +57,8 @@ Survey NeighbourIndex::survey_queries(const Numbers& queries, const Numbers& rad
     return survey_;
   }
   if (queries.columns != points_.columns)
-    throw InputError(concatenated("the points have ", points_.columns, " coordinates, but the queries have ", queries.columns));
+    throw InputError(
+        concatenated("the points have ", points_.columns, " coordinates, but the queries have ", queries.columns));
   return survey_points(*device_, queries, radii, lattice_, "query");
 }
 
@@ -68,7 +72,8 @@ void NeighbourIndex::rebuild(std::unique_ptr<Sites>& sites, SitePlan plan) {
 const Sites& NeighbourIndex::prepare(const Within& query) {
   const bool has_radii = options_.radii.is_given() || query.query_radii.is_given();
   const bool is_usable = query.cutoff <= longest_length && query.cutoff >= (has_radii ? 0 : shortest_length);
-  if (!is_usable) throw InputError(concatenated("the cutoff is ", query.cutoff, "; it must be above zero, from 1e-100 to 1e100"));
+  if (!is_usable)
+    throw InputError(concatenated("the cutoff is ", query.cutoff, "; it must be above zero, from 1e-100 to 1e100"));
   if (query.half && query.queries.is_given())
     throw InputError("a half list pairs the points with one another, so it cannot have queries");
   const Survey askers = survey_queries(query.queries, query.query_radii);
@@ -81,7 +86,8 @@ const Sites& NeighbourIndex::prepare(const Within& query) {
 
 const Sites& NeighbourIndex::prepare_nearest(Index k, const Numbers& queries) {
   if (options_.structure != "auto" && options_.structure != Tree::name && options_.structure != Brute::name)
-    throw InputError("'" + options_.structure + "' needs a radius to size its cells by; the k nearest take 'tree' or 'brute'");
+    throw InputError("'" + options_.structure +
+                     "' needs a radius to size its cells by; the k nearest take 'tree' or 'brute'");
   const Survey askers = survey_queries(queries, {});
   const std::size_t others = points_.rows - (queries.is_given() || points_.rows == 0 ? 0 : 1);
   const bool anyone_asks = (queries.is_given() ? queries : points_).rows > 0;
@@ -92,12 +98,24 @@ const Sites& NeighbourIndex::prepare_nearest(Index k, const Numbers& queries) {
   }
   if (for_nearest_ && askers.magnitude <= for_nearest_->plan().magnitude) return *for_nearest_;
 
-  double spacing = estimate_spacing(*device_, points_);
+  spread_ = estimate_spread(*device_, points_);
+  double spacing = spread_.spacing;
   if (spacing == 0) spacing = length(survey_.high - survey_.low) / 0x1p20;
   const double reach = guess_reach(lattice_, (k + 8.0) / static_cast<double>(max<std::size_t>(points_.rows, 1)));
   spacing = min(max(spacing, survey_.magnitude * 0x1p-40), lattice_.narrowest());
   rebuild(for_nearest_, {reach, askers.magnitude, max(spacing, shortest_length)});
   return *for_nearest_;
+}
+
+const Sites* NeighbourIndex::prepare_cells_for_nearest(Index k) {
+  const double unit_ball = points_.columns == 2 ? std::numbers::pi : 4 * std::numbers::pi / 3;
+  const double reach = std::pow((2 * k + 6) * spread_.even_volume_each / unit_ball, 1.0 / points_.columns);
+  if (options_.structure != "auto" || reach < shortest_length || 2.01 * reach > lattice_.narrowest()) return nullptr;
+  const double magnitude = for_nearest_->plan().magnitude;
+  if (!cells_for_nearest_ || cells_for_nearest_->plan().reach != reach ||
+      cells_for_nearest_->plan().magnitude < magnitude)
+    rebuild(cells_for_nearest_, {reach, magnitude, 0});
+  return std::holds_alternative<Counting>(cells_for_nearest_->structure()) ? cells_for_nearest_.get() : nullptr;
 }
 
 }  // namespace cellglass

@@ -30,6 +30,8 @@ class NeighbourIndex {
 
  private:
   Survey survey_queries(const Numbers& queries, const Numbers& radii) const;
+  /// Null unless the points are spread evenly enough for cells to help.
+  const Sites* prepare_cells_for_nearest(Index k);
   void rebuild(std::unique_ptr<Sites>& sites, SitePlan plan);
 
   Device* device_;
@@ -37,7 +39,8 @@ class NeighbourIndex {
   Lattice lattice_;
   IndexOptions options_;
   Survey survey_;
-  std::unique_ptr<Sites> for_radius_, for_nearest_;
+  std::unique_ptr<Sites> for_radius_, for_nearest_, cells_for_nearest_;
+  Spread spread_;
 };
 
 }  // namespace cellglass

@@ -10,7 +10,7 @@ struct Numbers {
   const void* data = nullptr;
   bool is_double = false;
   std::size_t rows = 0;
-  int columns = 0;                                     ///< none stands for no array at all
+  int columns = 0;                                         ///< none stands for no array at all
   std::ptrdiff_t row_stride = columns, column_stride = 1;  ///< in numbers, and of either sign
 
   template <std::floating_point Real>

@@ -19,10 +19,13 @@ TrueRows sample_true_rows(Device& device, const RacedQuery& query) {
   std::vector<std::vector<double>> copies;
   const auto on_host = [&](const Numbers& numbers) {
     if (!numbers.is_given()) return numbers;
-    return Numbers::of(copies.emplace_back(copy_rows(device, numbers).download()).data(), numbers.rows, numbers.columns);
+    return Numbers::of(copies.emplace_back(copy_rows(device, numbers).download()).data(), numbers.rows,
+                       numbers.columns);
   };
   const Within& within = query.within;
-  const QueryOracle oracle{on_host(query.points), on_host(query.radii), query.lattice,
+  const QueryOracle oracle{on_host(query.points),
+                           on_host(query.radii),
+                           query.lattice,
                            {within.cutoff, on_host(within.queries), on_host(within.query_radii), within.half}};
   const std::size_t askers = (within.queries.is_given() ? within.queries : query.points).rows;
   const std::size_t affordable = std::clamp<std::size_t>(30'000'000 / (query.points.rows + 1), 16, 500);
@@ -59,7 +62,8 @@ void check_answer(NeighbourIndex& index, const RacedQuery& query, const TrueRows
   } else {
     const std::vector<Index> counts = index.count(query.within).download();
     entry.pairs = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
-    entry.verified = agrees([&](std::size_t row, const std::vector<Index>& expected) { return counts[row] == expected.size(); });
+    entry.verified =
+        agrees([&](std::size_t row, const std::vector<Index>& expected) { return counts[row] == expected.size(); });
   }
 }
 
@@ -70,7 +74,8 @@ RaceEntry race_structure(Device& device, const RacedQuery& query, const IndexOpt
   const Sites* sites = nullptr;
   const auto build = [&] {
     index.emplace(device, query.points, query.lattice, options);
-    sites = query.nearest > 0 ? &index->prepare_nearest(query.nearest, query.within.queries) : &index->prepare(query.within);
+    sites = query.nearest > 0 ? &index->prepare_nearest(query.nearest, query.within.queries)
+                              : &index->prepare(query.within);
   };
   entry.build = entry.sorted_build = time_repeats(device, [&] { index.reset(); }, build);
   entry.bytes = device.allocator().bytes_in_use() - bytes_before;
@@ -78,15 +83,17 @@ RaceEntry race_structure(Device& device, const RacedQuery& query, const IndexOpt
   entry.build_kernels = info.build_kernels;
   entry.query_kernels = info.query_kernels;
   check_answer(*index, query, truth, entry);
-  entry.query = time_repeats(device, [] {}, [&] {
-    if (query.nearest > 0) {
-      index->nearest(query.nearest, query.within.queries);
-    } else if (query.lists) {
-      index->list(query.within);
-    } else {
-      index->count(query.within);
-    }
-  });
+  entry.query = time_repeats(
+      device, [] {},
+      [&] {
+        if (query.nearest > 0) {
+          index->nearest(query.nearest, query.within.queries);
+        } else if (query.lists) {
+          index->list(query.within);
+        } else {
+          index->count(query.within);
+        }
+      });
   return entry;
 }
 

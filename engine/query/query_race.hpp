@@ -11,8 +11,8 @@ struct RacedQuery {
   Numbers points;
   Lattice lattice;
   Numbers radii;
-  Within within;       ///< for the k nearest, only its queries count
-  Index nearest = 0;   ///< k, or zero for everything within the radius
+  Within within;      ///< for the k nearest, only its queries count
+  Index nearest = 0;  ///< k, or zero for everything within the radius
   bool lists = true;  ///< or else only counts
 };
 

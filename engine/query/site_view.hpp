@@ -67,6 +67,12 @@ struct SiteView {
     return Cutoff::distance_squared(space.upright_separation(a, b));
   }
 
+  /// The squared sifted distance beyond which a site is surely farther than one at this sifted distance.
+  CELLGLASS_HD float widened_squared(float distance) const {
+    const float wide = distance * (1 + 4e-6F) + 2 * doubt;
+    return wide * wide;
+  }
+
   /// The arithmetic that decides. `copy` is the copy of the box that holds `from`.
   CELLGLASS_HD Neighbour neighbour(Vec3d from, Shift copy, Index site) const {
     Neighbour found{site};
@@ -82,9 +88,10 @@ struct SiteView {
 
 /// The point that one thread asks about.
 struct Asker {
-  Index row = no_index;  ///< of the answer; no_index if this thread has nothing to do
-  Position position;     ///< with no_index for its id, unless it is a site
-  bool is_distorted;     ///< sifted distances from it may be far too short
+  Index row = no_index;   ///< of the answer; no_index if this thread has nothing to do
+  Position position;      ///< with no_index for its id, unless it is a site
+  bool is_distorted;      ///< sifted distances from it may be far too short
+  Index slot = no_index;  ///< of a site
 };
 
 /// Threads take the queries in an order that keeps those near in space together.
@@ -97,10 +104,24 @@ struct Askers {
     if (order == nullptr) {
       const Position position = load(sites.positions + thread);
       const Index row = sites.point_of(position.id);
-      return {sites.homes == nullptr || sites.homes[row] == position.id ? row : no_index, position, sites.frame.folds()};
+      return {sites.homes == nullptr || sites.homes[row] == position.id ? row : no_index, position, sites.frame.folds(),
+              thread};
     }
     const Vec3d home = home_of(order[thread], sites.lattice);
-    return {order[thread], sites.frame.encode(home, no_index), sites.frame.folds() || sites.frame.outside_squared(home) > 0};
+    return {order[thread], sites.frame.encode(home, no_index),
+            sites.frame.folds() || sites.frame.outside_squared(home) > 0};
+  }
+
+  /// Rows are in the caller's order, so a CPU would wait for each one's memory in turn. It asks for what a thread that
+  /// is `steps` ahead will need, and gets that thread's row.
+  Index look_ahead(Index thread, Index steps, const SiteView& sites) const {
+    const auto ahead = [&](Index by) { return min(thread + by, threads - 1); };
+    if (order != nullptr) return order[ahead(steps)];
+    if (sites.images == nullptr) return sites.positions[ahead(steps)].id;
+    __builtin_prefetch(sites.images + sites.positions[ahead(2 * steps)].id);
+    const Index row = sites.point_of(sites.positions[ahead(steps)].id);
+    __builtin_prefetch(sites.homes + row);
+    return row;
   }
 
   CELLGLASS_HD Vec3d home_of(Index row, const Lattice& lattice) const {

@@ -86,7 +86,8 @@ struct MakeQueryKeys {
 };
 
 template <std::size_t index = 0>
-void make_query_structure(std::optional<QueryStructure>& structure, Particles& particles, const SearchOptions& options) {
+void make_query_structure(std::optional<QueryStructure>& structure, Particles& particles,
+                          const SearchOptions& options) {
   if constexpr (index < std::variant_size_v<QueryStructure>) {
     if (options.structure != std::variant_alternative_t<index, QueryStructure>::name)
       return make_query_structure<index + 1>(structure, particles, options);
@@ -98,7 +99,9 @@ void make_query_structure(std::optional<QueryStructure>& structure, Particles& p
 
 Sites::Sites(Device& device, const Numbers& points, const Lattice& lattice, const Survey& survey, const SitePlan& plan,
              const IndexOptions& options)
-    : device_(&device), plan_(plan), view_{.points = points, .lattice = lattice, .count = static_cast<Index>(points.rows)} {
+    : device_(&device),
+      plan_(plan),
+      view_{.points = points, .lattice = lattice, .count = static_cast<Index>(points.rows)} {
   Vec3d margins = lattice.fractions_within(plan.reach);
   const Vec3d enough = lattice.fractions_to_nearest_image();
   for (int axis = 0; axis < 3; ++axis) {
@@ -114,7 +117,8 @@ Sites::Sites(Device& device, const Numbers& points, const Lattice& lattice, cons
 void Sites::list_images(Vec3d margins) {
   const auto refuse = [](double images) {
     throw CapacityError(concatenated("the search reaches across so many copies of the box that it would need about ",
-                                     significant(images, 3), " periodic images; the limit is ", with_commas(most_particles)));
+                                     significant(images, 3), " periodic images; the limit is ",
+                                     with_commas(most_particles)));
   };
   const Index count = view_.count;
   double expected = count;
@@ -178,12 +182,18 @@ void Sites::build(const Survey& survey, const IndexOptions& options) {
                                          .wants_nearest = plan_.spacing > 0,
                                          .radii_spread = mean_radius > 0 ? survey.largest_radius / mean_radius : 1});
   }
-  const bool bounds_spheres = search.structure == Tree::name && options.radii.is_given() && plan_.spacing == 0 && !view_.frame.folds();
+  // With many points in a cell, thinner cells trim more candidates than they cost.
+  const double points_in_cell = view_.count * std::pow(search.cutoff, box().dimensions) / box().volume();
+  if (options.structure == "auto" && device_->is_gpu() && points_in_cell > 6)
+    search.x_subdivisions = max(search.x_subdivisions, 4);
+  const bool bounds_spheres =
+      search.structure == Tree::name && options.radii.is_given() && plan_.spacing == 0 && !view_.frame.folds();
   if (bounds_spheres) {
     radii_ = {*device_, "radii", view_.count, Memory::uncleared};
     search.cutoff = max(2 * mean_radius / view_.unit, 1e-6);
   }
-  launch(*device_, {"encode"}, view_.count, EncodeSites{view_, options.radii, particles_->positions().next, radii_.data()});
+  launch(*device_, {"encode"}, view_.count,
+         EncodeSites{view_, options.radii, particles_->positions().next, radii_.data()});
 
   if (bounds_spheres) {
     structure_.emplace(std::in_place_type<Tree>, *particles_, search, radii_.data());

@@ -42,7 +42,8 @@ struct SurveyOne {
       const Vec3d fractions = lattice.fractions(point);
       is_good = is_good && is_within(fractions, most_boxes_away);
       magnitude = sum_of_sizes(point);
-      for (int axis = 0; axis < 3; ++axis) magnitude += (std::abs(fractions[axis]) + 1) * sum_of_sizes(lattice.edge(axis));
+      for (int axis = 0; axis < 3; ++axis)
+        magnitude += (std::abs(fractions[axis]) + 1) * sum_of_sizes(lattice.edge(axis));
       point -= lattice.along_edges(fractions);
     }
     return {{point, point, magnitude, radius, radius, is_good ? no_index : i}};
@@ -78,7 +79,43 @@ std::vector<double> row_of(Device& device, Numbers numbers, Index row) {
   throw InputError(concatenated(noun, " ", row, " is at ", place, ", which is ",
                                 !is_within(point, std::numeric_limits<double>::max()) ? "not finite"
                                 : !is_within(point, longest_length)                   ? "beyond 1e100"
-                                                                    : "over 500,000,000 boxes away"));
+                                                                                      : "over 500,000,000 boxes away"));
+}
+
+/// The distance to the nearest other point that a tenth of the points are within. Zero if all are in one place.
+double least_spacing(std::span<const Vec3d> sample) {
+  std::vector<double> nearest(sample.size(), HUGE_VAL);
+  for (std::size_t a = 0; a < sample.size(); ++a) {
+    double least = HUGE_VAL;
+    for (std::size_t b = 0; b < a; ++b) {
+      const Vec3d apart = sample[a] - sample[b];
+      const double squared = dot(apart, apart) > 0 ? dot(apart, apart) : HUGE_VAL;
+      least = min(least, squared);
+      nearest[b] = min(nearest[b], squared);
+    }
+    nearest[a] = least;
+  }
+  const auto decile = nearest.begin() + std::ssize(nearest) / 10;
+  std::ranges::nth_element(nearest, decile);
+  return decile == nearest.end() || *decile == HUGE_VAL ? 0 : std::sqrt(*decile);
+}
+
+/// Of the box round the sample, if nearly all of its 64 equal parts hold some; otherwise zero.
+double volume_if_even(std::span<const Vec3d> sample, int dimensions) {
+  const int across = dimensions == 2 ? 8 : 4;
+  std::vector<int> parts(sample.size());
+  double volume = 1;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const auto [low, high] = std::ranges::minmax(sample, {}, [&](Vec3d point) { return point[axis]; });
+    const double side = high[axis] - low[axis];
+    if (side == 0) return 0;
+    volume *= side;
+    for (std::size_t k = 0; k < sample.size(); ++k)
+      parts[k] = parts[k] * across + min(static_cast<int>((sample[k][axis] - low[axis]) / side * across), across - 1);
+  }
+  std::uint64_t filled = 0;
+  for (const int part : parts) filled |= std::uint64_t{1} << part;
+  return count_bits(filled) >= 54 ? volume : 0;
 }
 
 }  // namespace
@@ -96,7 +133,8 @@ Survey survey_points(Device& device, const Numbers& points, const Numbers& radii
   if (points.columns != 2 && points.columns != 3)
     throw InputError(concatenated("a ", noun, " has 2 or 3 coordinates, not ", points.columns));
   if (radii.is_given() && (radii.rows != points.rows || radii.columns != 1))
-    throw InputError(concatenated("each ", noun, " needs one radius: ", points.rows, " in all, not ", radii.rows * radii.columns));
+    throw InputError(
+        concatenated("each ", noun, " needs one radius: ", points.rows, " in all, not ", radii.rows * radii.columns));
   if (points.rows == 0) return {.low = {}, .high = {}};
   if (points.data == nullptr) throw InputError("the array of coordinates is null");
 
@@ -108,24 +146,17 @@ Survey survey_points(Device& device, const Numbers& points, const Numbers& radii
   return survey;
 }
 
-double estimate_spacing(Device& device, const Numbers& points) {
-  constexpr std::size_t most_samples = 192;
+Spread estimate_spread(Device& device, const Numbers& points) {
+  constexpr std::size_t most_samples = 192, fewest_for_cells = 2000;
   const auto stride = static_cast<Index>(points.rows / most_samples + 1);
   const std::vector<double> copy = copy_rows(device, points, stride).download();
-  const Numbers sample = Numbers::of(copy.data(), copy.size() / points.columns, points.columns);
-  std::vector<double> nearest(sample.rows, HUGE_VAL);
-  for (Index a = 0; a < sample.rows; ++a) {
-    for (Index b = 0; b < a; ++b) {
-      const Vec3d apart = sample.point(a) - sample.point(b);
-      const double squared = apart == Vec3d() ? HUGE_VAL : dot(apart, apart);
-      nearest[a] = min(nearest[a], squared);
-      nearest[b] = min(nearest[b], squared);
-    }
-  }
-  const auto decile = nearest.begin() + std::ssize(nearest) / 10;
-  std::ranges::nth_element(nearest, decile);
+  const Numbers numbers = Numbers::of(copy.data(), copy.size() / points.columns, points.columns);
+  std::vector<Vec3d> sample(numbers.rows);
+  for (Index k = 0; k < sample.size(); ++k) sample[k] = numbers.point(k);
   // Points on a surface thin out faster, when sampled, than those in a volume.
-  return decile == nearest.end() || *decile == HUGE_VAL ? 0 : std::sqrt(*decile / stride);
+  return {
+      least_spacing(sample) / std::sqrt(stride),
+      points.rows >= fewest_for_cells ? volume_if_even(sample, points.columns) / static_cast<double>(points.rows) : 0};
 }
 
 }  // namespace cellglass

@@ -21,7 +21,12 @@ struct Survey {
 Survey survey_points(Device& device, const Numbers& points, const Numbers& radii, const Lattice& lattice,
                      const char* noun);
 
-/// Waits. About the distance between neighbours where the points are densest, from a sample. It errs low.
-double estimate_spacing(Device& device, const Numbers& points);
+struct Spread {
+  double spacing = 0;           ///< about the distance between neighbours where the points are densest; it errs low
+  double even_volume_each = 0;  ///< zero unless there are many points, and they fill a box evenly
+};
+
+/// Waits. It goes by a sample.
+Spread estimate_spread(Device& device, const Numbers& points);
 
 }  // namespace cellglass

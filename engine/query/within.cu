@@ -18,10 +18,14 @@ struct CountWithin {
   Index first = 0;
 
   CELLGLASS_HD void operator()(Index thread) const {
+#ifndef __CUDA_ARCH__
+    const Index coming = neighbours.askers.look_ahead(first + thread, 8, neighbours.sites);
+    if (stride == 1)
+      __builtin_prefetch(counts != nullptr ? static_cast<void*>(counts + coming) : wide_counts + coming, 1);
+#endif
     const Asker asker = neighbours.askers.of(first + thread * stride, neighbours.sites);
     if (asker.row == no_index) return;
-    Index count = 0;
-    neighbours.for_each(asker, [&](Index /*site*/) { ++count; });
+    const Index count = neighbours.count(asker);
     if (counts != nullptr) {
       counts[stride > 1 ? thread : asker.row] = count;
     } else {
@@ -30,58 +34,37 @@ struct CountWithin {
   }
 };
 
-/// Each lane of a warp writes a row of its own, so every store costs a sector. On a GPU it stores four at a time.
+/// Each lane of a warp writes a row of its own, so every store costs a sector. On a GPU it stores four at a time, apart
+/// from the entries before the row's first multiple of 16 bytes, and those after its last.
 class RowWriter {
  public:
-  CELLGLASS_HD explicit RowWriter(Index* row) : next_(row) {}
+  CELLGLASS_HD explicit RowWriter(Index* row) : row_(row) {}
 
 #ifdef __CUDA_ARCH__
   __device__ void add(Index entry) {
     held_ = {held_.y, held_.z, held_.w, entry};
-    ++count_;
-    if (reinterpret_cast<std::uintptr_t>(++next_) % sizeof held_ != 0) return;
-    if (count_ == 4) reinterpret_cast<uint4*>(next_)[-1] = held_;
-    finish();
+    const int place = ++past_head_;
+    if (place <= 0) body_[place - 1] = entry;
+    if (place > 0 && (place & 3) == 0) *reinterpret_cast<uint4*>(body_ + place - 4) = held_;
   }
   __device__ void finish() {
-    if (count_ % 4 != 0) {
-      next_[-1] = held_.w;
-      if (count_ > 1) next_[-2] = held_.z;
-      if (count_ > 2) next_[-3] = held_.y;
-    }
-    count_ = 0;
+    const int left = max(past_head_, 0) & 3;
+    if (left > 0) body_[past_head_ - 1] = held_.w;
+    if (left > 1) body_[past_head_ - 2] = held_.z;
+    if (left > 2) body_[past_head_ - 3] = held_.y;
   }
 #else
-  void add(Index entry) { *next_++ = entry; }
+  void add(Index entry) { *row_++ = entry; }
   void finish() {}
 #endif
 
  private:
-  Index* next_;
+  Index* row_;
 #ifdef __CUDA_ARCH__
+  int past_head_ = -static_cast<int>(-reinterpret_cast<std::uintptr_t>(row_) % sizeof(uint4) / sizeof(Index));
+  Index* body_ = row_ - past_head_;
   uint4 held_{};
-  Index count_ = 0;
 #endif
-};
-
-template <class Loop>
-struct FillWithin {
-  static constexpr int least_blocks = Loop::least_blocks;
-
-  Loop neighbours;
-  const std::uint64_t* offsets;
-  Index* sites;
-  Index first = 0;
-
-  CELLGLASS_HD void operator()(Index thread) const {
-    const Asker asker = neighbours.askers.of(first + thread, neighbours.sites);
-    if (asker.row == no_index) return;
-    const std::uint64_t begin = offsets[asker.row];
-    if (begin == offsets[asker.row + 1]) return;
-    RowWriter row(sites + begin);
-    neighbours.for_each(asker, [&](Index site) { row.add(site); });
-    row.finish();
-  }
 };
 
 /// Turns each listed site into its point, shift and distance. Some `lanes` share a row, so that their stores coalesce.
@@ -93,13 +76,14 @@ struct DescribeNeighbours {
   Index* indices;
   Shift* shifts;
   double* distances;
-  Index first = 0;
+
+  bool has_work() const { return neighbours.images != nullptr || distances != nullptr; }
 
   CELLGLASS_HD void operator()(Index thread) const {
-    const Index row = (first + thread) / lanes;
-    const Vec3d from = askers.point(row);
+    const Index row = thread / lanes;
+    const Vec3d from = distances != nullptr || shifts != nullptr ? askers.point(row) : Vec3d();
     const Shift copy = neighbours.lattice.copy_holding(from);
-    for (std::uint64_t k = offsets[row] + (first + thread) % lanes; k < offsets[row + 1]; k += lanes) {
+    for (std::uint64_t k = offsets[row] + thread % lanes; k < offsets[row + 1]; k += lanes) {
       const Index site = indices[k];
       if (distances != nullptr) distances[k] = neighbours.neighbour(from, copy, site).distance;
       if (neighbours.images == nullptr) continue;
@@ -107,6 +91,36 @@ struct DescribeNeighbours {
       indices[k] = image.point;
       if (shifts != nullptr) shifts[k] = image.shift + copy;
     }
+  }
+};
+
+template <class Loop>
+struct FillWithin {
+  static constexpr int least_blocks = Loop::least_blocks;
+
+  Loop neighbours;
+  const std::uint64_t* offsets;
+  Index* sites;
+  DescribeNeighbours description;  ///< which a CPU makes at once, while the neighbours are in its cache
+  Index first = 0;
+
+  CELLGLASS_HD void operator()(Index thread) const {
+#ifndef __CUDA_ARCH__
+    __builtin_prefetch(offsets + neighbours.askers.look_ahead(first + thread, 8, neighbours.sites));
+    const std::uint64_t* coming = offsets + neighbours.askers.look_ahead(first + thread, 4, neighbours.sites);
+    for (std::uint64_t k = coming[0]; k < min(coming[1] + 15, coming[0] + 64); k += 16)
+      __builtin_prefetch(sites + min(k, coming[1]), 1);
+#endif
+    const Asker asker = neighbours.askers.of(first + thread, neighbours.sites);
+    if (asker.row == no_index) return;
+    const std::uint64_t begin = offsets[asker.row];
+    if (begin == offsets[asker.row + 1]) return;
+    RowWriter row(sites + begin);
+    neighbours.for_each(asker, [&](Index site) { row.add(site); });
+    row.finish();
+#ifndef __CUDA_ARCH__
+    if (description.has_work()) description(asker.row);
+#endif
   }
 };
 
@@ -122,7 +136,8 @@ void refuse_if_hopeless(Device& device, const Loop& loop, const Box& box, std::s
   launch(device, {"count neighbours"}, samples, CountWithin<Loop>{loop, on_device.data(), nullptr, stride});
   std::vector<Index> counts = on_device.download();
   std::ranges::sort(counts);
-  detail::check_answer_fits(device, stride * std::accumulate(counts.begin(), counts.end() - freaks, 0.0), bytes_each, true);
+  detail::check_answer_fits(device, stride * std::accumulate(counts.begin(), counts.end() - freaks, 0.0), bytes_each,
+                            true);
 }
 
 }  // namespace
@@ -140,7 +155,8 @@ Buffer<Index> NeighbourIndex::count(const Within& query) {
 NeighbourLists NeighbourIndex::list(const Within& query, ListColumns columns) {
   Device& device = *device_;
   columns.shifts = columns.shifts && lattice_.repeats();
-  const std::size_t bytes_each = sizeof(Index) + (columns.shifts ? sizeof(Shift) : 0) + (columns.distances ? sizeof(double) : 0);
+  const std::size_t bytes_each =
+      sizeof(Index) + (columns.shifts ? sizeof(Shift) : 0) + (columns.distances ? sizeof(double) : 0);
   NeighbourLists lists;
   detail::with_loop(*this, query, [&]<class Loop>(const Loop& loop) {
     const auto rows = static_cast<Index>(loop.askers.points.rows);
@@ -158,12 +174,12 @@ NeighbourLists NeighbourIndex::list(const Within& query, ListColumns columns) {
     lists.indices = {device, "list content", entries, Memory::uncleared};
     if (columns.shifts) lists.shifts = {device, "list shifts", entries, Memory::uncleared};
     if (columns.distances) lists.distances = {device, "list distances", entries, Memory::uncleared};
-    run("list neighbours", loop.askers.threads, FillWithin<Loop>{loop, offsets, lists.indices.data()});
-    if (!lattice_.repeats() && !columns.distances) return;
     const Index lanes = !device.is_gpu() || entries < 4 * std::uint64_t{rows} ? 1 : rows < 1 << 27 ? 8 : 4;
-    run("describe neighbours", rows * lanes,
-        DescribeNeighbours{loop.sites, loop.askers.points, lanes, offsets, lists.indices.data(), lists.shifts.data(),
-                           lists.distances.data()});
+    const DescribeNeighbours description{
+        loop.sites,          loop.askers.points,    lanes, offsets, lists.indices.data(),
+        lists.shifts.data(), lists.distances.data()};
+    run("list neighbours", loop.askers.threads, FillWithin<Loop>{loop, offsets, lists.indices.data(), description});
+    if (device.is_gpu() && description.has_work()) launch(device, {"describe neighbours"}, rows * lanes, description);
   });
   return lists;
 }

@@ -1,10 +1,12 @@
 // The loop over everything within a radius, and the query through a callback. Include it from .cu files.
 #pragma once
 
+#include <algorithm>
+
 #include "engine/query/in_parts.hpp"
 #include "engine/query/neighbour_index.hpp"
+#include "engine/search/cell_memo.hpp"
 #include "engine/search/sifting.hpp"
-#include "engine/search/simd_search.hpp"
 
 namespace cellglass {
 namespace detail {
@@ -13,11 +15,32 @@ namespace detail {
 struct SievedCells {
   Counting::View cells;
   Sieve sieve;
+
+  template <class Visit>
+  CELLGLASS_HD void for_each_span(const Position& p, Visit visit) const {
+    cells.grid.for_each_run(p, [&](Cell first, int length) {
+      const std::uint32_t* offsets = cells.offsets + cells.grid.index_of(first);
+      visit(offsets[0], offsets[length]);
+    });
+  }
+};
+
+/// A spatial hash whose queries read no bucket twice, and so need not ask which cell a candidate is in.
+struct DistinctBuckets {
+  Hashed::View table;
+
+  template <class Visit>
+  CELLGLASS_HD void for_each_span(const Position& p, Visit visit) const {
+    table.for_each_span(p, visit);
+  }
 };
 
 template <class View>
 struct WithinLoop {
-  static constexpr int least_blocks = std::is_same_v<View, SievedCells> ? 4 : 0;
+  static constexpr bool is_sieved = std::is_same_v<View, SievedCells>;
+  static constexpr bool is_tree = std::is_same_v<View, Tree::View>;
+  static constexpr bool has_spans = is_sieved || is_tree || std::is_same_v<View, DistinctBuckets>;
+  static constexpr int least_blocks = is_sieved ? 4 : std::is_same_v<View, DistinctBuckets> ? 6 : 0;
 
   View view;
   SiteView sites;
@@ -27,73 +50,121 @@ struct WithinLoop {
   bool half;
   bool tree_holds_spheres;
   float surely_in, surely_out;  ///< sifted squared distances; those between are worked out again
+  CellMemo* memo = nullptr;     ///< which launch() lends to a CPU thread
 
   /// Calls `visit(site)` for each neighbour.
   template <class Visit>
   CELLGLASS_HD void for_each(const Asker& asker, Visit visit) const {
-    const Position own = asker.position;
-    const Index least = half ? own.id : 0;
-    const float sure = asker.is_distorted ? 0 : surely_in;
-    const auto test = [&](const Position& other) {
-      const float squared = sites.sifted_squared(own, other);
-      if (squared >= surely_out || other.id == own.id || other.id < least) return;
-      if (squared < sure || is_exactly_within(asker.row, other.id)) visit(other.id);
-    };
-    const auto test_at = [&](Index j) { test(load(sites.positions + j)); };
-
-    if constexpr (std::is_same_v<View, SievedCells>) {
-#ifdef __CUDA_ARCH__
-      Sifting(view.cells, view.sieve, own).for_each_two(no_index, [&](Index a, Index b) {
-        const Position first = a != no_index ? load(sites.positions + a) : own;
-        const Position second = load(sites.positions + b);
-        test(first);
-        test(second);
-      });
-#else
-      for_each_in_vectors(asker, least, sure, visit);
-#endif
-    } else if constexpr (std::is_same_v<View, Tree::View>) {
-      const double reach = (cutoff + asker_radii.at_or_zero(asker.row)) / sites.unit + 2 * sites.doubt;
-      (tree_holds_spheres ? view.reaching(reach) : view).for_each_near(own, test_at);
+    [[maybe_unused]] const auto test_at = [&](Index j) { test(asker, load(sites.positions + j), visit); };
+    if constexpr (!has_spans) {
+      view.for_each_near(asker.position, test_at);
     } else {
-      view.for_each_near(own, test_at);
+#ifndef __CUDA_ARCH__
+      for_each_batch(asker, [&](const Index* ids, Index count) { std::for_each_n(ids, count, std::ref(visit)); });
+#else
+      if constexpr (is_sieved) {
+        Sifting sifting(view.cells, view.sieve, asker.position);
+        test_masks(asker, sifting.walk, [&] { return sifting.take(); }, visit);
+      } else {
+        for_each_span(asker, [&](Index begin, Index end) {
+          for (Index j = begin; j < end; ++j) test_at(j);
+        });
+      }
+#endif
     }
   }
 
+  CELLGLASS_HD Index count(const Asker& asker) const {
+    Index count = 0;
+    const auto add_one = [&](Index /*site*/) { ++count; };
+#ifdef __CUDA_ARCH__
+    if constexpr (is_sieved) {
+      if (!half && !asker.is_distorted) {
+        // The candidates of which the sieve is sure are just counted.
+        Sifting sifting(view.cells, view.sieve, asker.position);
+        const auto take_unsure = [&] {
+          const Sifting::Judged judged = sifting.judge();
+          count += count_bits(judged.surely);
+          return CandidateMask{judged.maybe & ~judged.surely, judged.span.end - 1};
+        };
+        test_masks(asker, sifting.walk, take_unsure, add_one);
+        return count - (asker.slot != no_index && view.sieve.is_ever_sure() ? 1 : 0);
+      }
+    }
+#endif
+    for_each(asker, add_one);
+    return count;
+  }
+
  private:
-  CELLGLASS_HD bool is_exactly_within(Index row, Index site) const {
+  template <class Visit>
+  CELLGLASS_HD void test(const Asker& asker, const Position& other, Visit& visit) const {
+    const float squared = sites.sifted_squared(asker.position, other);
+    if (squared >= surely_out || other.id == asker.position.id || other.id < least_id(asker)) return;
+    if (squared < sure_squared(asker) || is_exactly_within(asker.row, other.id)) visit(other.id);
+  }
+  CELLGLASS_HD Index least_id(const Asker& asker) const { return half ? asker.position.id : 0; }
+  CELLGLASS_HD float sure_squared(const Asker& asker) const { return asker.is_distorted ? 0 : surely_in; }
+
+  CELLGLASS_SELDOM bool is_exactly_within(Index row, Index site) const {
     const Vec3d from = askers.points.point(row);
     const Neighbour found = sites.neighbour(from, sites.lattice.copy_holding(from), site);
     return found.distance < cutoff + (asker_radii.at_or_zero(row) + radii.at_or_zero(found.index));
   }
 
-  /// The CPU's way. Its vector instructions list the ids that are not surely out, and say if any of them is in doubt.
+  template <class TakeMask, class Visit>
+  CELLGLASS_HD void test_masks(const Asker& asker, CandidateWalk& walk, TakeMask take_mask, Visit& visit) const {
+    visit_masks(walk, take_mask, no_index, [&](Index a, Index b) {
+      const Position first = a != no_index ? load(sites.positions + a) : asker.position;
+      const Position second = load(sites.positions + b);
+      test(asker, first, visit);
+      test(asker, second, visit);
+    });
+  }
+
   template <class Visit>
-  void for_each_in_vectors(const Asker& asker, Index least, float sure, Visit& visit) const {
-    constexpr Index batch = 512;
-    const IdProbe probe{{asker.position, no_index, sites.space.tick_lengths(), surely_out, sites.positions, sites.count}, sure, least};
+  CELLGLASS_HD void for_each_span(const Asker& asker, Visit visit) const {
+    if constexpr (is_tree) {
+      const double reach = (cutoff + asker_radii.at_or_zero(asker.row)) / sites.unit + 2 * sites.doubt;
+      (tree_holds_spheres ? view.reaching(reach) : view).for_each_span(asker.position, visit);
+    } else {
+      view.for_each_span(asker.position, visit);
+    }
+  }
+
+  /// The CPU's way. Its vector instructions list the ids that are not surely out, and say if any of them is in doubt.
+  template <class Take>
+  void for_each_batch(const Asker& asker, Take take) const {
+    const IdProbe probe{
+        {asker.position, asker.slot, sites.space.tick_lengths(), surely_out, sites.positions, sites.count},
+        sure_squared(asker),
+        least_id(asker)};
+    Index ids[CellMemo::most_kept];
+    const auto settle = [&](CloseIds kept) {
+      const auto is_out = [&](Index site) { return !is_exactly_within(asker.row, site); };
+      take(ids, kept.has_doubt ? static_cast<Index>(std::remove_if(ids, ids + kept.count, is_out) - ids) : kept.count);
+    };
+    if constexpr (is_sieved) {
+      if (const auto kept = asker.slot != no_index ? memo->keep_close(view.cells, probe, true, ids) : std::nullopt)
+        return settle(*kept);
+    }
+    constexpr Index batch = Gathered::capacity / 2;
     Span spans[32];
     Index span_count = 0;
     Index candidates = 0;
     const auto flush = [&] {
-      Index ids[2 * batch + most_lanes];
-      const auto [count, has_doubt] = keep_close_ids(probe, {spans, span_count}, ids);
-      if (!has_doubt) {
-        for (Index k = 0; k < count; ++k) visit(ids[k]);
-      } else {
-        for (Index k = 0; k < count; ++k) {
-          if (is_exactly_within(asker.row, ids[k])) visit(ids[k]);
-        }
-      }
+      settle(keep_close_ids(probe, {spans, span_count}, ids));
       span_count = candidates = 0;
     };
-    view.cells.grid.for_each_run(asker.position, [&](Cell first, int length) {
-      const std::uint32_t* offsets = view.cells.offsets + view.cells.grid.index_of(first);
-      for (Index begin = offsets[0]; begin < offsets[length]; begin += batch) {
-        spans[span_count] = {begin, min(offsets[length], begin + batch)};
-        candidates += spans[span_count++].end - begin;
-        if (candidates > batch || span_count == std::size(spans)) flush();
+    for_each_span(asker, [&](Index begin, Index end) {
+      for (; end - begin > batch; begin += batch) {
+        spans[span_count++] = {begin, begin + batch};
+        flush();
       }
+      spans[span_count] = {begin, end};
+      span_count += begin != end ? 1 : 0;
+      candidates += end - begin;
+      if (candidates > batch || span_count == std::size(spans)) flush();
     });
     flush();
   }
@@ -119,7 +190,10 @@ void with_loop(NeighbourIndex& index, const Within& query, Use use) {
   std::visit(
       [&]<class Structure>(const Structure& structure) {
         if constexpr (std::is_same_v<Structure, Counting>) {
-          if (structure.is_tuned()) return use_view(SievedCells{structure.view(), structure.sieve()});
+          if (structure.is_tuned()) return use_view(SievedCells{structure.view(), structure.sieve().sure_within(in)});
+        } else if constexpr (std::is_same_v<Structure, Hashed>) {
+          if (index.options().kernels == Kernels::tuned && structure.reads_each_bucket_once())
+            return use_view(DistinctBuckets{structure.view()});
         }
         use_view(structure.view());
       },

@@ -5,6 +5,11 @@
 
 namespace cellglass {
 
+/// The slots from `begin` up to, but not including, `end`.
+struct Span {
+  Index begin, end;
+};
+
 /// Once the particles have been reordered to match `content`, entry k is simply particle k, and needs no load.
 struct CellRuns {
   Index* content = nullptr;

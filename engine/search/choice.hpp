@@ -1,4 +1,4 @@
-// What `auto` chooses. docs/search.md has the races that the rules come from.
+// What `auto` chooses. docs/performance.md has the races that the rules come from.
 #pragma once
 
 #include "engine/space/box.hpp"

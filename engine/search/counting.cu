@@ -21,7 +21,7 @@ Counting::Counting(const IndexedPoints& points, const SearchOptions& options)
       reorder_(options.reorder && points.reorderable() != nullptr),
       grid_(dense_grid(points, options.cutoff, options.cell_size, options.x_subdivisions)),
       cells_(points.device(), static_cast<Index>(grid_.cell_count()), points.size()) {
-  if (options.kernels == Kernels::tuned && reorder_ && Space(points.box()).is_upright()) {
+  if (options.kernels == Kernels::tuned && reorder_) {
     tuned_build_.emplace(*points.reorderable(), grid_, options.cutoff, cells_.view());
   }
   use(options.kernels);

@@ -29,7 +29,8 @@ class Hashed {
     /// apart. Cells along x take adjacent buckets, so a run of them is still one loop. And since the hash is linear,
     /// particles that are adjacent in memory read adjacent buckets, wherever they are in space.
     CELLGLASS_HD Index bucket_of(Cell cell) const {
-      const std::uint32_t share = static_cast<std::uint32_t>(cell.y) * 0x9E3779B9U + static_cast<std::uint32_t>(cell.z) * 0x6A09E667U;
+      const std::uint32_t share =
+          static_cast<std::uint32_t>(cell.y) * 0x9E3779B9U + static_cast<std::uint32_t>(cell.z) * 0x6A09E667U;
       const Index bucket = static_cast<Index>(std::uint64_t{share} * buckets >> 32) + cell.x;
       return bucket < buckets ? bucket : bucket % buckets;
     }

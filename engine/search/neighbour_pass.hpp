@@ -7,11 +7,29 @@
 
 namespace cellglass {
 
+namespace detail {
+
+/// Four blocks' masks are what fits in shared memory.
+template <class Loop>
+inline constexpr int least_blocks_for = std::is_same_v<Loop, ListedNeighbours> ? 1
+                                        : std::is_base_of_v<TunedLoop, Loop>   ? 4
+                                                                               : 0;
+
+/// Calls `use(neighbours)` with the tuned loop of a search whose kernels are tuned.
+template <class Use>
+void with_tuned_loop(const Search& search, Tally* tallies, Use use) {
+  const TunedLoop loop(search.particles(), search.options().cutoff, tallies);
+  if (const auto* counting = search.as<Counting>())
+    return use(SievedNeighbours{loop, counting->view(), counting->sieve()});
+  const Verlet& verlet = *search.as<Verlet>();
+  verlet.has_masks() ? use(MaskedNeighbours{loop, verlet.masks()}) : use(ListedNeighbours{loop, verlet.view()});
+}
+
+}  // namespace detail
+
 template <class Body, class Loop>
 struct NeighbourPass {
-  static constexpr int least_blocks = std::is_same_v<Loop, SievedNeighbours>   ? 4
-                                      : std::is_same_v<Loop, ListedNeighbours> ? 1
-                                                                               : 0;
+  static constexpr int least_blocks = detail::least_blocks_for<Loop>;
 
   Body body;
   Loop neighbours;
@@ -30,13 +48,7 @@ void launch_over_neighbours(const Search& search, const char* label, std::size_t
            NeighbourPass<Body, Loop>{body, neighbours});
   };
   if (search.kernels() == Kernels::plain) return search.with_neighbours(launch_with);
-  const TunedLoop loop(particles, search.options().cutoff, search.tallies());
-  std::visit(
-      [&](const auto& structure) {
-        if constexpr (requires { detail::tuned_loop_over(structure, loop); })
-          launch_with(detail::tuned_loop_over(structure, loop));
-      },
-      search.structure());
+  detail::with_tuned_loop(search, search.tallies(), launch_with);
 }
 
 }  // namespace cellglass

@@ -16,7 +16,7 @@ bool can_store(const IndexedPoints& points, const Grid& grid) {
 bool SearchOptions::operator==(const SearchOptions& other) const {
   const auto fields = [](const SearchOptions& o) {
     return std::tie(o.cutoff, o.structure, o.cell_size, o.skin, o.curve, o.slot_layout, o.reorder, o.kernels,
-                    o.x_subdivisions, o.structures, o.buckets);
+                    o.x_subdivisions, o.structures, o.buckets, o.list_form);
   };
   return fields(*this) == fields(other);
 }
@@ -49,7 +49,7 @@ void declare_search_parameters(Settings& settings) {
   declare({.name = "x_subdivisions",
            .help =
                "Cuts each cell into this many along x. A row of cells is contiguous in memory however it is cut, so "
-               "this trims the candidates and adds no runs.",
+               "this trims the candidates and adds no runs. A list of masks uses at least 4.",
            .kind = integer,
            .value = static_cast<double>(defaults.x_subdivisions),
            .allowed = {1, 8},
@@ -60,6 +60,11 @@ void declare_search_parameters(Settings& settings) {
            .value = defaults.skin,
            .allowed = {0, 1},
            .slider = {0, 0.5}});
+  declare({.name = "list_form",
+           .help = "How the tuned kernels keep a Verlet list: as indices, or as a bit for each candidate, which suits "
+                   "many particles on a GPU.",
+           .kind = choice,
+           .choices = {"auto", "table", "masks"}});
   declare({.name = "curve",
            .help = "The order in which the sorted structure lays its cells out in memory.",
            .kind = choice,
@@ -91,7 +96,8 @@ SearchOptions search_options_from(const Settings& settings, double cutoff) {
           .reorder = !settings.get<bool>("shuffle"),
           .kernels = settings.get<Kernels>("kernels"),
           .x_subdivisions = settings.get<int>("x_subdivisions"),
-.buckets = settings.get("buckets")};
+          .buckets = settings.get("buckets"),
+          .list_form = settings.get<ListForm>("list_form")};
 }
 
 bool dense_grid_fits(const IndexedPoints& points, double cell_width) {
@@ -103,8 +109,9 @@ Grid dense_grid(const IndexedPoints& points, double reach, double cell_size, int
   double width = wanted;
   while (!dense_grid_fits(points, width)) width *= 1.1;
   if (width > std::max(wanted, 3 * reach) && points.size() > Brute::most_particles) {
-    throw CapacityError(
-        concatenated("a dense grid here needs ", significant(static_cast<double>(Grid(points.box(), reach, wanted).cell_count()), 3), " cells, nearly all empty; use the structure 'sparse', 'hashed' or 'tree'"));
+    throw CapacityError(concatenated(
+        "a dense grid here needs ", significant(static_cast<double>(Grid(points.box(), reach, wanted).cell_count()), 3),
+        " cells, nearly all empty; use the structure 'sparse', 'hashed' or 'tree'"));
   }
   const Grid grid(points.box(), reach, width);
   while (!can_store(points, grid.subdivided(parts))) --parts;

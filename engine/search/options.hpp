@@ -24,6 +24,9 @@ struct StructureType {
   bool operator==(const StructureType&) const = default;
 };
 
+/// How the tuned kernels keep a Verlet list: as a table of indices, or as a bit for each candidate.
+enum class ListForm : std::uint8_t { automatic, table, masks };
+
 struct SearchOptions {
   double cutoff = 1;
   std::string structure = "auto";  ///< choose_structure() settles `auto`
@@ -38,7 +41,8 @@ struct SearchOptions {
     [[deprecated("use x_subdivisions")]] int cell_slices;
   };
   std::vector<StructureType> structures;  ///< the caller's own, which `structure` may name
-  double buckets = 2;  ///< for `hashed`, for each particle
+  double buckets = 2;                     ///< for `hashed`, for each particle
+  ListForm list_form = ListForm::automatic;
 
   bool operator==(const SearchOptions& other) const;
 };

@@ -37,7 +37,8 @@ Structure make_structure(Particles& particles, const SearchOptions& options) {
   ranges.set("buckets", options.buckets);
 
   if (options.structure != "auto") return make_named(options.structure, particles, options);
-  const Circumstances given{particles.box(), particles.size(), options.cutoff * options.cell_size, particles.device().is_gpu()};
+  const Circumstances given{particles.box(), particles.size(), options.cutoff * options.cell_size,
+                            particles.device().is_gpu()};
   return make_named(choose_structure(given), particles, options);
 }
 
@@ -79,6 +80,28 @@ void Search::rebuild() {
   std::visit([&](auto& structure) { particles_->device().scoped(structure.name, [&] { structure.build(); }); },
              structure_);
   built_for_ = particles_->arrangement();
+}
+
+bool Search::can_pass_twice() const {
+  const Box& box = particles_->box();
+  const auto is_open = [&](int axis) { return axis < box.dimensions && box.boundaries[axis] == Boundary::open; };
+  return describe().build_kernels == Kernels::tuned &&
+         (as<Verlet>() == nullptr || !(is_open(0) || is_open(1) || is_open(2)));
+}
+
+void Search::pass_twice(const std::function<void(const PassWatch&)>& pass) {
+  if (auto* verlet = std::get_if<Verlet>(&structure_)) {
+    verlet->pass_twice([&](const PassWatch& watch) {
+      built_for_ = particles_->arrangement();
+      pass(watch);
+    });
+    built_for_ = particles_->arrangement();
+    return;
+  }
+  for (int turn = 0; turn < 2; ++turn) {
+    pass({});
+    rebuild();
+  }
 }
 
 bool Search::is_built() const {

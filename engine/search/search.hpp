@@ -37,6 +37,11 @@ class Search {
 
   /// Queues a rebuild, from the particles' next copy to their current one. It may raise the alarm.
   void rebuild();
+  /// Whether pass_twice() can be used: it takes tuned kernels, and for a list, a box that nothing can leave.
+  bool can_pass_twice() const;
+  /// For steps that nobody observes. Twice over, it calls `pass`, which must queue a neighbour loop that also moves the
+  /// particles from their current copy to their next and tells the watch of each, and then queues a rebuild.
+  void pass_twice(const std::function<void(const PassWatch&)>& pass);
   /// Answers an overflow or an escape, after which the rebuild must run again. False if the fault is another's.
   bool recover(const Fault& fault);
   /// Waits, and makes the next rebuild start from nothing, even if the structure could have been reused.
@@ -99,7 +104,8 @@ class Search {
     std::visit([&](const auto& structure) { use(structure.cells()); }, structure_);
   }
 
-  /// As with_neighbours, but through the structure's cells or tree, and out to a radius of the caller's. It leaves no tallies.
+  /// As with_neighbours, but through the structure's cells or tree, and out to a radius of the caller's. It leaves no
+  /// tallies.
   template <class Use>
   void with_neighbours_within(double radius, Use use) const {
     particles_->box().check_cutoff(radius);

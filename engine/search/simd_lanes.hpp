@@ -48,9 +48,18 @@ struct Separations {
     const auto xy_cd = hn::BitCast(pairs, hn::InterleaveLower(words, c, d));
     const auto z_ab = hn::BitCast(pairs, hn::InterleaveUpper(words, a, b));
     const auto z_cd = hn::BitCast(pairs, hn::InterleaveUpper(words, c, d));
-    x = along(probe, 0, hn::BitCast(words, hn::InterleaveLower(pairs, xy_ab, xy_cd)));
-    y = along(probe, 1, hn::BitCast(words, hn::InterleaveUpper(pairs, xy_ab, xy_cd)));
-    z = along(probe, 2, hn::BitCast(words, hn::InterleaveLower(pairs, z_ab, z_cd)));
+    const auto ticks_x = along(probe, 0, hn::BitCast(words, hn::InterleaveLower(pairs, xy_ab, xy_cd)));
+    const auto ticks_y = along(probe, 1, hn::BitCast(words, hn::InterleaveUpper(pairs, xy_ab, xy_cd)));
+    const auto ticks_z = along(probe, 2, hn::BitCast(words, hn::InterleaveLower(pairs, z_ab, z_cd)));
+    const Floats floats;
+    x = ticks_x * hn::Set(floats, probe.tick_lengths.x);
+    y = ticks_y * hn::Set(floats, probe.tick_lengths.y);
+    z = ticks_z * hn::Set(floats, probe.tick_lengths.z);
+    const Vec3 tilts = probe.tick_tilts;
+    if ((bits_of(tilts.x) | bits_of(tilts.y) | bits_of(tilts.z)) != 0) [[unlikely]] {
+      x += ticks_y * hn::Set(floats, tilts.x) + ticks_z * hn::Set(floats, tilts.y);
+      y += ticks_z * hn::Set(floats, tilts.z);
+    }
     ids = hn::BitCast(words, hn::InterleaveUpper(pairs, z_ab, z_cd));
     squared = x * x + (y * y + z * z);
   }
@@ -62,7 +71,7 @@ struct Separations {
  private:
   HWY_INLINE static hn::Vec<Floats> along(const Probe& probe, int axis, hn::Vec<Words> ticks) {
     const auto apart = hn::BitCast(hn::RebindToSigned<Words>(), hn::Set(Words(), probe.own.ticks[axis]) - ticks);
-    return hn::ConvertTo(Floats(), apart) * hn::Set(Floats(), probe.tick_lengths[axis]);
+    return hn::ConvertTo(Floats(), apart);
   }
 };
 

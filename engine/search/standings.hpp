@@ -34,7 +34,9 @@ struct RaceEntry {
 
   double cost(double queries_per_build) const { return build.median + queries_per_build * query.median; }
   /// The least is the best.
-  auto rank(double queries_per_build) const { return std::tuple(!skip_reason.empty(), !verified, cost(queries_per_build)); }
+  auto rank(double queries_per_build) const {
+    return std::tuple(!skip_reason.empty(), !verified, cost(queries_per_build));
+  }
 };
 
 struct RaceReport {

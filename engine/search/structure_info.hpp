@@ -69,8 +69,8 @@ struct StructureInfo {
 
   /// False for a search parameter that would change nothing.
   bool uses(std::string_view parameter) const {
-    constexpr std::string_view particular[] = {"cell_size", "x_subdivisions", "kernels",
-                                               "skin",      "curve",          "slot_layout", "buckets"};
+    constexpr std::string_view particular[] = {"cell_size", "x_subdivisions", "kernels", "skin",
+                                               "curve",     "slot_layout",    "buckets"};
     return std::ranges::count(particular, parameter) == 0 || std::ranges::count(parameters, parameter) > 0;
   }
   /// The most by which the cells can be out of date, as a length.

@@ -101,7 +101,8 @@ struct FitBoxes {
     for (Index slot = first; slot < first + count; ++slot) {
       const Position p = load(positions + runs.particle_at(slot));
       for (int axis = 0; axis < 3; ++axis) {
-        const auto room = radii == nullptr ? 0 : static_cast<std::uint32_t>(min(radii[p.id] * ticks_per_length[axis] + 1, 0x1p31F));
+        const auto room =
+            radii == nullptr ? 0 : static_cast<std::uint32_t>(min(radii[p.id] * ticks_per_length[axis] + 1, 0x1p31F));
         box.low[axis] = min(box.low[axis], p.ticks[axis] - min(room, p.ticks[axis]));
         box.high[axis] = max(box.high[axis], p.ticks[axis] + min(room, ~p.ticks[axis]));
       }
@@ -141,7 +142,8 @@ Memory memory_for(const Device& device) { return device.options().pooled ? Memor
 Vec3d tick_widths_in(const Box& box) {
   const Space space(box);
   Vec3d widths;
-  for (int axis = 0; axis < box.dimensions; ++axis) widths[axis] = std::ldexp(box.widths()[axis], -space.tick_bits(axis));
+  for (int axis = 0; axis < box.dimensions; ++axis)
+    widths[axis] = std::ldexp(box.widths()[axis], -space.tick_bits(axis));
   return widths;
 }
 
@@ -197,8 +199,12 @@ void Tree::build() {
 
 Tree::View Tree::view() const {
   const Box& box = points_.box();
-  return View{nodes_.data(), points_.size(), {order_.data(), reorder_}, tick_widths_in(box).as<float>(),
-              Space(box).is_upright(), 0}
+  return View{nodes_.data(),
+              points_.size(),
+              {order_.data(), reorder_},
+              tick_widths_in(box).as<float>(),
+              Space(box).is_upright(),
+              0}
       .reaching(cutoff_);
 }
 

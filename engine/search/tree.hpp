@@ -45,10 +45,21 @@ class Tree {
       const auto along = [&](int axis) {
         const std::uint32_t at = p.ticks[axis];
         const bool is_inside = at - box.low[axis] <= box.high[axis] - box.low[axis];
-        const float gap = static_cast<float>(is_inside ? 0 : min(box.low[axis] - at, at - box.high[axis])) * tick_widths[axis];
+        const float gap =
+            static_cast<float>(is_inside ? 0 : min(box.low[axis] - at, at - box.high[axis])) * tick_widths[axis];
         return gap * gap;
       };
       return is_upright ? along(0) + along(1) + along(2) : max(along(0), max(along(1), along(2)));
+    }
+
+    /// The same in half the instructions, for an upright box with no periodic axis, and a tree with no radii.
+    CELLGLASS_HD float open_gap_squared(const Branch& box, const Position& p) const {
+      const auto below = (box.low - p.ticks).as<std::int32_t>();
+      const auto above = (p.ticks - box.high).as<std::int32_t>();
+      const auto along = [&](int axis) {
+        return static_cast<float>(max(max(below[axis], above[axis]), 0)) * tick_widths[axis];
+      };
+      return Cutoff::distance_squared({along(0), along(1), along(2)});
     }
 
     /// Depth first. `enters(branch)` is asked once of each box that is reached, and `at_leaf(begin, end)` is given the
@@ -79,7 +90,9 @@ class Tree {
       }
     }
 
-    CELLGLASS_HD bool reaches(const Branch& box, const Position& p) const { return gap_squared(box, p) <= reach_squared; }
+    CELLGLASS_HD bool reaches(const Branch& box, const Position& p) const {
+      return gap_squared(box, p) <= reach_squared;
+    }
     template <class Visit>
     CELLGLASS_HD void for_each_span(const Position& p, Visit visit) const {
       walk([&](const Branch& box) { return reaches(box, p); }, visit);

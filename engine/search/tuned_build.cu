@@ -4,6 +4,7 @@
 
 #include "engine/device/cache_hints.hpp"
 #include "engine/device/launch.hpp"
+#include "engine/search/cub_partition.hpp"
 
 namespace cellglass {
 namespace {
@@ -76,7 +77,7 @@ struct CheckOrder {
   }
 };
 
-struct MakeKeys {
+struct MakeCellKeys {
   Grid grid;
   const Position* next;
   Index* keys;
@@ -136,7 +137,9 @@ TunedBuild::TunedBuild(Particles& particles, const Grid& grid, double cutoff, As
       rounded_(particles.device(), "rounded positions", particles.size() + Sieve::overrun),
       sieve_(particles.box(), cutoff, widest_cell(particles.box(), grid), rounded_.data()) {
   Device& device = particles.device();
-  if (particles.size() * 2 * sizeof(Position) < device.backend().hardware().cache_bytes) return;
+  // A CPU's last cache is shared and slow, and it is the core's own that counts.
+  const std::size_t cache_bytes = device.backend().hardware().cache_bytes / (device.is_gpu() ? 1 : 8);
+  if (particles.size() * 2 * sizeof(Position) < cache_bytes) return;
   strays_ = {device, "flags", order_samples, Memory::pinned};
   check_order();
   device.backend().wait();
@@ -154,7 +157,7 @@ void TunedBuild::build() {
   Index strays = 0;
   for (Index sample = 0; sample < order_samples; ++sample) strays += atomic_load(strays_.data()[sample]);
   check_order();
-  2 * strays > order_samples ? sort_and_gather() : count_and_scatter();
+  2 * strays > order_samples ? build_from_disorder() : count_and_scatter();
 }
 
 void TunedBuild::count_and_scatter() {
@@ -171,6 +174,18 @@ void TunedBuild::count_and_scatter() {
   particles_->reorder_the_rest(cells_.content);
 }
 
+void TunedBuild::build_from_disorder() {
+#ifdef CELLGLASS_CUDA
+  Device& device = particles_->device();
+  const Index count = particles_->size();
+  if (device.is_gpu() && suits_partition(count, cells_.keys)) {
+    partition_and_sort(device, {grid_, particles_->carrier(), sieve_, cells_, counts_.data(), count});
+    return particles_->reorder_the_rest(cells_.content);
+  }
+#endif
+  sort_and_gather();
+}
+
 void TunedBuild::sort_and_gather() {
   Device& device = particles_->device();
   const Index count = particles_->size();
@@ -179,7 +194,7 @@ void TunedBuild::sort_and_gather() {
   const auto indices = device.workspace().borrow<Index>("keys", count);
   Index* sorted_keys = rounded_.data();  // free until the gather
   launch(device, {"keys", count * (sizeof(Position) + 2 * sizeof(Index))}, count,
-         MakeKeys{grid_, carrier.from, keys.data(), indices.data()});
+         MakeCellKeys{grid_, carrier.from, keys.data(), indices.data()});
   sort(device, "sort",
        SortArrays<Index>{keys.data(), indices.data(), sorted_keys, cells_.content, count,
                          static_cast<int>(std::bit_width(cells_.keys - 1))});

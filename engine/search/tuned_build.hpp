@@ -1,4 +1,4 @@
-// The tuned twin of count, scan, fill and reorder: three launches, or a radix sort if the particles are out of order.
+// The tuned twin of count, scan, fill and reorder: three launches, or a sort if the particles are out of order.
 #pragma once
 
 #include "engine/containers/association.hpp"
@@ -24,6 +24,7 @@ class TunedBuild {
   void check_order();
   void count_and_scatter();
   void sort_and_gather();
+  void build_from_disorder();
 
   Particles* particles_;
   Grid grid_;

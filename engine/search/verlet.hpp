@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/search/counting.hpp"
+#include "engine/search/skin_watch.hpp"
 
 namespace cellglass {
 
@@ -45,14 +46,34 @@ class Verlet {
     }
   };
 
+  /// The other tuned form, which mask_list.hpp explains. A warp's k-th words are adjacent.
+  struct Masks {
+    Counting::View cells;
+    const Position* anchors;
+    std::uint32_t* words;
+    Index particles, words_each;
+
+    auto arrays() const { return std::tuple(cells, anchors, words); }
+  };
+  /// The most that any particle has needed of the masks, and would need of a table.
+  struct MaskNeeds {
+    Index words, entries;
+    std::uint32_t table_is_stale;
+  };
+
   using State = ListState;
 
   Verlet(const IndexedPoints& points, const SearchOptions& options);
 
   void build();
+  /// See Search::pass_twice.
+  void pass_twice(const std::function<void(const PassWatch&)>& pass);
   bool grow(const Fault& fault);
   void invalidate() { state_.write({.rebuilds = state_.read().rebuilds}); }
+  /// A list that is kept as masks is also written out as a table, by queued kernels, for whoever asks for this.
   View view() const;
+  bool has_masks() const { return cells_.is_tuned() && needs_.size() > 0; }
+  Masks masks() const { return {cells_.view(), anchors_.data(), words_.data(), points_.size(), words_each_}; }
   /// As they were at the last rebuild.
   Counting::View cells() const { return cells_.view(); }
   std::vector<ArrayInfo> arrays() const;
@@ -62,7 +83,7 @@ class Verlet {
   void use(Kernels kernels);
   /// Only changes what is launched, for listing stages that will not run.
   void select(Kernels kernels) { cells_.use(kernels); }
-  bool is_tuned() const { return cells_.is_tuned() && table_; }
+  bool is_tuned() const { return has_masks() || (cells_.is_tuned() && table_); }
 
   /// As a length. It is less than was asked for if the periodic box is too small.
   double skin() const { return skin_; }
@@ -71,15 +92,22 @@ class Verlet {
   const Position* anchors() const { return anchors_.data(); }
 
  private:
+  SkinWatch watch(std::uint32_t* flag) const;
   void check_skin(bool also_copy);
   void build_plain();
-  void build_tuned();
+  void rebuild_tuned(const std::uint32_t* only_if, bool is_unobserved);
+  void grow_masks();
+  View table_view() const;
+  SlotTable<> make_table(Index slots) const;
 
   IndexedPoints points_;
   double cutoff_, skin_;
   Counting cells_;
   Association<Index, std::uint64_t> list_;
-  std::optional<SlotTable<>> table_;
+  mutable std::optional<SlotTable<>> table_;
+  Buffer<std::uint32_t> words_;
+  Buffer<MaskNeeds> needs_;  ///< empty unless the list is kept as masks
+  Index words_each_ = 0, most_entries_ = 0;
   Buffer<Position> anchors_;
   Buffer<State> state_;
 };

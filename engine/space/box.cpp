@@ -70,7 +70,9 @@ void Box::check_cutoff(double cutoff) const {
     throw InputError(concatenated("the cutoff is ", cutoff, "; it must be from 1e-15 to 1e15"));
   }
   if (cutoff > largest_cutoff() * (1 + 1e-9)) {
-    throw InputError(concatenated("the cutoff ", significant(cutoff, 10), " is over half the periodic box; the largest allowed is ", significant(largest_cutoff(), 10)));
+    throw InputError(concatenated("the cutoff ", significant(cutoff, 10),
+                                  " is over half the periodic box; the largest allowed is ",
+                                  significant(largest_cutoff(), 10)));
   }
 }
 
@@ -78,8 +80,8 @@ void Box::check_points(std::span<const Vec3d> points, bool fitted) const {
   check();
   for (std::size_t i = 0; i < points.size(); ++i) {
     const auto refuse = [&, p = points[i]](const char* problem) {
-      throw InputError(
-          concatenated("particle ", i + 1, " of ", points.size(), " is at (", p.x, ", ", p.y, ", ", p.z, "), ", problem));
+      throw InputError(concatenated("particle ", i + 1, " of ", points.size(), " is at (", p.x, ", ", p.y, ", ", p.z,
+                                    "), ", problem));
     };
     if (!std::isfinite(dot(points[i], points[i]))) refuse("which is not a finite position");
     const Vec3d f = fractions(points[i]);

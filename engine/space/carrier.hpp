@@ -57,7 +57,7 @@ struct Carrier {
     return arrays;
   }
 
-  struct alignas(16) __attribute__((may_alias)) Wide {
+  struct __attribute__((aligned(16), may_alias)) Wide {
     std::uint32_t words[4];
   };
   struct __attribute__((may_alias)) Narrow {

@@ -24,6 +24,14 @@ Grid Grid::reaching(const Box& box, double reach) const {
   return grid;
 }
 
+bool Grid::laps(const Position& low, const Position& high) const {
+  const auto laps_along = [&](int axis) {
+    const int cells = cell_along(axis, high, reach_[axis]) - cell_along(axis, low, -std::int64_t{reach_[axis]}) + 1;
+    return first_tick_[axis] == 0 && cells >= shape_[axis];
+  };
+  return laps_along(0) || laps_along(1) || laps_along(2);
+}
+
 Grid Grid::subdivided(int parts) const {
   Grid grid = *this;
   grid.shape_.x = std::min(shape_.x * parts, most_cells_per_axis);

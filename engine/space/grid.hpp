@@ -41,9 +41,14 @@ class Grid {
   /// No cell is visited twice, however few there are.
   template <class Visit>
   CELLGLASS_HD void for_each_run(const Position& p, Visit visit) const {
-    const Stretch x = stretch(0, p);
-    const Stretch y = stretch(1, p);
-    const Stretch z = stretch(2, p);
+    for_each_run_between(p, p, visit);
+  }
+  /// The same, for within reach of anywhere in a box, which must not cross the edge of space.
+  template <class Visit>
+  CELLGLASS_HD void for_each_run_between(const Position& low, const Position& high, Visit visit) const {
+    const Stretch x = stretch(0, low, high);
+    const Stretch y = stretch(1, low, high);
+    const Stretch z = stretch(2, low, high);
     const int before_edge = min(x.count, shape_.x - x.first);
     const int parts = before_edge < x.count ? 2 : 1;
     for (int k = 0; k < z.count; ++k) {
@@ -55,6 +60,8 @@ class Grid {
       }
     }
   }
+  /// Whether such a box's reach goes so far round a periodic axis that it meets itself.
+  bool laps(const Position& low, const Position& high) const;
 
   template <class Visit>
   CELLGLASS_HD void for_each_cell(const Position& p, Visit visit) const {
@@ -72,7 +79,7 @@ class Grid {
     };
 
     CELLGLASS_HD Walk(const Grid& grid, const Position& p)
-        : x_(grid.stretch(0, p)), y_(grid.stretch(1, p)), z_(grid.stretch(2, p)) {}
+        : x_(grid.stretch(0, p, p)), y_(grid.stretch(1, p, p)), z_(grid.stretch(2, p, p)) {}
 
     CELLGLASS_HD bool done() const { return z_.count <= 0; }
 
@@ -103,10 +110,10 @@ class Grid {
     return static_cast<int>(ticks * shape_[axis] >> tick_bits_[axis]);
   }
 
-  CELLGLASS_HD Stretch stretch(int axis, const Position& p) const {
+  CELLGLASS_HD Stretch stretch(int axis, const Position& from, const Position& to) const {
     const int cells = shape_[axis];
-    int low = cell_along(axis, p, -std::int64_t{reach_[axis]});
-    int high = cell_along(axis, p, reach_[axis]);
+    int low = cell_along(axis, from, -std::int64_t{reach_[axis]});
+    int high = cell_along(axis, to, reach_[axis]);
     if (first_tick_[axis] != 0) {
       low = max(low, 0);
       high = min(high, cells - 1);

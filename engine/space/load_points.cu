@@ -63,7 +63,9 @@ void load_points(Particles& particles, const float* coordinates, std::size_t str
   std::vector<float> p = download(device, coordinates + fault.particle * stride, dimensions);
   p.resize(3);
   const bool finite = std::isfinite(p[0]) && std::isfinite(p[1]) && std::isfinite(p[2]);
-  throw InputError(concatenated("particle ", fault.particle + 1, " of ", particles.size(), " (id ", fault.particle, ") is at (", p[0], ", ", p[1], ", ", p[2], "), which is ", finite ? "outside the box" : "not a finite position"));
+  throw InputError(concatenated("particle ", fault.particle + 1, " of ", particles.size(), " (id ", fault.particle,
+                                ") is at (", p[0], ", ", p[1], ", ", p[2], "), which is ",
+                                finite ? "outside the box" : "not a finite position"));
 }
 
 }  // namespace cellglass

@@ -80,8 +80,10 @@ void Particles::declare(Attribute attribute, const std::optional<ColumnList>& co
     if (columns) old->columns = *columns;
     return;
   }
-  attribute.current = {*device_, attribute.label, size_ * attribute.width};
-  if (attribute.kind == Kind::carried) attribute.next = {*device_, attribute.name, size_ * attribute.width};
+  // Positions are always written before they are read, and a short query would notice their being cleared.
+  const Memory memory = attributes_.empty() && device_->options().pooled ? Memory::uncleared : Memory::device;
+  attribute.current = {*device_, attribute.label, size_ * attribute.width, memory};
+  if (attribute.kind == Kind::carried) attribute.next = {*device_, attribute.name, size_ * attribute.width, memory};
   attributes_.push_back(std::move(attribute));
 }
 
@@ -95,6 +97,12 @@ Carrier Particles::carrier_of_group(int group, bool to_next) const {
                                                (to_next ? a.current : a.next).data(), static_cast<Index>(a.width)};
   }
   return carrier;
+}
+
+void Particles::exchange_copies() {
+  for (Attribute& attribute : attributes_) {
+    if (attribute.kind == Kind::carried) std::swap(attribute.current, attribute.next);
+  }
 }
 
 void Particles::gather(const char* label, int first_group, const Index* order, const std::uint32_t* only_if,

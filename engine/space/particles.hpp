@@ -111,6 +111,8 @@ class Particles {
   /// Queues a copy from current to next, for a rebuild with no move before it.
   void copy_to_next();
   [[deprecated("use copy_to_next")]] void stage() { copy_to_next(); }
+  /// Gives each copy the other's name, for recording a step that runs the other way. Call it again afterwards.
+  void exchange_copies();
   /// Waits, and puts the next copy of the particles into a random order.
   void shuffle(std::uint64_t seed);
 

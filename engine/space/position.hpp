@@ -24,7 +24,7 @@ class Space {
     return to_length((a.ticks - b.ticks).as<std::int32_t>().as<float>());
   }
 
-  /// Whether the box has no tilt, so that the next two apply.
+  /// Whether the box has no tilt, so that upright_separation() applies.
   CELLGLASS_HD bool is_upright() const { return tick_xy_ == 0 && tick_xz_ == 0 && tick_yz_ == 0; }
   /// The same value as separation(), in three instructions fewer.
   CELLGLASS_HD Vec3 upright_separation(const Position& a, const Position& b) const {
@@ -32,6 +32,8 @@ class Space {
     return {multiply(t.x, tick_.x), multiply(t.y, tick_.y), multiply(t.z, tick_.z)};
   }
   CELLGLASS_HD Vec3 tick_lengths() const { return tick_; }
+  /// xy, xz and yz.
+  CELLGLASS_HD Vec3 tick_tilts() const { return {tick_xy_, tick_xz_, tick_yz_}; }
 
   /// From the box's origin.
   CELLGLASS_HD Vec3 offset(const Position& p) const {
@@ -63,21 +65,24 @@ class Space {
 
   /// Moves a particle, wrapping it round periodic axes and bouncing it, and its velocity, off walls.
   CELLGLASS_HD Outcome move(Position& p, Vec3& velocity, Vec3 displacement) const {
+    const Vec3 in_ticks{dot(ticks_x_, displacement), dot(ticks_y_, displacement), dot(ticks_z_, displacement)};
+    const auto near_enough = [](float ticks) { return std::abs(ticks) < 0x1p30F; };  // false for NaN
+    if (!(near_enough(in_ticks.x) && near_enough(in_ticks.y) && near_enough(in_ticks.z))) return Outcome::too_far;
+    p.ticks += Vector3<std::int32_t>{nearest_whole(in_ticks.x), nearest_whole(in_ticks.y), nearest_whole(in_ticks.z)}
+                   .as<std::uint32_t>();
     Outcome outcome = Outcome::inside;
-    for (int axis = 0; axis < 3; ++axis) {
-      const Vec3 across = axis == 0 ? ticks_x_ : axis == 1 ? ticks_y_ : ticks_z_;
-      const float ticks = dot(across, displacement);
-      const bool near_enough = std::abs(ticks) < 0x1p30F;  // false for NaN
-      if (!near_enough) return Outcome::too_far;
-      p.ticks[axis] += static_cast<std::uint32_t>(static_cast<std::int32_t>(std::rint(ticks)));
-      if (holds(p, axis)) continue;
+    const auto meet_faces = [&](int axis, std::uint32_t& tick, Vec3 across) {
+      if (holds(p, axis)) return;
       if (boundaries_[axis] == Boundary::open) {
         outcome = Outcome::escaped;
       } else {
-        p.ticks[axis] = (1U << 31) - 1 - p.ticks[axis];  // a mirror in either wall, modulo 2^32
+        tick = (1U << 31) - 1 - tick;  // a mirror in either wall, modulo 2^32
         velocity -= across * (2 * dot(velocity, across) / dot(across, across));
       }
-    }
+    };
+    meet_faces(0, p.ticks.x, ticks_x_);
+    meet_faces(1, p.ticks.y, ticks_y_);
+    meet_faces(2, p.ticks.z, ticks_z_);
     return outcome;
   }
 

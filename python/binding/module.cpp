@@ -89,7 +89,8 @@ class BoundIndex {
     RaceReport report;
     place_->run(stream, [&](Device& device) {
       const ReadableQuestion question(device, asked);
-      const RacedQuery raced{held_->points.numbers(), held_->index.lattice(), held_->radii.numbers(), question.within, k, lists};
+      const RacedQuery raced{
+          held_->points.numbers(), held_->index.lattice(), held_->radii.numbers(), question.within, k, lists};
       report = race_query(device, raced, queries_per_build, heed_signals);
     });
     return report;
@@ -121,8 +122,8 @@ void bind_errors(nb::module_& module) {
       PyErr_SetString(PyExc_ValueError, error.what());
     }
   });
-  const nb::exception<CapacityError> too_large(module, "TooLargeError",
-                                               nb::make_tuple(nb::handle(PyExc_ValueError), nb::handle(PyExc_MemoryError)));
+  const nb::exception<CapacityError> too_large(
+      module, "TooLargeError", nb::make_tuple(nb::handle(PyExc_ValueError), nb::handle(PyExc_MemoryError)));
 }
 
 void bind_race(nb::module_& module) {
@@ -138,7 +139,8 @@ void bind_race(nb::module_& module) {
   nb::class_<RaceReport>(module, "RaceReport").def_ro("rows", &RaceReport::rows).def_ro("device", &RaceReport::device);
 }
 
-void make_lattice(Lattice* self, const std::array<std::array<double, 3>, 3>& rows, const std::array<bool, 3>& periodic) {
+void make_lattice(Lattice* self, const std::array<std::array<double, 3>, 3>& rows,
+                  const std::array<bool, 3>& periodic) {
   const auto edge = [&](int k) { return Vec3d{rows[k][0], rows[k][1], rows[k][2]}; };
   new (self) Lattice({edge(0), edge(1), edge(2)}, periodic);
 }

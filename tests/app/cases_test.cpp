@@ -23,7 +23,8 @@ std::vector<ReadingCase> reading_cases() {
   for (std::string line; std::getline(table, line);) {
     const Fields fields = fields_of(line, ',');
     const std::vector<std::string> row(fields.begin(), fields.end());
-    if (row.at(5) == "reading" || row.at(5) == "formats" || row.at(5) == "images") cases.push_back({row[0], row[1], row[2], row[3], row[4]});
+    if (row.at(5) == "reading" || row.at(5) == "formats" || row.at(5) == "images")
+      cases.push_back({row[0], row[1], row[2], row[3], row[4]});
   }
   return cases;
 }

@@ -198,7 +198,7 @@ TEST_P(Charts, StackARacesBarsAndApplyTheBestPointOfASweep) {
   const ImRect query = drawn_in(app, "bar " + first.structure, kernel_colour("interact"));
   const float length = query.Max.x - build.Min.x;
   EXPECT_NEAR(query.GetWidth(), length * first.query.median / first.cost(1), 1.5);
-  EXPECT_EQ(std::ranges::count(race_csv(report), '\n'), 1 + 6 + 2);
+  EXPECT_EQ(std::ranges::count(race_csv(report), '\n'), 1 + 8 + 2);
 
   run("Sweep");
   const SweepReport sweep(app.state.race.sweep, SweepOver::cell_size, 1, 0);

@@ -120,7 +120,8 @@ TEST(CommandLine, WarnsWhenPositionsAreTooCoarse) {
 
 TEST(CommandLine, ListsWhatIsBuiltInAndChecksTheMachine) {
   const auto list = json_from({"list"});
-  EXPECT_EQ(list["structures"], nlohmann::json({"counting", "slots", "sorted", "sparse", "verlet", "brute", "hashed", "tree"}));
+  EXPECT_EQ(list["structures"],
+            nlohmann::json({"counting", "slots", "sorted", "sparse", "verlet", "brute", "hashed", "tree"}));
   EXPECT_GE(list["lessons"].size(), 9);
   EXPECT_GE(list["scenes"].size(), 10);
   const auto doctor = json_from({"doctor"});

@@ -138,7 +138,7 @@ TEST_P(UnevenLessons, ATreeOfBoxesIsTrue) {
   EXPECT_EQ(lesson["selected_candidates"], path.candidates - 1);
   lesson.next("After keys and sort, link");
   EXPECT_THAT(lesson.stages(), testing::IsSupersetOf({"keys", "sort", "link", "fit"}));
-  lesson.next("The {tree_leaves} leaves go where the birds are");
+  lesson.next("{tree_leaves} leaves in them, go where the birds are");
   EXPECT_EQ(lesson["tree_leaves"], TreeCensus(lesson.search(), 0).leaves);
 }
 

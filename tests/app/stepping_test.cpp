@@ -107,7 +107,9 @@ TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
                                           {"slots", "cell-major"},
                                           {"slots", "slot-major"},
                                           {"sorted", "cell-major"},
-                                          {"sparse", "cell-major"}, {"hashed", "cell-major"}, {"tree", "cell-major"},
+                                          {"sparse", "cell-major"},
+                                          {"hashed", "cell-major"},
+                                          {"tree", "cell-major"},
                                           {"verlet", "cell-major"}}) {
     const Scene scene =
         scene_with(load_scene("bins-2d"),
@@ -135,7 +137,7 @@ TEST_P(Stepping, LightsEveryEntryThatAKernelStoresEvenWithItsOldValue) {
       ++compared;
     } while (twin.next_stage() != 0);
   }
-  EXPECT_EQ(compared, 21);
+  EXPECT_EQ(compared, 23);
 }
 
 TEST_P(Stepping, LightsNothingForALaunchThatIdles) {

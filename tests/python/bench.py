@@ -12,6 +12,7 @@ os.environ["OMP_NUM_THREADS"] = "1"
 
 import numpy as np
 import vesin
+from races import plummer
 from scipy.spatial import cKDTree
 
 import cellglass
@@ -22,12 +23,6 @@ TARGET = 2
 def uniform(random, count):
     side = np.cbrt(count / 0.8442)
     return random.random((count, 3)) * side, side
-
-
-def plummer(random, count):
-    radii = (random.uniform(0, (1 + 100.0**-2) ** -1.5, count) ** (-2 / 3) - 1) ** -0.5
-    directions = random.normal(size=(count, 3))
-    return directions * (radii / np.linalg.norm(directions, axis=1))[:, None]
 
 
 def timed(work):

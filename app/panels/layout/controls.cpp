@@ -41,8 +41,8 @@ bool applies(const Context& context, const Parameter& parameter) {
 
 /// The display's other parameters, and any new one, are in the Picture section.
 bool is_about_the_data(const Parameter& parameter) {
-  constexpr std::array names{"steps_per_frame", "colour_by", "overlay", "slice_axis",
-                             "slice",           "cut_away",  "isolate", "follow", "tree_level"};
+  constexpr std::array names{"steps_per_frame", "colour_by", "overlay", "slice_axis", "slice",
+                             "cut_away",        "isolate",   "follow",  "tree_level"};
   return std::ranges::count(names, parameter.name) > 0;
 }
 

@@ -26,7 +26,9 @@ void point_in_strip(Context& context, const Pointer& at, const std::string& word
 
 bool is_row_lit(const Context& context, Index r) {
   const Lit& lit = lit_in(context);
-  const Index lit_row = context.session.structure.buckets ? lit.bucket : has_rows_of_cells(context) ? lit.key : lit.index;
+  const Index lit_row = context.session.structure.buckets ? lit.bucket
+                        : has_rows_of_cells(context)      ? lit.key
+                                                          : lit.index;
   return context.session.seen.summary.strip.first_key + r == lit_row;
 }
 

@@ -69,9 +69,10 @@ std::vector<CardLine> selection_lines(const Context& context) {
                    with_commas(tally.candidates)),
        colours.reject},
       {structure.loop_visits_cells ? std::format("cells visited: {}", selection.cells_visited)
-       : structure.is_tree && tree.tested > 0 ? std::format("boxes tested: {}; leaves entered: {}", tree.tested, tree.leaves_entered)
-       : structure.has_cells       ? "no cells visited: it reads its list"
-                                   : "this structure has no cells",
+       : structure.is_tree && tree.tested > 0
+           ? std::format("boxes tested: {}; leaves entered: {}", tree.tested, tree.leaves_entered)
+       : structure.has_cells ? "no cells visited: it reads its list"
+                             : "this structure has no cells",
        colours.muted}};
   if (has_room_for_labels(context.session)) {
     lines[0].words += std::format("; {}; {}", lines[1].words, lines[2].words);

@@ -26,7 +26,8 @@ RowOfSlots slots_of_row(const Inspection& inspection, const Inspection::Rows& ro
 std::string label_of_bound(const Inspection::Array& bounds, const Inspection::Rows& rows, Index key) {
   const std::string whose = !rows.by_cell                   ? ""
                             : bounds.place == Meaning::cell ? std::format("cell {}: ", key)
-                                                            : rows.cells.empty() ? std::format("bucket {}: ", key) : "its cell: ";
+                            : rows.cells.empty()            ? std::format("bucket {}: ", key)
+                                                            : "its cell: ";
   if (rows.step > 1) return std::format("cell {}: its row's begin, then its end", key);
   if (bounds.made_by == StageRole::scan && !bounds.is_final) return whose + "its offset, where the row ends";
   return whose + (bounds.is_final && !rows.is_table() ? "its offset, where the row starts" : "its counter");

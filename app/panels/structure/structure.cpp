@@ -33,7 +33,7 @@ Panel structure_panel() {
           .draw = draw_structure,
           .request = [](const SessionSnapshot& session) {
             const StructureInfo& structure = session.structure;
- return DataRequest{.fields = structure.blocks || structure.buckets || structure.is_tree};
+            return DataRequest{.fields = structure.blocks || structure.buckets || structure.is_tree};
           }};
 }
 

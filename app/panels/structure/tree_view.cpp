@@ -16,7 +16,7 @@ void draw_top_of_tree(Context& context, int level_drawn) {
   const Palette& colours = context.colours;
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const float per_slot = room().x / static_cast<float>(std::max(top[1].count, 1U));
-  const float height = std::min(room().y / TreeSample::levels_shown, em(2));
+  const float height = std::min(room().y / TreeSample::levels_shown, em(4));
   const Type small(small_type);
   std::array<Index, 1 << TreeSample::levels_shown> firsts{};
   for (Index k = 1; k < firsts.size(); ++k) {
@@ -26,7 +26,9 @@ void draw_top_of_tree(Context& context, int level_drawn) {
     const int level = highest_bit(k);
     const ImVec2 size(per_slot * static_cast<float>(count), height);
     const bool is_bright = summary.selection.index != no_index ? visit == entered : level == level_drawn;
-    const ImU32 fill = is_bright ? packed(colours.accent) : visit == rejected ? packed(colours.reject, 0.45F) : packed(colours.field);
+    const ImU32 fill = is_bright           ? packed(colours.accent)
+                       : visit == rejected ? packed(colours.reject, 0.45F)
+                                           : packed(colours.field);
     const std::string number = with_commas(count);
     const bool fits = ImGui::CalcTextSize(number.c_str()).x + em(0.3F) < size.x && height > em(0.9F);
     if (!number_box(start + ImVec2(per_slot * static_cast<float>(firsts[k]), height * static_cast<float>(level)), size,
@@ -34,7 +36,9 @@ void draw_top_of_tree(Context& context, int level_drawn) {
       continue;
     hint(std::format("Level {}: slots {} to {}{}.{}", level, firsts[k], firsts[k] + count - 1,
                      count <= Tree::leaf_size ? ", a leaf" : "",
-                     visit == entered ? " The query enters it." : visit == rejected ? " Its box is out of reach." : ""));
+                     visit == entered    ? " The query enters it."
+                     : visit == rejected ? " Its box is out of reach."
+                                         : ""));
   }
   ImGui::Dummy({1, height * TreeSample::levels_shown - 1});
 }
@@ -54,7 +58,7 @@ void draw_tree_view(Context& context) {
   if (room().y > em(8)) {
     note(session.seen.summary.selection.index == no_index
              ? "The top of the tree, with the particles in each branch. Click a particle to see its query's path."
-             : "The query enters the bright branches. It tests the grey ones' boxes, and goes no further.");
+             : "The query enters the blue branches, and turns back at the brown ones.");
   }
   const Region bars("tree", {0, 0}, no_scrolling);
   draw_top_of_tree(context, static_cast<int>(context.parameter("tree_level").value));

@@ -12,7 +12,8 @@ std::vector<std::vector<AnyQuery::Entry>> sorted_rows(const NeighbourLists& list
   const std::vector<std::uint64_t> offsets = lists.offsets.download();
   const std::vector<Index> indices = lists.indices.download();
   const std::vector<double> distances = lists.distances.download();
-  const std::vector<Shift> shifts = lists.shifts.size() > 0 ? lists.shifts.download() : std::vector<Shift>(indices.size());
+  const std::vector<Shift> shifts =
+      lists.shifts.size() > 0 ? lists.shifts.download() : std::vector<Shift>(indices.size());
   std::vector<std::vector<AnyQuery::Entry>> rows(offsets.size() - 1);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (std::uint64_t k = offsets[row]; k < offsets[row + 1]; ++k)
@@ -31,7 +32,8 @@ TEST_P(Queries, WithinARadiusAreBruteForcesToTheLastBit) {
     for (Index row = 0; row < given.askers().size(); ++row)
       entries += counts.emplace_back(rows.emplace_back(given.true_row(row)).size());
     std::vector<IndexOptions> every{{}, {.structure = "counting", .kernels = Kernels::plain}, {.x_subdivisions = 3}};
-    for (const std::string& name : query_structure_names()) every.push_back({.structure = name, .cell_size = seed % 5 == 0 ? 0.5 : 1});
+    for (const std::string& name : query_structure_names())
+      every.push_back({.structure = name, .cell_size = seed % 5 == 0 ? 0.5 : 1});
     for (const IndexOptions& chosen : every) {
       SCOPED_TRACE(chosen.structure + ", seed " + std::to_string(seed));
       NeighbourIndex index = given.index(chosen);
@@ -77,8 +79,36 @@ TEST_P(Queries, AgreeBetweenTunedAndPlainKernelsOnManyPoints) {
     NeighbourIndex tuned(device(), Numbers::of(given));
     NeighbourIndex plain(device(), Numbers::of(given), {}, {.structure = "tree", .kernels = Kernels::plain});
     EXPECT_TRUE(tuned.count(query).download() == plain.count(query).download());
-    EXPECT_TRUE(sorted_rows(tuned.list(query, {.distances = true})) == sorted_rows(plain.list(query, {.distances = true})));
+    EXPECT_TRUE(sorted_rows(tuned.list(query, {.distances = true})) ==
+                sorted_rows(plain.list(query, {.distances = true})));
     EXPECT_TRUE(tuned.nearest(16).indices.download() == plain.nearest(16).indices.download());
+  }
+}
+
+TEST_P(Queries, ForTheNearestOfEvenPointsAreTheSameFromCellsAsFromTheTree) {
+  for (int variety = 0; variety < 12; ++variety) {
+    const int dimensions = variety % 3 == 0 ? 2 : 3;
+    const Box box =
+        Box::with(variety % 2 == 0 ? Boundary::periodic : Boundary::wall, {20, 25, dimensions == 2 ? 0 : 15.0});
+    std::vector<Vec3d> points = uniform_points(box, 4000, variety);
+    for (Index i = 0; i < points.size() && variety >= 8; ++i)  // ties, and a crowd
+      points[i] = i % 16 == 1 ? points[i] / 1000 : Vec3d{std::round(points[i].x), points[i].y, std::round(points[i].z)};
+    for (Index i = 0; i < points.size() && variety == 11; ++i) points[i].y = std::round(points[i].y);
+    const Buffer<Vec3d> given(device(), "points", points);
+    const Buffer<Vec3d> asking(device(), "points", uniform_points(box.scaled(1.1), 700, 99));
+    NeighbourIndex chosen(device(), Numbers::of(given, dimensions), Lattice(box));
+    NeighbourIndex plain(device(), Numbers::of(given, dimensions), Lattice(box), {.kernels = Kernels::plain});
+    const Index k = std::array<Index, 4>{1, 16, 7, 32}[variety % 4];
+    for (const Numbers& queries : {Numbers(), Numbers::of(asking, dimensions)}) {
+      const NearestLists found = chosen.nearest(k, queries);
+      const NearestLists expected = plain.nearest(k, queries);
+      EXPECT_TRUE(found.indices.download() == expected.indices.download()) << variety;
+      EXPECT_TRUE(found.distances.download() == expected.distances.download()) << variety;
+    }
+    const auto is_of_cells = [](const MemoryUse& use) {
+      return use.label == std::string("rounded positions") && use.bytes > 0;
+    };
+    EXPECT_TRUE(std::ranges::any_of(device().allocator().uses(), is_of_cells)) << variety;
   }
 }
 

@@ -29,6 +29,7 @@ template <class Loop, bool as_a_gpu>
 struct TakeDigests {
   Loop neighbours;
   std::uint64_t* digests;
+  bool with_candidates;
 
   CELLGLASS_HD void operator()(Index i) const {
     Digest digest;
@@ -36,27 +37,26 @@ struct TakeDigests {
     Tally tally;
     if constexpr (!as_a_gpu) {
       tally = neighbours.for_each(i, visit);
-    } else if constexpr (std::is_same_v<Loop, SievedNeighbours>) {
-      tally = neighbours.for_each_sifted(i, visit);
     } else {
-      tally = neighbours.for_each_in_fours(i, visit);
+      tally = neighbours.test_offers(neighbours, i, visit);
     }
     digest.add(tally.neighbours);
-    digest.add(tally.candidates);
+    digest.add(with_candidates ? tally.candidates : 0);
     digests[i] = digest.value;
   }
 };
 
 template <bool as_a_gpu, class Loop>
-std::vector<std::uint64_t> digests_of(const Particles& particles, const Loop& loop) {
+std::vector<std::uint64_t> digests_of(const Particles& particles, const Loop& loop, bool with_candidates = true) {
   const Buffer<std::uint64_t> digests(particles.device(), "test", particles.size());
-  launch(particles.device(), {"test"}, digests.size(), TakeDigests<Loop, as_a_gpu>{loop, digests.data()});
+  launch(particles.device(), {"test"}, digests.size(),
+         TakeDigests<Loop, as_a_gpu>{loop, digests.data(), with_candidates});
   return digests.download();
 }
 
-template <class Loop>
-bool matches_plain(const Particles& particles, const Loop& tuned) {
-  const Neighbours<decltype(tuned.view)> plain{tuned.view, tuned.space, tuned.cutoff, tuned.positions};
+template <class Loop, class View>
+bool matches_plain(const Particles& particles, const Loop& tuned, const View& view) {
+  const Neighbours<View> plain{view, tuned.space, tuned.cutoff, tuned.positions};
   const std::vector<std::uint64_t> expected = digests_of<false>(particles, plain);
   return digests_of<false>(particles, tuned) == expected && digests_of<true>(particles, tuned) == expected;
 }
@@ -68,6 +68,13 @@ void check_loops_in_random_boxes(const DeviceOptions& options) {
     Box box = Box::with(Boundary::open, {side(), side(), random.bits() % 4 == 0 ? 0 : side()});
     for (int axis = 0; axis < box.dimensions; ++axis)
       box.boundaries[axis] = static_cast<Boundary>(random.bits() % 4 % 3);
+    if (random.bits() % 3 == 0) {
+      const auto lean = [&] { return 0.7 * (random.uniform() - 0.5); };
+      box.xy = lean() * box.lengths.x;
+      box.xz = box.dimensions == 3 ? lean() * box.lengths.x : 0;
+      box.yz = box.dimensions == 3 ? lean() * box.lengths.y : 0;
+      box = box.scaled(std::max(1.0, 1.2 / box.largest_cutoff()));
+    }
     Device device(options);
     Particles particles(device, box, uniform_points(box, *rc::gen::element(1U, 37U, 500U, 1500U), random.bits()));
     SearchOptions search{.cutoff = 1, .structure = "counting", .cell_size = *rc::gen::element(1.0, 1.0, 0.3, 0.5, 2.2)};
@@ -77,13 +84,25 @@ void check_loops_in_random_boxes(const DeviceOptions& options) {
     Search cells(particles, search);
     cells.build();
     RC_ASSERT(cells.kernels() == Kernels::tuned);
-    RC_ASSERT(
-        matches_plain(particles, SievedNeighbours{loop, cells.as<Counting>()->view(), cells.as<Counting>()->sieve()}));
+    const Counting& counting = *cells.as<Counting>();
+    RC_ASSERT(matches_plain(particles, SievedNeighbours{loop, counting.view(), counting.sieve()}, counting.view()));
     search.structure = "verlet";
-    Search lists(particles, search);
-    lists.build();
-    RC_ASSERT(lists.kernels() == Kernels::tuned);
-    RC_ASSERT(matches_plain(particles, ListedNeighbours{loop, lists.as<Verlet>()->view()}));
+    for (const ListForm form : {ListForm::table, ListForm::masks}) {
+      search.list_form = form;
+      Search lists(particles, search);
+      lists.build();
+      RC_ASSERT(lists.kernels() == Kernels::tuned);
+      const Verlet& verlet = *lists.as<Verlet>();
+      RC_ASSERT(verlet.has_masks() == (form == ListForm::masks));
+      RC_ASSERT(matches_plain(particles, ListedNeighbours{loop, verlet.view()}, verlet.view()));
+      if (verlet.has_masks())
+        RC_ASSERT(matches_plain(particles, MaskedNeighbours{loop, verlet.masks()}, verlet.view()));
+      // The list itself is what the plain loop finds within the cutoff and the skin.
+      const Cutoff reach(search.cutoff + verlet.skin());
+      const Neighbours<Verlet::View> listed{verlet.view(), loop.space, Cutoff(1e9), loop.positions};
+      const Neighbours<Counting::View> close{verlet.cells(), loop.space, reach, loop.positions};
+      RC_ASSERT(digests_of<false>(particles, listed, false) == digests_of<false>(particles, close, false));
+    }
   }));
 }
 
@@ -138,8 +157,10 @@ struct CountPassing {
 };
 
 TEST_P(TunedKernels, TheSieveLetsFewOthersThrough) {
-  for (const Boundary boundary : {Boundary::periodic, Boundary::wall}) {
-    const Box box = Box::with(boundary, {25, 25, 25});
+  for (const auto& [boundary, tilt] :
+       {std::pair(Boundary::periodic, 0), {Boundary::wall, 0}, {Boundary::periodic, 8}}) {
+    Box box = Box::with(boundary, {25, 25, 25});
+    box.xy = tilt;
     Particles particles(device(), box, uniform_points(box, 13'000, 1));
     Search search(particles, {.cutoff = 2.5});
     search.build();
@@ -149,7 +170,7 @@ TEST_P(TunedKernels, TheSieveLetsFewOthersThrough) {
     launch(device(), {"test"}, particles.size(),
            CountPassing{{TunedLoop(particles, 2.5, nullptr), cells.view(), cells.sieve()}, passed.data()});
     EXPECT_THAT(static_cast<double>(passed.read()) / static_cast<double>(totals_of(particles).neighbours),
-                testing::AllOf(testing::Ge(1), testing::Lt(1.15)));
+                testing::AllOf(testing::Ge(1), testing::Lt(tilt == 0 ? 1.15 : 1.25)));
   }
 }
 
@@ -205,7 +226,9 @@ TEST_P(TunedKernels, TheBuildGivesThePlainCellListAgainAndAgain) {
 TEST_P(TunedKernels, TheBuildSortsManyScatteredParticlesAndCountsThemOnceTheyAreInOrder) {
   const auto count = static_cast<Index>(device().backend().hardware().cache_bytes / 32 + 1000);
   const Box box = Box::with(Boundary::periodic, {100, 100, 100});
-  Particles particles(device(), box, uniform_points(box, count, 3));
+  std::vector<Vec3d> points = uniform_points(box, count, 3);
+  for (Index i = 0; i < count; i += 20) points[i].z = 50 + points[i].z / 100;  // too crowded for a GPU's block to sort
+  Particles particles(device(), box, points);
   Search plain(particles, {.cutoff = 1, .kernels = Kernels::plain});
   plain.build();
   plain.count_neighbours();
@@ -213,7 +236,7 @@ TEST_P(TunedKernels, TheBuildSortsManyScatteredParticlesAndCountsThemOnceTheyAre
   const std::uint64_t neighbours = totals_of(particles).neighbours;
 
   Search tuned(particles, {.cutoff = 1});
-  EXPECT_TRUE(launches(device(), "sort", [&] { tuned.build(); }));
+  EXPECT_TRUE(launches(device(), on_gpu() ? "partition" : "sort", [&] { tuned.build(); }));
   EXPECT_TRUE(cell_list_of(tuned) == expected);
   tuned.count_neighbours();
   EXPECT_EQ(totals_of(particles).neighbours, neighbours);
@@ -232,6 +255,13 @@ TEST_P(TunedKernels, AFewCrowdedParticlesPutTheListBackInAnAssociation) {
   search.build();
   EXPECT_EQ(search.kernels(), Kernels::plain);
   EXPECT_EQ(search.pairs(), found_pairs(device(), box, points, {.cutoff = 1, .structure = "sorted"}));
+
+  for (Index i = 400; i < 4500; ++i) points[i] = points[i] / 25;
+  Particles crowded(device(), box, points);
+  Search masked(crowded, {.cutoff = 1, .structure = "verlet", .list_form = ListForm::masks});
+  masked.build();
+  EXPECT_FALSE(masked.as<Verlet>()->has_masks());
+  EXPECT_EQ(masked.pairs(), found_pairs(device(), box, points, {.cutoff = 1, .structure = "sorted"}));
 }
 
 TEST_P(TunedKernels, SteppingUsesThePlainOnesAndRunningGoesBack) {

@@ -1,0 +1,37 @@
+// Noticing that a Verlet list has gone stale.
+#pragma once
+
+#include "engine/device/atomics.hpp"
+#include "engine/search/structure_info.hpp"
+
+namespace cellglass {
+
+/// Two particles that have each moved under half the skin cannot have crossed it between them.
+struct SkinWatch {
+  const Position* anchors = nullptr;  ///< null if there is no list
+  float limit_squared = 0;
+  std::uint32_t* stale = nullptr;
+
+  CELLGLASS_HD void check(const Space& space, Index i, const Position& now) const {
+    const Position anchor = load(anchors + i);
+    const Vec3 moved = space.separation(now, anchor);
+    if (dot(moved, moved) > limit_squared || now.id != anchor.id) atomic_store(*stale, 1);
+  }
+};
+
+/// For a pass that also moves the particles, and so can do the check for nothing. Such passes take turns with two
+/// flags, since no kernel can both clear a flag and set it.
+struct PassWatch : SkinWatch {
+  std::uint32_t* last_turns_flag = nullptr;
+  std::uint32_t* age = nullptr;
+
+  CELLGLASS_HD void note(const Space& space, Index i, const Position& moved) const {
+    if (anchors == nullptr) return;
+    check(space, i, moved);
+    if (i != 0) return;
+    *last_turns_flag = 0;
+    ++*age;
+  }
+};
+
+}  // namespace cellglass

@@ -6,3 +6,8 @@ dependencies:
   - clang-22=22.1
   - clang-format=22.1
   - clang-tools=22.1
+  - ruff=0.16
+  - mypy=2
+  - numpy=2
+  - python=3.11
+  - nanobind=2.12

@@ -290,9 +290,14 @@ TEST_P(LessonClaims, OfPlainAndTunedKernelsHold) {
   EXPECT_THAT(lesson.stages(), testing::Contains("scatter"));
   lesson.next("the list must be filled again");
   EXPECT_GT(lesson["hit_rate"], 4 * hit_rate);
+  lesson.next("one bit a candidate");
+  EXPECT_TRUE(lesson.search().as<Verlet>()->has_masks());
+  const Verlet::Masks masks = lesson.search().as<Verlet>()->masks();
+  EXPECT_LT(masks.words_each, lesson["candidates"] / 3) << "a table has a word for each";
   lesson.next("A list pays if its fills cost less than it saves");
   const std::uint32_t builds = lesson.viewer.snapshot().seen.verlet.rebuilds;
   EXPECT_TRUE(lesson.plays_until([&] { return lesson.viewer.snapshot().seen.verlet.rebuilds > builds; }));
+  lesson.next("one kernel does the force and the next move");
 }
 
 }  // namespace

@@ -13,6 +13,14 @@ namespace {
 
 std::string as_text(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
+  if (value.is_structured()) {
+    std::string line;
+    for (const auto& [name, part] : value.items()) {
+      line += (line.empty() ? "" : ", ") + (value.is_object() ? name + " " : "");
+      line += part.is_structured() ? "(" + as_text(part) + ")" : as_text(part);
+    }
+    return line;
+  }
   return value.is_number_float() ? std::format("{:.8g}", value.get<double>()) : value.dump();
 }
 
@@ -43,12 +51,7 @@ void print_result(const Arguments& arguments, const Json& result) {
   std::vector<std::vector<std::string>> rows;
   for (const auto& [key, value] : result.items()) {
     if (value.is_object() && value.empty()) continue;
-    std::string line = value.is_structured() ? "" : as_text(value);
-    if (value.is_structured()) {
-      for (const auto& [name, part] : value.items())
-        line += (line.empty() ? "" : ", ") + (value.is_object() ? name + " " : "") + as_text(part);
-    }
-    rows.push_back({key, line});
+    rows.push_back({key, as_text(value)});
   }
   write_table(out, rows);
 }

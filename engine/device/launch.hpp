@@ -41,7 +41,11 @@ template <class Body>
 inline constexpr int least_blocks = 0;
 template <class Body>
   requires requires { Body::least_blocks; }
+#if __CUDA_ARCH__ == 750
+inline constexpr int least_blocks<Body> = min(Body::least_blocks, 4);  // all that a Turing multiprocessor holds
+#else
 inline constexpr int least_blocks<Body> = Body::least_blocks;
+#endif
 
 template <class Body>
 __global__ void __launch_bounds__(threads_per_block, least_blocks<Body>)

@@ -1,7 +1,6 @@
 """An index over some points, which answers any number of queries."""
 
 import functools
-import os
 from typing import Any
 
 from . import _core
@@ -11,7 +10,6 @@ from ._results import Nearest, Neighbours, Race, RaceRow
 
 MOST_THREADS = 4096
 MOST_NEAREST = 2**31 - 1
-IMPORTED_BY = os.getpid()
 
 
 @functools.cache
@@ -23,9 +21,7 @@ def place_on_gpu(gpu: int) -> _core.Place:
 
 
 def place_on_cpu(threads: int | None) -> _core.Place:
-    wanted = 0 if threads is None else whole_number(threads, "threads", MOST_THREADS)
-    # OpenMP's threads do not survive a fork, and a data loader's worker would wait for them for ever.
-    return _core.Place(None, wanted if os.getpid() == IMPORTED_BY else 1)
+    return _core.Place(None, 0 if threads is None else whole_number(threads, "threads", MOST_THREADS))
 
 
 class Index:

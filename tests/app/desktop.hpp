@@ -120,7 +120,10 @@ class Desktop : public testing::Test {
   Process::Outcome run(const Words& command) const { return Process(environment_ + command).finish(); }
   Process::Outcome xdotool(const Words& arguments) const { return run(Words{"xdotool"} + arguments); }
 
+  /// The pointer comes from elsewhere, since a window that has just moved under it hears nothing of one that stays.
   void click(ImVec2 point) const {
+    xdotool(
+        {"mousemove", std::to_string(std::lround(point.x) - 4), std::to_string(std::lround(point.y)), "sleep", "0.1"});
     xdotool({"mousemove", std::to_string(std::lround(point.x)), std::to_string(std::lround(point.y)), "sleep", "0.4",
              "mousedown", "1", "sleep", "0.4", "mouseup", "1", "sleep", "0.6"});
   }

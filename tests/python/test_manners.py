@@ -117,7 +117,7 @@ def test_ctrl_c_stops_a_search_that_would_take_minutes():
 def test_a_forked_worker_can_search_after_its_parent_has():
     index = "index = cellglass.Index(points[:50000], threads=2)\n"
     search = "print(index.count(0.02).sum() + cellglass.count(points[:50000], 0.02, threads=2).sum(), flush=True)\n"
-    lines = run_script(index + search + "child = os.fork()\n" + search + "child and os.wait()").stdout.split()
+    lines = run_script(index + search + "os.fork() and os.wait()\n" + search).stdout.split()
     assert lines == lines[:1] * 3 != []
 
 

@@ -73,11 +73,9 @@ struct FindNearest {
     const Asker asker = neighbours.askers.of(first + thread, neighbours.sites);
     if (asker.row == no_index || (rows.is_done != nullptr && rows.is_done[asker.row] != 0)) return;
     detail::BestNeighbours row = rows.row(asker.row);
-    if constexpr (room == 0) {
-      neighbours.find_plainly(asker, row);
-    } else if (!rows.find_sifted<room>(neighbours, asker)) {
-      neighbours.find_plainly(asker, row);
-    }
+    bool is_found = false;
+    if constexpr (room > 0) is_found = rows.find_sifted<room>(neighbours, asker);
+    if (!is_found) neighbours.find_plainly(asker, row);
     if (reach < HUGE_VAL && row.distances[rows.k - 1] > reach)
       atomic_max(*farthest, static_cast<float>(min(row.distances[rows.k - 1] / neighbours.sites.unit, 1e30)));
   }

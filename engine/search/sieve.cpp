@@ -58,7 +58,7 @@ Sieve::Sieve(const Box& box, double cutoff, double cell_width, std::uint32_t* ro
   yz_ = steps_of_tilt(tilts.z, 1, 2, 0);
 
   const auto [least, most] = stretch_of(columns, box.dimensions);
-  const double reach = std::min(cutoff * most * (1 + 1e-5) + most_steps_wrong, 256.0);
+  const double reach = std::fmin(cutoff * most * (1 + 1e-5) + most_steps_wrong, 256.0);  // the cutoff may be infinite
   minus_limit_ = -static_cast<std::int32_t>(reach * reach + 2);
   // It can be sure only if no candidate is so far away that its bytes come round to seem close.
   if (space.is_upright() && repeat >= least_repeat) least_steps_ = static_cast<float>(least * (1 - 1e-5));
@@ -67,7 +67,7 @@ Sieve::Sieve(const Box& box, double cutoff, double cell_width, std::uint32_t* ro
 
 Sieve Sieve::sure_within(double distance) const {
   Sieve sieve = *this;
-  const double steps = std::clamp(distance * least_steps_ - most_steps_wrong, 0.0, 128.0);
+  const double steps = least_steps_ > 0 ? std::clamp(distance * least_steps_ - most_steps_wrong, 0.0, 128.0) : 0;
   sieve.doubt_ = -minus_limit_ - static_cast<std::int32_t>(steps * steps);
   return sieve;
 }

@@ -25,6 +25,10 @@ std::span<const Vec3d> as_written(std::span<const Vec3d> points, const ParticleD
 
 }  // namespace
 
+bool needs_query(const Arguments& arguments, const Box& box) {
+  return arguments.names_a_query() || arguments.cutoff.value_or(0) > box.largest_cutoff() * (1 + 1e-9);
+}
+
 AskedQuery::AskedQuery(Device& device, const Arguments& arguments, const Box& box, std::span<const Vec3d> points,
                        const ParticleData* data)
     : points_(device, "points in float64", as_written(points, data)),

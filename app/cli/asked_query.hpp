@@ -6,6 +6,9 @@
 
 namespace cellglass {
 
+/// Whether a simulation's search cannot answer what was asked: another query, or a cutoff over half the box.
+bool needs_query(const Arguments& arguments, const Box& box);
+
 class AskedQuery {
  public:
   /// `data` is what a file says of the points, if they are from one.

@@ -2,6 +2,7 @@
 #include <format>
 #include <iostream>
 
+#include "app/cli/asked_query.hpp"
 #include "app/cli/file_frames.hpp"
 #include "app/cli/inspect_query.hpp"
 #include "app/cli/numbers.hpp"
@@ -110,10 +111,6 @@ void average_over(const FrameRange& range, FileFrames& frames, std::unique_ptr<S
   result["mean_pairs"] = pairs / static_cast<double>(count);
 }
 
-bool passes_half_the_box(const Arguments& arguments, const Recipe& recipe) {
-  return arguments.cutoff.value_or(0) > recipe.box.largest_cutoff() * (1 + 1e-9);
-}
-
 /// Whether 32-bit positions would be so coarse that a simulation's search had many pairs to put right.
 bool needs_float64(const Arguments& arguments, const Recipe& recipe) {
   if (!arguments.exported.empty() || !arguments.rdf.empty() || !arguments.measures.empty()) return false;
@@ -192,8 +189,7 @@ void inspect(const Arguments& given) {
   const Scene scene = scene_from(arguments, ProgressLine().of("reading"));
   check_outputs(arguments, scene);
   ExactPairDistribution distribution(arguments.rdf_bins);
-  const bool by_query = arguments.names_a_query() || passes_half_the_box(arguments, scene.recipe) ||
-                        needs_float64(arguments, scene.recipe);
+  const bool by_query = needs_query(arguments, scene.recipe.box) || needs_float64(arguments, scene.recipe);
   const Json result = (by_query ? inspect_frames_by_query : inspect_frames)(arguments, scene, range, distribution);
   if (!arguments.rdf.empty())
     write_pair_distribution(open_output(arguments.rdf, arguments), distribution, arguments.rdf_bins);

@@ -124,16 +124,13 @@ void race_structures(const Arguments& arguments) {
   if (!is_particle_file(arguments.subject)) for_scene.cutoff.reset();
   Scene scene = scene_from(for_scene);
   scene.recipe.settings.set("structure", "auto");
-  const auto is_query_in = [&](const Box& box) {
-    return arguments.names_a_query() || arguments.cutoff.value_or(0) > box.largest_cutoff() * (1 + 1e-9);
-  };
   std::vector<Vec3d> points;
-  const RaceInput input = scene.is_still() && is_query_in(scene.recipe.box)
+  const RaceInput input = scene.is_still() && needs_query(arguments, scene.recipe.box)
                               ? RaceInput{*scene.recipe.points,
                                           scene.recipe.box,
                                           {.cutoff = arguments.cutoff.value_or(scene.recipe.settings.get("cutoff"))}}
                               : input_from_simulation(arguments, scene, points);
-  const bool is_query = is_query_in(input.box);
+  const bool is_query = needs_query(arguments, input.box);
   if (!is_query) {
     input.box.check_cutoff(input.search.cutoff);
     tell_of_resolution(input.box, input.search.cutoff);

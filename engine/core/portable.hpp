@@ -15,8 +15,10 @@
 
 #ifdef __CUDA_ARCH__
 #define CELLGLASS_UNROLL _Pragma("unroll")
+#define CELLGLASS_NO_UNROLL _Pragma("unroll 1")
 #else
 #define CELLGLASS_UNROLL
+#define CELLGLASS_NO_UNROLL
 #endif
 
 namespace cellglass {

@@ -1,4 +1,4 @@
-// Advice for a GPU's L2 cache. None of it changes a result, and a CPU ignores it. Include it from .cu files.
+// Advice for a GPU's caches. None of it changes a result, and a CPU ignores it. Include it from .cu files.
 #pragma once
 
 #include "engine/core/portable.hpp"
@@ -9,10 +9,17 @@
 
 namespace cellglass {
 
-/// Starts to fetch the line that holds this address, and does not wait.
+/// Starts to fetch the line that holds this address into the L2 cache, and does not wait.
 CELLGLASS_HD void prefetch([[maybe_unused]] const void* address) {
 #ifdef __CUDA_ARCH__
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
+
+/// The same for the sector, into the multiprocessor's own L1 cache.
+CELLGLASS_HD void prefetch_near([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L1 [%0];" : : "l"(address));
 #endif
 }
 

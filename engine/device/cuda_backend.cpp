@@ -6,6 +6,7 @@
 #include "engine/core/text.hpp"
 #include "engine/device/backend.hpp"
 #include "engine/device/cub_algorithms.hpp"
+#include "engine/device/cub_short_scan.hpp"
 #include "engine/device/cuda_check.hpp"
 #include "engine/device/shared_memory.hpp"
 
@@ -103,9 +104,14 @@ class CudaBackend final : public Backend {
  public:
   CudaBackend(Stream stream, bool pooled) : name_(find_usable_gpu()), first_stream_(stream), stream_(stream) {
     if (pooled) pool_ = make_pool();
-    if (stream_ != nullptr) return;
-    check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "create stream");
-    own_stream_.reset(first_stream_ = stream_);
+    if (stream_ == nullptr) {
+      check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "create stream");
+      own_stream_.reset(first_stream_ = stream_);
+    }
+    void* board = nullptr;
+    check_cuda(cudaMalloc(&board, sizeof(ScanBoard)), "allocate");
+    scan_board_.reset(static_cast<ScanBoard*>(board));
+    check_cuda(cudaMemsetAsync(board, 0, sizeof(ScanBoard), stream_), "clear new memory");
   }
 
   std::string name() const override { return name_; }
@@ -194,7 +200,7 @@ class CudaBackend final : public Backend {
   void leave_range() override { nvtxRangePop(); }
 
   void scan(Workspace& workspace, Gate gate, const ScanArrays<std::uint32_t>& arrays) override {
-    cub_scan(workspace, stream_, gate, arrays);
+    if (!try_short_scan(stream_, gate, arrays, scan_board_.get())) cub_scan(workspace, stream_, gate, arrays);
   }
   void scan(Workspace& workspace, Gate gate, const ScanArrays<std::uint64_t>& arrays) override {
     cub_scan(workspace, stream_, gate, arrays);
@@ -214,17 +220,18 @@ class CudaBackend final : public Backend {
   Stream first_stream_, stream_;
   Owned<cudaStream_t, cudaStreamDestroy> own_stream_;
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
+  Owned<ScanBoard*, cudaFree> scan_board_;
 };
 
 }  // namespace
 
-void leave_room_for_cache(const void* kernel) {
+void leave_room_for_cache(const void* kernel, int blocks) {
   cudaFuncAttributes attributes{};
   check_cuda(cudaFuncGetAttributes(&attributes, kernel), "size shared memory");
   if (attributes.sharedSizeBytes == 0) return;
   const int percent = carve_out_for(
       static_cast<int>(attributes.sharedSizeBytes) + attribute_of_gpu(cudaDevAttrReservedSharedMemoryPerBlock),
-      attribute_of_gpu(cudaDevAttrMaxSharedMemoryPerMultiprocessor));
+      attribute_of_gpu(cudaDevAttrMaxSharedMemoryPerMultiprocessor), blocks);
   check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
              "size shared memory");
 }

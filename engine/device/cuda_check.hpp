@@ -33,6 +33,6 @@ class CurrentGpu {
 };
 
 /// Divides the multiprocessor's store between a kernel's shared memory and the L1 cache, as shared_memory.hpp says.
-void leave_room_for_cache(const void* kernel);
+void leave_room_for_cache(const void* kernel, int blocks = 4);
 
 }  // namespace cellglass

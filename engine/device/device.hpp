@@ -100,6 +100,9 @@ class Device {
   /// Whether a launch made now is sure to run, and only once.
   bool launches_directly() const { return recording_ == nullptr && condition_.flag == nullptr; }
 
+  /// Whether it would be inside only_if().
+  bool is_conditional() const { return condition_.flag != nullptr; }
+
   void run(std::span<const Stage> stages);
   /// A function that queues the stages untimed, as one CUDA graph. They must have run once, to size the workspace.
   std::function<void()> capture(const Stages& stages);

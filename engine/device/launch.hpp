@@ -34,6 +34,11 @@ KernelInfo info_of(const Body& body) {
 
 inline constexpr Index threads_per_block = 256;
 
+/// A launch that idles still pays for each of its blocks. So a body that may be launched under a condition can ask for
+/// a grid-stride loop, and then gets only as many blocks as the GPU holds at once.
+template <class Body>
+concept OftenIdle = Body::often_idles;
+
 #ifdef __CUDACC__
 /// Left alone, the compiler guesses how to trade registers against resident blocks. A body that knows better says how
 /// many blocks must fit.
@@ -52,7 +57,12 @@ __global__ void __launch_bounds__(threads_per_block, least_blocks<Body>)
     kernel(Gate gate, Index count, const __grid_constant__ Body body) {
   await_earlier_kernels();
   const Index i = blockIdx.x * threads_per_block + threadIdx.x;
-  if (i < count && gate.admits(i == 0)) run_body(body, i, gate);
+  if (i >= count || !gate.admits(i == 0)) return;
+  if constexpr (OftenIdle<Body>) {
+    for (Index k = i; k < count; k += gridDim.x * threads_per_block) run_body(body, k, gate);
+  } else {
+    run_body(body, i, gate);
+  }
 }
 #endif
 
@@ -100,11 +110,14 @@ void launch(Device& device, Label label, std::size_t count, const Body& body) {
   static_assert(std::is_trivially_copyable_v<Body>, "a kernel holds views, not owners");
   if (count == 0) return;
   const auto size = static_cast<Index>(count);
-  const Index blocks = (size + detail::threads_per_block - 1) / detail::threads_per_block;
+  Index threads = size;
+  if (detail::OftenIdle<Body> && device.is_gpu() && device.is_conditional())
+    threads = min(size, device.backend().hardware().threads());
+  const Index blocks = (threads + detail::threads_per_block - 1) / detail::threads_per_block;
   const auto work = [=, &device](Gate gate) {
 #ifdef __CUDACC__
     if (device.is_gpu()) {
-      return start_kernel<detail::kernel<Body>, (detail::least_blocks<Body> > 0)>(
+      return start_kernel<detail::kernel<Body>, detail::least_blocks<Body>>(
           label.name, blocks, detail::threads_per_block, device.backend().stream(), gate, size, body);
     }
 #endif

@@ -16,7 +16,7 @@ __device__ __forceinline__ void await_earlier_kernels() {
 
 /// Readies a kernel for the current GPU, only once since that takes as long as a launch, and tells whether it awaits
 /// earlier kernels. Code that was compiled for an older GPU does not, whichever GPU runs it.
-template <auto kernel, bool needs_cache>
+template <auto kernel, int blocks_with_cache>
 bool prepare_kernel() {
   thread_local int prepared_for = -1;
   thread_local cudaFuncAttributes compiled{};
@@ -24,13 +24,14 @@ bool prepare_kernel() {
   check_cuda(cudaGetDevice(&gpu), "read GPU properties");
   if (gpu != prepared_for) {
     check_cuda(cudaFuncGetAttributes(&compiled, kernel), "read a kernel's properties");
-    if (needs_cache) leave_room_for_cache(reinterpret_cast<const void*>(kernel));
+    if (blocks_with_cache > 0) leave_room_for_cache(reinterpret_cast<const void*>(kernel), max(blocks_with_cache, 4));
     prepared_for = gpu;
   }
   return compiled.ptxVersion >= 90;
 }
 
-template <auto kernel, bool needs_cache = false, class... Arguments>
+/// A kernel that needs both shared memory and the L1 cache says how many of its blocks should fit.
+template <auto kernel, int blocks_with_cache = 0, class... Arguments>
 void start_kernel(const char* label, Index blocks, Index threads, cudaStream_t stream, const Arguments&... arguments) {
   cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
   early.val.programmaticStreamSerializationAllowed = 1;
@@ -38,7 +39,7 @@ void start_kernel(const char* label, Index blocks, Index threads, cudaStream_t s
                                   .blockDim = threads,
                                   .stream = stream,
                                   .attrs = &early,
-                                  .numAttrs = prepare_kernel<kernel, needs_cache>() ? 1U : 0U};
+                                  .numAttrs = prepare_kernel<kernel, blocks_with_cache>() ? 1U : 0U};
   check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), label);
 }
 

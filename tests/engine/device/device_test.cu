@@ -63,6 +63,41 @@ TEST_P(Launch, ObeysAConditionInDeviceMemory) {
   EXPECT_EQ(value.read(), 1);
 }
 
+struct IncrementSeldom : Increment {
+  static constexpr bool often_idles = true;
+};
+
+TEST_P(Launch, VisitsEveryIndexOnceWithFewerThreadsIfItOftenIdles) {
+  const Buffer<Index> values(device(), "test", 3 * device().backend().hardware().threads() + 77);
+  Buffer<std::uint32_t> flag(device(), "test", 1);
+  const Stages stages = device().record([&] {
+    device().only_if(flag.data(), [&] { launch(device(), {"test"}, values.size(), IncrementSeldom{{values.data()}}); });
+  });
+  if (on_gpu()) {
+    EXPECT_LT(stages[0].shape.blocks * stages[0].shape.threads_per_block, values.size() / 2);
+  }
+  device().run(stages);
+  flag.write(1);
+  device().run(stages);
+  EXPECT_EQ(std::ranges::count(values.download(), 1), values.size());
+}
+
+// A GPU has three kinds of scan, and one of them keeps totals from scan to scan.
+TEST_P(Launch, ScansOfAnyLengthFollowOneAnother) {
+  for (const Index count : {4'194'304U, 1U, 98'304U, 98'305U, 300'000U, 4'194'305U, 4097U, 1'000'001U}) {
+    std::vector<std::uint32_t> values(count + 1);
+    for (Index i = 0; i <= count; ++i) values[i] = scramble(i + count) % 1000;
+    const Buffer<std::uint32_t> given(device(), "test", values);
+    const Buffer<std::uint32_t> sums(device(), "test", count);
+    for (const int skipped : {0, 1}) {
+      std::vector<std::uint32_t> expected(count);
+      std::inclusive_scan(values.begin() + skipped, values.begin() + skipped + count, expected.begin());
+      scan(device(), "scan", ScanArrays<std::uint32_t>{given.data() + skipped, sums.data(), count});
+      EXPECT_TRUE(sums.download() == expected) << count;
+    }
+  }
+}
+
 TEST_P(Launch, ScansPastTwoToThe32) {
   const std::vector<std::uint64_t> counts(70'000, 100'000);
   const Buffer<std::uint64_t> values(device(), "test", counts);

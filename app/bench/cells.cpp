@@ -56,7 +56,9 @@ bool agrees(const Search& search, const RadixCells& baseline, const std::vector<
   return offsets.back() == given.size();
 }
 
-void measure(const Bench& bench, bool coherent, BenchRow& row) {
+enum class Given : std::uint8_t { coherent, shuffled, shuffled_with_ids };
+
+void measure(const Bench& bench, Given order, BenchRow& row) {
   const auto count = static_cast<Index>(row.items);
   const double side = std::cbrt(count / density);
   const Box box = Box::with(Boundary::periodic, {side, side, side});
@@ -68,8 +70,9 @@ void measure(const Bench& bench, bool coherent, BenchRow& row) {
   RadixCells baseline(device, Grid(box, cell_width, cell_width), count);
 
   std::vector<Position> given = scattered(count);
+  if (order == Given::shuffled_with_ids) std::ranges::reverse(given);
   device.copy_now(next, given.data(), sorted.bytes());
-  if (coherent) {
+  if (order == Given::coherent) {
     baseline.build(next, sorted.data());
     given = sorted.download();
     move_a_little(given, box);
@@ -89,9 +92,11 @@ void measure(const Bench& bench, bool coherent, BenchRow& row) {
 
 void bench_cells(const Bench& bench) {
   for (const auto& [count, speedup] : {std::pair{1U << 16, 3.0}, {1U << 20, 2.5}, {1U << 24, 2.0}}) {
-    bench.row("cells/coherent", count, {speedup}, [&](BenchRow& row) { measure(bench, true, row); });
+    bench.row("cells/coherent", count, {speedup}, [&](BenchRow& row) { measure(bench, Given::coherent, row); });
   }
-  bench.row("cells/shuffled", 1U << 24, {1.5}, [&](BenchRow& row) { measure(bench, false, row); });
+  bench.row("cells/shuffled", 1U << 24, {1.5}, [&](BenchRow& row) { measure(bench, Given::shuffled, row); });
+  bench.row("cells/shuffled-with-ids", 1U << 24, {},
+            [&](BenchRow& row) { measure(bench, Given::shuffled_with_ids, row); });
 }
 
 }  // namespace cellglass

@@ -2,6 +2,7 @@
 
 #include <cub/block/block_scan.cuh>
 
+#include "engine/device/cache_hints.hpp"
 #include "engine/device/launch.hpp"
 
 namespace cellglass {
@@ -10,7 +11,7 @@ namespace {
 constexpr Index part_threads = 1024;
 constexpr Index most_parts = 4096, most_cells_in_part = 4096;
 constexpr Index tile_each = 8, tile_size = tile_each * part_threads;
-constexpr Index part_each = 15, largest_part = part_each * part_threads, usual_part = 13'000;
+constexpr Index part_each = 15, largest_part = part_each * part_threads;
 constexpr Index parts_each = most_parts / part_threads, cells_each_thread = most_cells_in_part / part_threads;
 using Scan = cub::BlockScan<Index, part_threads, cub::BLOCK_SCAN_WARP_SCANS>;
 
@@ -19,6 +20,7 @@ struct Parts : PartitionArrays {
   Position* positions;            ///< in order of part,
   Index* sources;                 ///< with where each came from
   std::uint32_t *sizes, *starts;  ///< of the parts; the sizes are counted back down
+  std::uint32_t* needs_sources;   ///< zero while each particle's id is where it came from, as for newly given points
 
   __device__ Index key_of(const Position& p) const { return grid.index_of(grid.cell_of(p)); }
   __device__ Index part_of(const Position& p) const { return key_of(p) / cells_each; }
@@ -27,7 +29,9 @@ struct Parts : PartitionArrays {
 
   __device__ void deliver(Index place, Index from) const {
     const Position position = load(positions + from);
-    const Index source = sources[from];
+    deliver(place, position, *needs_sources != 0 ? sources[from] : position.id);
+  }
+  __device__ void deliver(Index place, const Position& position, Index source) const {
     cells.content[place] = source;
     sieve.keep(place, position);
     carrier.copy(place, source, position);
@@ -41,10 +45,14 @@ __global__ void __launch_bounds__(part_threads, 1) count_parts(Gate gate, const 
   if (!gate.admits(false)) return;
   for (Index part = threadIdx.x; part < all.parts; part += part_threads) sizes[part] = 0;
   __syncthreads();
+  bool needs_sources = false;
 #pragma unroll 4
-  for (Index i = blockIdx.x * part_threads + threadIdx.x; i < all.particles; i += gridDim.x * part_threads)
-    atomicAdd(sizes + all.part_of(load(all.carrier.from + i)), 1);
-  __syncthreads();
+  for (Index i = blockIdx.x * part_threads + threadIdx.x; i < all.particles; i += gridDim.x * part_threads) {
+    const Position position = load(all.carrier.from + i);
+    atomicAdd(sizes + all.part_of(position), 1);
+    needs_sources |= position.id != i;
+  }
+  if (__syncthreads_or(needs_sources) != 0 && threadIdx.x == 0) atomic_store(*all.needs_sources, 1);
   for (Index part = threadIdx.x; part < all.parts; part += part_threads) atomicAdd(all.sizes + part, sizes[part]);
 }
 
@@ -63,6 +71,7 @@ __global__ void __launch_bounds__(part_threads, 1) partition_tiles(Gate gate, co
   for (Index k = 0; k < tile_each; ++k)
     part[k] = all.part_of(load(tile + min(k * part_threads + threadIdx.x, size - 1)));
   __syncthreads();
+  const bool needs_sources = *all.needs_sources != 0;
   for (Index k = 0; k < tile_each; ++k)
     rank[k] = k * part_threads + threadIdx.x < size ? atomicAdd(table + part[k], 1) : no_index;
   __syncthreads();
@@ -88,7 +97,7 @@ __global__ void __launch_bounds__(part_threads, 1) partition_tiles(Gate gate, co
     const Position position = load(tile + order[slot]);
     const Index place = slot + table[all.part_of(position)];
     all.positions[place] = position;
-    all.sources[place] = first + order[slot];
+    if (needs_sources) all.sources[place] = first + order[slot];
   }
 }
 
@@ -108,9 +117,13 @@ __global__ void __launch_bounds__(part_threads, 1) sort_parts(Gate gate, const _
   Index places[part_each];  // the cell, and then also the rank in it
   for (Index k = 0; k < part_each; ++k) {
     const Index own = k * part_threads + threadIdx.x;
-    places[k] = own < size ? all.key_of(load(all.positions + first + own)) - first_cell : no_index;
+    const Index from = min(first + min(own, size), all.particles - 1);  // with no branch, the loads overlap
+    const Index cell = all.key_of(load(all.positions + from)) - first_cell;
+    places[k] = own < size ? cell : no_index;
   }
   __syncthreads();
+  const bool needs_sources = *all.needs_sources != 0;
+  if (needs_sources && threadIdx.x * 32 < size) prefetch(all.sources + first + threadIdx.x * 32);
   for (Index& place : places) place = place != no_index ? place | atomicAdd(table + place, 1) << 16 : no_index;
   __syncthreads();
 
@@ -126,8 +139,21 @@ __global__ void __launch_bounds__(part_threads, 1) sort_parts(Gate gate, const _
     if (places[k] != no_index) order[table[places[k] & 0xFFFF] + (places[k] >> 16)] = k * part_threads + threadIdx.x;
   }
   __syncthreads();
-#pragma unroll 4
-  for (Index slot = threadIdx.x; slot < size; slot += part_threads) all.deliver(first + slot, first + order[slot]);
+  constexpr Index at_once = 5;  // loads that overlap
+  for (Index slot = threadIdx.x; slot < size; slot += at_once * part_threads) {
+    Position positions[at_once];
+    Index sources[at_once];
+    for (Index k = 0; k < at_once; ++k) {
+      const Index from = first + order[min(slot + k * part_threads, size - 1)];
+      positions[k] = load(all.positions + from);
+      sources[k] = needs_sources ? __ldg(all.sources + from) : 0;
+    }
+#pragma unroll
+    for (Index k = 0; k < at_once; ++k) {
+      if (slot + k * part_threads < size)
+        all.deliver(first + slot + k * part_threads, positions[k], needs_sources ? sources[k] : positions[k].id);
+    }
+  }
 }
 
 /// The parts that are too crowded for one block are counted, and later scattered, by all. Such a part is longer than a
@@ -154,27 +180,35 @@ void queue_kernel(Device& device, const Parts& all, const char* label, std::size
   });
 }
 
-Index parts_for(Index particles, Index cells) {
-  return max(min(particles / usual_part + 1, most_parts), (cells - 1) / most_cells_in_part + 1);
+/// Larger parts make longer runs. But a block reads its part twice, so the parts in hand should stay in the cache.
+Index parts_for(Index particles, Index cells, const Hardware& hardware) {
+  const auto usual = clamped<std::size_t>(hardware.cache_bytes / hardware.processors / 40, 4000, largest_part / 6 * 5);
+  return max(min<Index>(particles / usual + 1, most_parts), (cells - 1) / most_cells_in_part + 1);
 }
 
 }  // namespace
 
 bool suits_partition(Index particles, Index cells) {
-  return parts_for(particles, cells) <= most_parts && particles / most_parts < largest_part / 10 * 9;
+  return cells <= most_parts * most_cells_in_part && particles / most_parts < largest_part / 10 * 9;
 }
 
 void partition_and_sort(Device& device, const PartitionArrays& arrays) {
   const Index cells = arrays.cells.keys;
-  const Index cells_each = (cells - 1) / parts_for(arrays.particles, cells) + 1;
+  const Index cells_each = (cells - 1) / parts_for(arrays.particles, cells, device.backend().hardware()) + 1;
   const auto positions = device.workspace().borrow<Position>("parts", arrays.particles);
   const auto sources = device.workspace().borrow<Index>("parts", arrays.particles);
-  const auto totals = device.workspace().borrow<std::uint32_t>("parts", 2 * most_parts + 1);
-  const Parts all{arrays,        (cells - 1) / cells_each + 1, cells_each, positions.data(), sources.data(),
-                  totals.data(), totals.data() + most_parts};
+  const auto totals = device.workspace().borrow<std::uint32_t>("parts", 2 * most_parts + 2);
+  const Parts all{arrays,
+                  (cells - 1) / cells_each + 1,
+                  cells_each,
+                  positions.data(),
+                  sources.data(),
+                  totals.data(),
+                  totals.data() + most_parts + 1,
+                  totals.data() + most_parts};
   const Index tiles = (arrays.particles - 1) / tile_size + 1;
   constexpr std::size_t moved = 2 * (sizeof(Position) + sizeof(Index));
-  fill(device, "count parts", totals.data(), most_parts + 1, 0);
+  fill(device, "count parts", totals.data(), most_parts + 2, 0);
   queue_kernel<count_parts>(device, all, "count parts", sizeof(Position),
                             device.backend().hardware().threads() / part_threads, part_threads);
   scan(device, "scan", ScanArrays<std::uint32_t>{all.sizes, all.starts + 1, all.parts});

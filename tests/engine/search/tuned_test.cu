@@ -240,6 +240,9 @@ TEST_P(TunedKernels, TheBuildSortsManyScatteredParticlesAndCountsThemOnceTheyAre
   EXPECT_TRUE(cell_list_of(tuned) == expected);
   tuned.count_neighbours();
   EXPECT_EQ(totals_of(particles).neighbours, neighbours);
+  particles.shuffle(1);  // so that an id no longer tells where its particle came from
+  EXPECT_TRUE(launches(device(), on_gpu() ? "partition" : "sort", [&] { tuned.build(); }));
+  EXPECT_TRUE(cell_list_of(tuned) == expected);
   particles.copy_to_next();
   tuned.build();
   EXPECT_TRUE(launches(device(), "scatter", [&] { tuned.build(); }));

@@ -165,6 +165,7 @@ void Simulation::recover(const Fault& fault) {
 void Simulation::recover_in_step(const Fault& fault) {
   last_step_ = clock_.read().step;
   next_stage_ = 0;
+  if (fault.kind == Fault::blow_up) search_->invalidate();  // an unobserved step may have begun the next build
   if (fault.kind == Fault::blow_up && last_step_ == 0 && recipe_.points) {
     throw BlowUp(
         std::format("the simulation blew up in its first step: particle {} of the file overlaps another. "

@@ -37,6 +37,18 @@ void Counting::build() {
   if (tuned_) tuned_build_->round_positions();
 }
 
+void Counting::pass_twice(const std::function<void(const PassWatch&)>& pass) {
+  for (int turn = 0; turn < 2; ++turn) {
+    pass({.grid = grid_, .counts = tuned_build_->counts()});
+    tuned_build_->scan_and_scatter();
+    points_.reorderable()->note_current_written(false);
+  }
+}
+
+void Counting::invalidate() {
+  if (tuned_build_) tuned_build_->forget_counts();
+}
+
 void Counting::group() {
   const Position* next = points_.positions();
   associate(points_.device(), cells_.view(), points_.size(), CellOfParticle{grid_, next}, sizeof(Position));

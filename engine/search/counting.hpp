@@ -6,6 +6,7 @@
 #include "engine/containers/association.hpp"
 #include "engine/search/cell_runs.hpp"
 #include "engine/search/index.hpp"
+#include "engine/search/skin_watch.hpp"
 #include "engine/search/tuned_build.hpp"
 
 namespace cellglass {
@@ -19,14 +20,19 @@ class Counting {
     const std::uint32_t* offsets;
     CellRuns runs;
 
-    /// Cells along x are adjacent in memory, so a run of them is one loop.
+    /// Calls `visit(begin, end)` with the entries of each run of cells near p. Cells along x are adjacent in memory, so
+    /// a run of them is one loop.
+    template <class Visit>
+    CELLGLASS_HD void for_each_span(const Position& p, Visit visit) const {
+      grid.for_each_run(p, [&](Cell first, int length) {
+        const Index key = grid.index_of(first);
+        visit(offsets[key], offsets[key + length]);
+      });
+    }
     template <class Visit>
     CELLGLASS_HD Index for_each_near(const Position& p, Visit visit) const {
       Index candidates = 0;
-      grid.for_each_run(p, [&](Cell first, int length) {
-        const Index key = grid.index_of(first);
-        candidates += runs.visit(offsets[key], offsets[key + length], visit);
-      });
+      for_each_span(p, [&](Index begin, Index end) { candidates += runs.visit(begin, end, visit); });
       return candidates;
     }
     template <class Visit>
@@ -55,6 +61,10 @@ class Counting {
   /// The two halves of the plain build, for the structures that rest on this one.
   void group();
   void reorder(const std::uint32_t* only_if = nullptr);
+
+  /// See Search::pass_twice.
+  void pass_twice(const std::function<void(const PassWatch&)>& pass);
+  void invalidate();
 
   static bool grow(const Fault& /*fault*/) { return false; }
   View view() const { return {grid_, cells_.view().offsets, {cells_.view().content, reorder_}}; }

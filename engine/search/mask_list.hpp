@@ -41,8 +41,8 @@ class MaskReader {
  public:
   CELLGLASS_HD MaskReader(const Verlet::Masks& list, Index i)
       : walk(list.cells, load(list.anchors + i)), list_(list), next_(list.words + i) {
-    // The k-th words of a warp's particles are one line of the cache. Lane k asks for it, so that all come at once.
-    if (const Index lane = i % 32; lane < list.words_each) prefetch(next_ - lane + std::size_t{lane} * list.particles);
+    // The k-th words of eight particles are one sector. The eight share out the asking, so that all come at once.
+    for (Index k = i % 8; k < list.words_each; k += 8) prefetch_near(next_ + std::size_t{k} * list.particles);
     coming_ = *streaming(next_);
   }
 

@@ -7,6 +7,15 @@
 
 namespace cellglass {
 
+/// Bit b stands for the candidate `last` - b.
+struct alignas(8) CandidateMask {
+  std::uint32_t bits;
+  Index last;
+};
+
+/// The lowest `count` bits, of up to 32.
+CELLGLASS_HD std::uint32_t low_bits(Index count) { return static_cast<std::uint32_t>((std::uint64_t{1} << count) - 1); }
+
 /// One particle's candidates in the plain loop's order: a run of cells at a time, and within that, a few at a time.
 class CandidateWalk {
  public:
@@ -32,6 +41,12 @@ class CandidateWalk {
     return some;
   }
 
+  /// The same, as a mask that passes them all.
+  CELLGLASS_HD CandidateMask take_all() {
+    const Span span = take();
+    return {low_bits(span.end - span.begin), span.end - 1};
+  }
+
   /// Calls `take_some()`, which must call take(), until it is done.
   template <class TakeSome>
   CELLGLASS_HD void go_through(TakeSome take_some) {
@@ -53,16 +68,21 @@ class CandidateWalk {
   Index candidates_ = 0;
 };
 
-/// Bit b stands for the candidate `last` - b.
-struct alignas(8) CandidateMask {
-  std::uint32_t bits;
-  Index last;
-};
-
-/// The lowest `count` bits, of up to 32.
-CELLGLASS_HD std::uint32_t low_bits(Index count) { return static_cast<std::uint32_t>((std::uint64_t{1} << count) - 1); }
+/// Wraps a visitor that expects only a dozen neighbours or so. Its loop then holds fewer masks, and the shared memory
+/// that this saves becomes L1 cache.
+template <class Visit>
+struct OfFewNeighbours : Visit {};
+template <class Visit>
+CELLGLASS_HD OfFewNeighbours<Visit> of_few_neighbours(Visit visit) {
+  return {visit};
+}
 
 namespace detail {
+
+template <class Visit>
+inline constexpr Index masks_wanted_by = no_index;
+template <class Visit>
+inline constexpr Index masks_wanted_by<OfFewNeighbours<Visit>> = 6;
 
 /// Some lanes find most of their neighbours early, and some late. So while any lane has masks still to come, a limit on
 /// a round's visits keeps the others from waiting for them. It is even, so a round that leaves some needs no filler.
@@ -77,8 +97,9 @@ CELLGLASS_HD int most_visits(bool has_more_masks) {
 inline constexpr Index most_masks = sifting_bytes_for(__CUDA_ARCH__ / 10) / threads_per_block / sizeof(CandidateMask);
 
 /// A function of its own, so that every loop in a kernel uses the same shared memory.
+template <Index room>
 __device__ __forceinline__ CandidateMask* masks_of_thread() {
-  __shared__ CandidateMask of_block[most_masks * threads_per_block];
+  __shared__ CandidateMask of_block[room * threads_per_block];
   return of_block + threadIdx.x;
 }
 #else
@@ -89,21 +110,22 @@ inline constexpr Index most_masks = 16;
 
 /// First collects masks with `take_mask()`, which takes from the walk, and then goes through their bits with
 /// every lane busy. `visit(a, b)` gets two candidates at a time, so that their loads overlap, and `filler` makes their
-/// number even.
-template <class TakeMask, class Visit>
+/// number even. A thread holds as many masks as the card has room for, but no more than are `wanted`.
+template <Index wanted = no_index, class TakeMask, class Visit>
 CELLGLASS_HD void visit_masks(CandidateWalk& walk, TakeMask take_mask, Index filler, Visit visit) {
+  constexpr Index room = wanted < detail::most_masks ? wanted : detail::most_masks;
 #ifdef __CUDA_ARCH__
   constexpr Index stride = detail::threads_per_block;
-  CandidateMask* const masks = detail::masks_of_thread();
+  CandidateMask* const masks = detail::masks_of_thread<room>();
 #else
   constexpr Index stride = 1;
-  CandidateMask masks[detail::most_masks];
+  CandidateMask masks[room];
 #endif
   Index held = 0;
   int passed = 0;
   // One test ends the loop. With two, the compiler nests it, and lanes that have run dry wait for the rest.
   for (;;) {
-    const auto has_room = [&] { return held < detail::most_masks * stride; };
+    const auto has_room = [&] { return held < room * stride; };
     while (has_room() && !walk.done()) {
       walk.enter_run();
       do {

@@ -90,18 +90,13 @@ bool Search::can_pass_twice() const {
 }
 
 void Search::pass_twice(const std::function<void(const PassWatch&)>& pass) {
-  if (auto* verlet = std::get_if<Verlet>(&structure_)) {
-    verlet->pass_twice([&](const PassWatch& watch) {
-      built_for_ = particles_->arrangement();
-      pass(watch);
-    });
+  const auto pass_over_built = [&](const PassWatch& watch) {
     built_for_ = particles_->arrangement();
-    return;
-  }
-  for (int turn = 0; turn < 2; ++turn) {
-    pass({});
-    rebuild();
-  }
+    pass(watch);
+  };
+  auto* verlet = std::get_if<Verlet>(&structure_);
+  verlet != nullptr ? verlet->pass_twice(pass_over_built) : std::get<Counting>(structure_).pass_twice(pass_over_built);
+  built_for_ = particles_->arrangement();
 }
 
 bool Search::is_built() const {

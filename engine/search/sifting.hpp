@@ -19,9 +19,9 @@ class Sifting {
 
   /// Calls `visit(a, b)` as visit_masks() does, with the candidates that pass. Returns how many candidates there were,
   /// the particle itself included.
-  template <class Visit>
+  template <Index masks = no_index, class Visit>
   CELLGLASS_HD Index for_each_two(Index filler, Visit visit) {
-    visit_masks(walk, [&] { return take(); }, filler, visit);
+    visit_masks<masks>(walk, [&] { return take(); }, filler, visit);
     return walk.candidates();
   }
 
@@ -35,10 +35,13 @@ class Sifting {
     const Span span = walk.take(4);
     Index at = span.begin & ~3U;
     Sieve::Verdicts verdicts;
-    do {
+    // As a plain loop, it is compiled in several lengths, and lanes that need different ones take turns.
+    CELLGLASS_UNROLL
+    for (int eights = 0; eights < 4; ++eights) {
       verdicts = sieve_.judge_eight(own_, at, verdicts);
       at += 8;
-    } while (at < span.end);
+      if (at >= span.end) break;
+    }
     const std::uint32_t wanted = low_bits(span.end - span.begin);
     return {{verdicts.maybe >> (at - span.end) & wanted, verdicts.surely >> (at - span.end) & wanted}, span};
   }

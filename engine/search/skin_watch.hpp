@@ -3,6 +3,7 @@
 
 #include "engine/device/atomics.hpp"
 #include "engine/search/structure_info.hpp"
+#include "engine/space/grid.hpp"
 
 namespace cellglass {
 
@@ -19,13 +20,16 @@ struct SkinWatch {
   }
 };
 
-/// For a pass that also moves the particles, and so can do the check for nothing. Such passes take turns with two
-/// flags, since no kernel can both clear a flag and set it.
+/// For a pass that also moves the particles, and so can start the next build for nothing. With a list it checks the
+/// skin, and passes take turns with two flags, since no kernel can both clear a flag and set it. With cells it counts.
 struct PassWatch : SkinWatch {
   std::uint32_t* last_turns_flag = nullptr;
   std::uint32_t* age = nullptr;
+  Grid grid;
+  std::uint32_t* counts = nullptr;
 
   CELLGLASS_HD void note(const Space& space, Index i, const Position& moved) const {
+    if (counts != nullptr && space.holds(moved)) add_one(counts, grid.index_of(grid.cell_of(moved)));
     if (anchors == nullptr) return;
     check(space, i, moved);
     if (i != 0) return;

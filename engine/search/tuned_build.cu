@@ -12,6 +12,8 @@ namespace {
 constexpr Index order_samples = 32;
 
 struct CountCells {
+  static constexpr bool often_idles = true;
+
   Grid grid;
   const Position* next;
   std::uint32_t* counts;
@@ -24,6 +26,8 @@ struct CountCells {
 /// One that changes its row of cells writes four bytes far from its fellows'. That is slow unless the line is in the
 /// cache, so the two narrow arrays are fetched ahead and kept there.
 struct Scatter {
+  static constexpr bool often_idles = true;
+
   Grid grid;
   Carrier carrier;
   Sieve sieve;
@@ -160,12 +164,19 @@ void TunedBuild::build() {
   2 * strays > order_samples ? build_from_disorder() : count_and_scatter();
 }
 
+void TunedBuild::forget_counts() { fill(particles_->device(), "zero", counts_.data(), counts_.size(), 0); }
+
 void TunedBuild::count_and_scatter() {
+  const std::size_t count = particles_->size();
+  launch(particles_->device(), {"count", count * sizeof(Position) + counts_.bytes()}, count,
+         CountCells{grid_, particles_->positions().next, counts_.data()});
+  scan_and_scatter();
+}
+
+void TunedBuild::scan_and_scatter() {
   Device& device = particles_->device();
   const std::size_t count = particles_->size();
   const Carrier carrier = particles_->carrier();
-  launch(device, {"count", count * sizeof(Position) + counts_.bytes()}, count,
-         CountCells{grid_, carrier.from, counts_.data()});
   scan(device, "scan", ScanArrays<std::uint32_t>{counts_.data(), cells_.offsets + 1, counts_.size()});
   // A particle takes about 64 bytes of the cache, so this is a quarter of what it holds.
   const auto ahead = static_cast<Index>(device.backend().hardware().cache_bytes / 256);

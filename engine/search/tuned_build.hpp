@@ -18,6 +18,12 @@ class TunedBuild {
   /// Queues only the readying of the sieve, for after a plain build.
   void round_positions();
 
+  /// For a kernel that counts the particles into their cells as it moves them. That leaves scan_and_scatter() to do or,
+  /// if the kernel raised a fault, forget_counts().
+  std::uint32_t* counts() const { return counts_.data(); }
+  void scan_and_scatter();
+  void forget_counts();
+
   const Sieve& sieve() const { return sieve_; }
 
  private:

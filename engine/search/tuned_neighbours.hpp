@@ -70,8 +70,8 @@ struct TunedLoop {
   template <class Loop, class Visit>
   CELLGLASS_HD Tally test_offers(const Loop& loop, Index i, Visit& visit) const {
     int found = 0;
-    const Index candidates =
-        loop.offer_each(i, [&](Index j, ParticleId id, Vec3 separation) { test(i, j, id, separation, visit, found); });
+    const Index candidates = loop.template offer_each<detail::masks_wanted_by<Visit>>(
+        i, [&](Index j, ParticleId id, Vec3 separation) { test(i, j, id, separation, visit, found); });
     return leave_tally(i, found, candidates);
   }
 
@@ -132,10 +132,11 @@ struct SievedNeighbours : TunedLoop {
     return test_offers(*this, i, visit);
   }
 
-  template <class Offer>
+  template <Index masks = no_index, class Offer>
   CELLGLASS_HD Index offer_each(Index i, Offer offer) const {
     const Position own = load(positions + i);
-    return measure(own, offer, [&](auto take) { return Sifting(view, sieve, own).for_each_two(i, take) - 1; });
+    return measure(own, offer,
+                   [&](auto take) { return Sifting(view, sieve, own).template for_each_two<masks>(i, take) - 1; });
   }
 
   template <class Take>
@@ -144,7 +145,7 @@ struct SievedNeighbours : TunedLoop {
     int found = 0;
     for_each_exact_batch(probe, [&](StridedSpan<const Index> close) { found += take(probe, close); });
     Index candidates = 0;
-    for_each_span(probe.own, [&](Span span) { candidates += span.end - span.begin; });
+    view.for_each_span(probe.own, [&](Index begin, Index end) { candidates += end - begin; });
     return leave_tally(i, found, candidates - 1);
   }
 
@@ -156,22 +157,13 @@ struct SievedNeighbours : TunedLoop {
             memo != nullptr ? memo->keep_close(view, {probe, cutoff.squared, 0}, false, close) : std::nullopt)
       return take({close, kept->has_doubt ? keep_close(probe, {close, kept->count}, close) : kept->count});
     Index count = 0;
-    for_each_span(probe.own, [&](Span span) {
-      for (Index begin = span.begin; begin < span.end; begin += batch_size) {
-        count += keep_close(probe, begin, min(span.end, begin + batch_size), close + count);
+    view.for_each_span(probe.own, [&](Index begin, Index end) {
+      for (; begin < end; begin += batch_size) {
+        count += keep_close(probe, begin, min(end, begin + batch_size), close + count);
         if (count > batch_size) take({close, std::exchange(count, 0)});
       }
     });
     take({close, count});
-  }
-
- private:
-  template <class Visit>
-  void for_each_span(const Position& own, Visit visit) const {
-    view.grid.for_each_run(own, [&](Cell first, int length) {
-      const std::uint32_t* offsets = view.offsets + view.grid.index_of(first);
-      visit(Span{offsets[0], offsets[length]});
-    });
   }
 };
 
@@ -200,7 +192,7 @@ struct ListedNeighbours : TunedLoop {
 
   /// The next four indices are on their way while these are tested. Some `lanes` may share a row, four entries at a
   /// time.
-  template <class Offer>
+  template <Index masks = no_index, class Offer>
   CELLGLASS_HD Index offer_each(Index i, Offer offer, Index lane = 0, Index lanes = 1) const {
     return measure(load(positions + i), offer, [&](auto take) {
       constexpr Index unit = Verlet::row_unit;
@@ -254,11 +246,11 @@ struct MaskedNeighbours : TunedLoop {
     return test_offers(*this, i, visit);
   }
 
-  template <class Offer>
+  template <Index masks = no_index, class Offer>
   CELLGLASS_HD Index offer_each(Index i, Offer offer) const {
     return measure(load(positions + i), offer, [&](auto take) {
       MaskReader reader(list, i);
-      visit_masks(reader.walk, [&] { return reader.take(); }, i, take);
+      visit_masks<masks>(reader.walk, [&] { return reader.take(); }, i, take);
       return reader.listed();
     });
   }

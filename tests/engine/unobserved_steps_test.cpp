@@ -28,6 +28,10 @@ void expect_same_run(const Recipe& recipe, const DeviceOptions& options, int ste
   const std::vector<Packed> expected = apart.particles().values_by_id<Packed>("velocity");
   for (std::size_t id = 0; id < found.size(); ++id)
     ASSERT_LT(length(found[id].vector - expected[id].vector), 5e-3) << id;
+  const std::vector<Position> places = together.particles().values_by_id<Position>("position");
+  const std::vector<Position> expected_places = apart.particles().values_by_id<Position>("position");
+  for (std::size_t id = 0; id < found.size() && together.particles().box() == apart.particles().box(); ++id)
+    ASSERT_LT(length(Space(apart.particles().box()).separation(places[id], expected_places[id])), 1e-3) << id;
   const Totals totals = apart.totals();
   EXPECT_NEAR(together.totals().potential, totals.potential, 1e-4 * std::abs(totals.potential));
   EXPECT_NEAR(static_cast<double>(together.totals().neighbours), static_cast<double>(totals.neighbours), 8);
@@ -73,16 +77,23 @@ TEST_P(RunsOfSteps, GoOnThroughListsThatOverflowAndBoxesThatGrow) {
   }
 }
 
-TEST_P(RunsOfSteps, ReportABlowUpInTheStepWhereItHappens) {
-  const Recipe recipe = recipe_of("melt", {{"particles", "500"}, {"timestep", "0.04"}, {"temperature", "2"}});
-  const auto message_of = [&](int steps_at_once) -> std::string {
-    try {
-      for (Simulation simulation(recipe, options());;) simulation.advance(steps_at_once);
-    } catch (const BlowUp& error) {
-      return error.what();
-    }
-  };
-  EXPECT_EQ(message_of(100), message_of(1));
+TEST_P(RunsOfSteps, ReportABlowUpInTheStepWhereItHappensAndCanStillBeSearched) {
+  for (const ListChoice& choice : list_choices) {
+    SCOPED_TRACE(std::string(choice.structure) + ", " + choice.form);
+    const Recipe recipe = recipe_of("melt", {{"particles", "500"}, {"timestep", "0.04"}, {"temperature", "2"}});
+    const auto message_of = [&](int steps_at_once) -> std::string {
+      Simulation simulation(with_list(recipe, choice), options());
+      try {
+        for (;;) simulation.advance(steps_at_once);
+      } catch (const BlowUp& error) {
+        simulation.set("timestep", 0.001);
+        EXPECT_EQ(simulation.search().pairs(), found_pairs(device(), simulation.particles().box(),
+                                                           simulation.particles().points(), {.cutoff = 2.5}));
+        return error.what();
+      }
+    };
+    EXPECT_EQ(message_of(100), message_of(1));
+  }
 }
 
 TEST_P(RunsOfSteps, OfManyAtomsKeepTheirListAsMasksAndConserveEnergy) {

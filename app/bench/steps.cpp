@@ -69,8 +69,8 @@ Recipe tilted_melt(Index count) {
   return recipe;
 }
 
-Recipe equal_grains_in_a_box(Index count) {
-  Recipe recipe = bench_scene("grains", count, {{"size_spread", "0"}}).recipe;
+Recipe equal_grains_in_a_box(Index count, const char* structure) {
+  Recipe recipe = bench_scene("grains", count, {{"size_spread", "0"}, {"structure", structure}}).recipe;
   recipe.box = Box::with(Boundary::wall, {1, 1, 1});
   recipe.regions = {{.kind = Shape::Kind::box, .centre = {0.5F, 0.4F, 0.5F}, .half_size = {0.45F, 0.4F, 0.45F}}};
   recipe.obstacles.clear();
@@ -96,10 +96,12 @@ void bench_steps(const Bench& bench) {
   bench.row("step/melt-tilted", million, near_upright, [&](BenchRow& row) {
     measure_against_plain(bench, tilted_melt(static_cast<Index>(row.items)), bench.steps(1000), bench.steps(1000), row);
   });
-  bench.row("step/grains", 1U << 17, {.most_us = 50}, [&](BenchRow& row) {
-    measure_against_plain(bench, equal_grains_in_a_box(static_cast<Index>(row.items)), bench.steps(10'000),
-                          bench.steps(1000), row);
-  });
+  for (const auto& [name, structure] : {std::pair{"step/grains", "auto"}, {"step/grains-verlet", "verlet"}}) {
+    bench.row(name, 1U << 17, {.most_us = 50}, [&](BenchRow& row) {
+      measure_against_plain(bench, equal_grains_in_a_box(static_cast<Index>(row.items), structure), bench.steps(10'000),
+                            bench.steps(1000), row);
+    });
+  }
   bench.row("step/dam-break", 1'000'000, rate(1'000'000, 550), [&](BenchRow& row) {
     const Scene scene =
         bench_scene("dam-break", static_cast<Index>(row.items), {{"smoothing", "2"}, {"timestep", "0.05"}});

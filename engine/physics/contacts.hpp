@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/core/vector.hpp"
-#include "engine/device/cache_hints.hpp"
 
 namespace cellglass {
 
@@ -16,69 +15,52 @@ struct Contacts {
   Contact list[most];
 };
 
-/// One grain's list while a step updates it. Lists lie far apart in memory, so each access is slow on a GPU: the
-/// first partners are searched in registers, and a contact that lasts is rewritten where it is.
+/// One grain's list while a step updates it. Lists lie far apart in memory, so each access is slow on a GPU. But a
+/// grain meets its partners in much the same order in every step, so the list is kept in that order, and the entry that
+/// should come next is loaded in advance.
 class OpenContacts {
  public:
-  CELLGLASS_HD explicit OpenContacts(Contacts& contacts) : list_(contacts.list) {
-    prefetch(list_);
-    prefetch(list_ + in_registers - 1);
-  }
+  CELLGLASS_HD explicit OpenContacts(Contacts& contacts) : list_(contacts.list) {}
 
-  /// Reads the partners. It comes before the rest, and may come again.
-  CELLGLASS_HD void recall() {
-    count_ = 0;
-    CELLGLASS_UNROLL
-    for (int k = 0; k < in_registers; ++k) {
-      const std::uint32_t partner = list_[k].partner;
-      partners_[k] = count_ == k ? partner : 0;
-      count_ += partners_[k] != 0 ? 1 : 0;
-    }
-    while (count_ >= in_registers && count_ < Contacts::most && list_[count_].partner != 0) ++count_;
-  }
+  /// Reads the next entry. It comes before the rest, and may come again.
+  CELLGLASS_HD void recall() { coming_ = entry(kept_); }
 
-  /// A new partner's is the one after the last.
+  /// Of a partner that this step has not met yet. A new partner's is the one after the last.
   CELLGLASS_HD int slot_of(std::uint32_t partner) const {
-    int slot = min(count_, in_registers);
-    CELLGLASS_UNROLL
-    for (int k = 0; k < in_registers; ++k) slot = partners_[k] == partner ? k : slot;
-    while (slot >= in_registers && slot < count_ && list_[slot].partner != partner) ++slot;
+    int slot = kept_;
+    for (std::uint32_t there = coming_.partner; there != partner && there != 0;) there = entry(++slot).partner;
     return slot;
   }
 
   CELLGLASS_HD Vec3 stretch_in(int slot) const {
-    if (slot == count_) return {};
-    const Contacts::Contact contact = list_[slot];
-    return contact.stretch;
+    const Contacts::Contact contact = slot == kept_ ? coming_ : entry(slot);
+    return contact.partner != 0 ? contact.stretch : Vec3();
   }
 
-  /// A new contact that finds the list full is not remembered.
+  /// It changes places with the entry that was expected. A new contact that finds the list full is not remembered.
   CELLGLASS_HD void keep(int slot, Contacts::Contact contact) {
-    if (slot == Contacts::most) return;
-    list_[slot] = contact;
-    kept_ |= 1U << slot;
-    if (slot < count_) return;
-    ++count_;
-    if (count_ < Contacts::most) list_[count_].partner = 0;
+    if (coming_.partner != contact.partner) {
+      if (slot == Contacts::most) return;
+      if (slot + 1 < Contacts::most && list_[slot].partner == 0) list_[slot + 1].partner = 0;
+      list_[slot] = coming_;
+    }
+    coming_ = entry(kept_ + 1);
+    list_[kept_++] = contact;
   }
 
-  /// Ends the step. The last entries move down into the places of the contacts that have parted.
+  /// Ends the step. The contacts that have parted have been pushed to the end.
   CELLGLASS_HD void forget_the_rest() {
-    for (std::uint32_t parted = ~kept_ & ((1U << count_) - 1); parted != 0;) {
-      const int slot = highest_bit(parted);
-      parted ^= 1U << slot;
-      list_[slot] = list_[--count_];
-      list_[count_].partner = 0;
-    }
+    if (coming_.partner != 0) list_[kept_].partner = 0;
   }
 
  private:
-  static constexpr int in_registers = 8;  ///< few grains have more contacts
+  CELLGLASS_HD Contacts::Contact entry(int slot) const {
+    return slot < Contacts::most ? list_[slot] : Contacts::Contact{};
+  }
 
   Contacts::Contact* list_;
-  std::uint32_t partners_[in_registers] = {};
-  std::uint32_t kept_ = 0;  ///< a bit for each slot
-  int count_ = 0;
+  Contacts::Contact coming_{};
+  int kept_ = 0;
 };
 
 }  // namespace cellglass

@@ -3,6 +3,8 @@
 #include <numbers>
 
 #include "engine/core/random.hpp"
+#include "engine/device/cache_hints.hpp"
+#include "engine/device/thread_list.hpp"
 #include "engine/physics/contacts.hpp"
 #include "engine/physics/motion.hpp"
 #include "engine/physics/unobserved.hpp"
@@ -68,6 +70,7 @@ struct InteractGrains {
   Obstacles obstacles;
   ContactLaw law;
   float dt;
+  float least_radius;  ///< of any grain
 
   KernelInfo describe() const {
     return KernelInfo(StageRole::interact)
@@ -87,38 +90,46 @@ struct InteractGrains {
   template <class Neighbours>
   CELLGLASS_HD Load load_on(Index i, const Neighbours& neighbours) const {
     const Position position = load(neighbours.positions + i);
-    const Vec3 velocity = load(velocities + i).vector;
-    const float mass = load(velocities + i).scalar;
     const float radius = load(spins + i).scalar;
-    const Vec3 rim = load(spins + i).vector * radius;
-    ContactSum sum{.contacts = OpenContacts(contacts_by_id[position.id]), .law = law, .dt = dt, .radius = radius};
+    ContactSum sum{
+        .contacts = OpenContacts(*persisting(contacts_by_id + position.id)), .law = law, .dt = dt, .radius = radius};
+    Vec3 velocity, rim;
+    float mass = 0;
+    // It has no branch before its loads, so they all wait together.
     const auto meet = [&](Index j) {
+      sum.contacts.recall();
       const Position there = load(neighbours.positions + j);
       const Packed other = load(velocities + j);
       const Packed spin = load(spins + j);
       const Vec3 separation = neighbours.space.separation(position, there);
       const float distance = quick_root(Cutoff::distance_squared(separation));
-      if (distance >= radius + spin.scalar || distance == 0) return;
       const Vec3 normal = separation * reciprocal(distance);
       sum.add(there.id + 1, radius + spin.scalar - distance, normal,
               velocity - other.vector - cross(rim + spin.vector * spin.scalar, normal),
               mass * other.scalar * reciprocal(mass + other.scalar));
     };
 
-    // Listing some neighbours and then meeting them keeps a GPU thread from needing the registers of both at once.
-    constexpr Index most_listed = 32;
+    // Listing some contacts and then meeting them keeps a GPU thread from needing the registers of both at once.
+    ThreadList<Contacts::most> listed;
     Index met = 0;
     Index seen = 0;
+    const auto list_if_touching = [&](Index j, Vec3 /*separation*/, float squared) {
+      const float distance = quick_root(squared);
+      const bool touches = distance < radius + least_radius || distance < radius + load(spins + j).scalar;
+      if (!touches || distance == 0) return;
+      if (const Index k = seen++ - met; k < Contacts::most) listed[k] = j;
+    };
     do {
-      Index listed[most_listed];
       seen = 0;
-      neighbours.for_each(i, [&](Index j, Vec3 /*separation*/, float /*squared*/) {
-        if (const Index k = seen++ - met; k < most_listed) listed[k] = j;
-      });
-      sum.contacts.recall();
-      for (Index k = 0; k < most_listed && met < seen; ++k, ++met) meet(listed[k]);
+      neighbours.for_each(i, of_few_neighbours(list_if_touching));
+      const Packed own = velocities[i];
+      velocity = own.vector;
+      mass = own.scalar;
+      rim = Packed(spins[i]).vector * radius;
+      for (Index k = 0; k < Contacts::most && met < seen; ++k, ++met) meet(listed[k]);
     } while (met < seen);
 
+    sum.contacts.recall();
     const Vec3 offset = neighbours.space.offset(position);
     const auto touch = [&](std::uint32_t which, Surface surface) {
       if (surface.distance >= radius) return;
@@ -159,8 +170,9 @@ struct MoveGrains {
     Packed spin = spins.current[i];
     velocity.vector += (felt.force / velocity.scalar + gravity) * dt;
     spin.vector += felt.torque * (dt / (0.4F * velocity.scalar * spin.scalar * spin.scalar));
+    const Position moved = motion.drift(i, velocity, velocity.vector * dt, alarm);
     spins.next[i] = spin;
-    return motion.drift(i, velocity, velocity.vector * dt, alarm);
+    return moved;
   }
 };
 
@@ -242,7 +254,8 @@ class Grains final : public Model {
             Walls(particles().box()),
             obstacles_in(world()),
             law,
-            dt};
+            dt,
+            (1 - parameter<float>("size_spread")) / 2};
   }
 
   Motion motion_;

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <complex>
+#include <numbers>
 
 #include "tests/support/scenes.hpp"
 
@@ -75,6 +77,28 @@ TEST_P(Grains, FeelEveryNeighbourInAHeap) {
   }
   EXPECT_EQ(simulation.totals().neighbours, 64 * 63);
   EXPECT_LT(length(net), 1e-5 * pushes);
+}
+
+TEST_P(Grains, OfMixedSizesPushOnlyWhereTheyOverlap) {
+  constexpr Index count = 1000;
+  Simulation simulation(weightless({{"particles", "1000"}, {"size_spread", "0.5"}}), options());
+  const Box box = Box::with(Boundary::periodic, {20, 20, 20});
+  const std::vector<Vec3d> points = uniform_points(Box::with(Boundary::periodic, {16, 16, 16}), count, 1);
+  place(simulation, box, points, std::vector<Vec3>(count));
+  const auto spins = simulation.particles().values_by_id<Packed>("spin");
+  const auto forces = simulation.particles().values_by_id<Packed>("force");
+  for (Index a = 0; a < count; ++a) {
+    Vec3d push;
+    for (Index b = 0; b < count; ++b) {
+      const Vec3d apart = points[a] - points[b];
+      const double overlap = spins[a].scalar + spins[b].scalar - length(apart);
+      const double reduced_mass = 8 / (std::pow(spins[a].scalar, -3) + std::pow(spins[b].scalar, -3));
+      if (b != a && overlap > 0) push += apart * (reduced_mass * overlap / length(apart));
+    }
+    // The spring of a collision that lasts 16 steps of 0.02, with a restitution of a half.
+    const double spring = std::norm(1.0 - std::polar(std::pow(0.5, 1.0 / 16), std::numbers::pi / 16)) / (0.02 * 0.02);
+    ASSERT_LT(length(forces[a].vector.as<double>() - push * spring), 1e-3) << a;
+  }
 }
 
 TEST_P(Grains, NeverLeakThroughAWallOrAnObstacle) {

@@ -91,8 +91,7 @@ void measure_query(const Bench& bench, const Cloud& cloud, Asked asked, BenchRow
     NeighbourIndex index(device, Numbers::of(given), {}, with);
     const Answer answer = ask(index, asked, cloud.cutoff);
     row.bytes = device.allocator().bytes_in_use();
-    row.note = (asked == Asked::nearest ? index.prepare_nearest(nearest_wanted) : index.prepare({cloud.cutoff}))
-                   .structure_name();
+    if (asked != Asked::nearest) row.note = index.prepare({cloud.cutoff}).structure_name();
     const std::vector<std::uint64_t> found = digests_of(asked, answer, count);
     row.verified = std::exchange(digests, found) == found;
     return median;

@@ -52,11 +52,20 @@ struct FindNearestInCells {
 
   detail::NearestInCells neighbours;
   NearestRows rows;
+  const Index* retried;  ///< the threads that failed in the try before, if there was one
+  Index* failures;
+  Index* failed;  ///< their threads
   Index first = 0;
 
-  CELLGLASS_HD void operator()(Index thread) const {
-    const Asker asker = neighbours.askers.of(first + thread, neighbours.sites);
-    if (asker.row != no_index) rows.is_done[asker.row] = rows.find_sifted<room>(neighbours, asker) ? 1 : 0;
+  CELLGLASS_HD void operator()(Index k) const {
+    const Index thread = retried != nullptr ? retried[first + k] : first + k;
+    const Asker asker = neighbours.askers.of(thread, neighbours.sites);
+    if (asker.row == no_index) return;
+    if (rows.find_sifted<room>(neighbours, asker)) {
+      rows.is_done[asker.row] = 1;
+    } else {
+      failed[warp_aggregated_add<1>(failures, 0)] = thread;
+    }
   }
 };
 
@@ -90,24 +99,42 @@ void with_room_for(Index k, Use use) {
   k > 4 ? use(std::integral_constant<int, 16>()) : use(std::integral_constant<int, 4>());
 }
 
-void find_nearest_in_cells(Device& device, const Sites& sites, const Numbers& queries, const NearestRows& rows,
+/// Whether it answered every query. Those near a face of an open box have fewer points round them, and get further
+/// tries that reach farther. A periodic box has images for only the first of those. If many fail, the points are not
+/// even after all.
+bool find_nearest_in_cells(Device& device, const Sites& sites, const Numbers& queries, const NearestRows& rows,
                            const Progress& progress) {
   const auto& cells = std::get<Counting>(sites.structure());
   const double reach = sites.plan().reach / sites.view().unit;
   Buffer<Index> order;
-  const detail::NearestInCells search{cells.view(), cells.sieve(), sites.view(), sites.askers(queries, order),
-                                      static_cast<float>(reach * reach)};
-  with_room_for(rows.k, [&]<int room>(std::integral_constant<int, room> /*tag*/) {
-    detail::launch_in_parts(device, "find nearest", search.askers.threads, FindNearestInCells<room>{search, rows},
-                            progress);
-  });
+  detail::NearestInCells search{
+      cells.view(),   cells.sieve(), sites.view(), sites.askers(queries, order), static_cast<float>(reach * reach),
+      device.is_gpu()};
+  Buffer<Index> retried;
+  Index threads = search.askers.threads;
+  for (const double wider : {sites.plan().images_farther, 1.7, 2.2, 0.0}) {
+    Buffer<Index> failed(device, "flags", threads, Memory::uncleared);
+    const Buffer<Index> failures(device, "flags", 1);
+    with_room_for(rows.k, [&]<int room>(std::integral_constant<int, room> /*tag*/) {
+      const FindNearestInCells<room> find{search, rows, retried.data(), failures.data(), failed.data()};
+      detail::launch_in_parts(device, "find nearest", threads, find, progress);
+    });
+    threads = failures.read();
+    const bool has_images = !sites.view().lattice.repeats() || wider <= sites.plan().images_farther;
+    if (threads == 0 || threads > search.askers.threads / 4 || wider == 0 || !has_images) break;
+    retried = std::move(failed);
+    search.cells.grid = search.cells.grid.reaching(sites.box(), 1.001 * wider * reach);
+    search.reach_squared = static_cast<float>(wider * reach * wider * reach);
+    search.sifts = false;
+  }
+  return threads == 0;
 }
 
 }  // namespace
 
 NearestLists NeighbourIndex::nearest(Index k, const Numbers& queries) {
   Device& device = *device_;
-  prepare_nearest(k, queries);
+  const double magnitude = check_nearest(k, queries);
   const std::size_t askers = (queries.is_given() ? queries : points_).rows;
   detail::check_answer_fits(device, static_cast<double>(askers * k), sizeof(Index) + sizeof(double));
   NearestLists lists{{device, "nearest", askers * k, Memory::uncleared},
@@ -116,11 +143,12 @@ NearestLists NeighbourIndex::nearest(Index k, const Numbers& queries) {
   const bool sifts = options_.kernels == Kernels::tuned && k <= most_sifted;
 
   Buffer<std::uint8_t> is_done;
-  if (const Sites* cells = sifts && askers > points_.rows / 8 ? prepare_cells_for_nearest(k) : nullptr) {
-    is_done = {device, "flags", askers, Memory::uncleared};
+  if (const Sites* cells = sifts && askers > points_.rows / 8 ? prepare_cells_for_nearest(k, magnitude) : nullptr) {
+    is_done = {device, "flags", askers};
     rows.is_done = is_done.data();
-    find_nearest_in_cells(device, *cells, queries, rows, options_.progress);
+    if (find_nearest_in_cells(device, *cells, queries, rows, options_.progress)) return lists;
   }
+  prepare_tree_for_nearest(k, magnitude);
 
   // With too few images every distance found is too long if anything. So the longest is enough for a second try.
   for (bool is_second_try = false;; is_second_try = true) {

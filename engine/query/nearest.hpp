@@ -1,6 +1,8 @@
 // The k nearest of one query, found in two ways that agree: a plain one, and a tuned one that may give up.
 #pragma once
 
+#include <cfloat>
+
 #include "engine/query/site_view.hpp"
 #include "engine/search/tree.hpp"
 
@@ -86,16 +88,66 @@ CELLGLASS_HD void walk_nearest_first(const Tree::View& tree, const Position& p, 
   } while (pop());
 }
 
-/// Into a sorted array, whose last entry drops out. It has no branch, and no index that is not known in advance. Floats
-/// that are not negative sort as their bits do.
-template <int room>
-CELLGLASS_HD void insert(std::int32_t (&sorted)[room], std::int32_t bits) {
-  CELLGLASS_UNROLL
-  for (int k = room - 1; k > 0; --k) sorted[k] = max(sorted[k - 1], min(sorted[k], bits));
-  sorted[0] = min(sorted[0], bits);
-}
+/// The candidates that a tuned search has met. It sorts only the least few distances, in float32 and in registers, and
+/// measures in float64 only those that are still close at the end.
+template <int most_k>
+class Shortlist {
+ public:
+  /// The low bits of a squared distance give way to the candidate's place in this, so that one word sorts both. It is
+  /// apart from the rest, since a GPU keeps whatever holds an indexed array in memory.
+  using Met = Index[most_k > 16 ? 256 : 128];
 
-CELLGLASS_HD float float_of(std::int32_t bits) { return __builtin_bit_cast(float, bits); }
+  CELLGLASS_HD Shortlist(Index k, Met& met) : met_(met) {
+    CELLGLASS_UNROLL
+    for (int n = 0; n < room; ++n) least_[n] = n < most_k - static_cast<int>(k) ? -1 : bits_of(FLT_MAX) & ~place_bits;
+  }
+
+  /// An insertion with no branch, and no index that is not known in advance. Floats that are not negative sort as their
+  /// bits do.
+  CELLGLASS_HD void add(float squared, Index site) {
+    met_[count_ & place_bits] = site;
+    const std::int32_t word = (bits_of(squared) & ~place_bits) | (count_++ & place_bits);
+    CELLGLASS_UNROLL
+    for (int n = room - 1; n > 0; --n) least_[n] = max(least_[n - 1], min(least_[n], word));
+    least_[0] = min(least_[0], word);
+  }
+
+  CELLGLASS_HD bool has_overflowed() const { return count_ > place_bits; }
+
+  /// The sifted squared distance beyond which nothing can be among the k nearest.
+  CELLGLASS_HD float bound(const SiteView& sites) const {
+    return sites.widened_squared(quick_root(__builtin_bit_cast(float, least_[most_k - 1] | place_bits)));
+  }
+
+  /// Offers those within the bound, nearly in order. If they are more than it sorted, it offers all.
+  CELLGLASS_HD void settle(const SiteView& sites, const Asker& asker, Vec3d from, BestNeighbours& best) {
+    const std::int32_t farthest = bits_of(bound(sites)) | place_bits;
+    const bool offers_all = least_[room - 1] <= farthest;
+    const Shift copy = sites.lattice.copy_holding(from);
+    while (least_[0] < 0) take_least();
+    for (int n = 0; offers_all ? n < count_ : least_[0] <= farthest; ++n) {
+      const Index site = met_[offers_all ? n : take_least() & place_bits];
+      if (site == asker.position.id) continue;
+      const Neighbour found = sites.neighbour(from, copy, site);
+      best.offer(found.index, found.distance);
+    }
+  }
+
+ private:
+  static constexpr int room = most_k + 2;
+  static constexpr std::int32_t place_bits = std::extent_v<Met> - 1;
+
+  CELLGLASS_HD std::int32_t take_least() {
+    const std::int32_t word = least_[0];
+    CELLGLASS_UNROLL
+    for (int n = 1; n < room; ++n) least_[n - 1] = least_[n];
+    return word;
+  }
+
+  std::int32_t least_[room];  ///< in order, after as many negative words as k is short of most_k
+  std::int32_t count_ = 0;
+  Met& met_;
+};
 
 struct NearestSearch {
   Tree::View tree;  ///< with no nodes, it is brute force
@@ -126,62 +178,40 @@ struct NearestSearch {
     tree.nodes != nullptr ? walk_nearest_first<true>(tree, asker.position, bound, at_leaf) : at_leaf(0, sites.count);
   }
 
-  /// The walk keeps only the k least distances, in float32 and in registers, and a mask of the candidates that it met
-  /// in each leaf. Only those that are still close at the end are measured in float64. False if it could not finish.
-  template <int room>
+  /// False if it could not finish.
+  template <int most_k>
   CELLGLASS_HD bool find_sifted(const Asker& asker, BestNeighbours& best) const {
-    struct alignas(8) Met {
-      Index first, mask;
-    };
-    constexpr int most_met = 24 + room;
-    Met met[most_met];
-    int leaves = 0;
-    std::int32_t least[room];
-    CELLGLASS_UNROLL
-    for (int k = 0; k < room; ++k) least[k] = k < room - static_cast<int>(best.k) ? -1 : bits_of(INFINITY);
-    float bound = INFINITY;
-    const auto squared_to = [&](Index j) { return sites.sifted_squared(asker.position, load(sites.positions + j)); };
-
+    typename Shortlist<most_k>::Met met;
+    Shortlist<most_k> shortlist(best.k, met);
+    // A site's fellows in Morton order give a bound at once, so that the way down leaves few boxes on the stack.
+    const Index fellows = asker.slot != no_index ? min(2 * best.k + 1, sites.count) : 0;
+    const Index first_fellow = min(asker.slot - min(asker.slot, fellows / 2), sites.count - fellows);
+    for (Index j = first_fellow; j < first_fellow + fellows; ++j) {
+      const Position other = load(sites.positions + j);
+      shortlist.add(j != asker.slot ? sites.sifted_squared(asker.position, other) : INFINITY, other.id);
+    }
+    float bound = shortlist.bound(sites);
+    // Few of a leaf's points are close enough, so a mask of them comes first, and keeps more lanes busy.
     walk_nearest_first<false>(tree, asker.position, bound, [&](Index first, Index count) {
       Index mask = 0;
       for (Index k = 0; k < count; ++k) {
         const Position other = load(sites.positions + first + k);
-        mask |= sites.sifted_squared(asker.position, other) <= bound && other.id != asker.position.id ? 1U << k : 0;
+        mask |=
+            sites.sifted_squared(asker.position, other) <= bound && first + k - first_fellow >= fellows ? 1U << k : 0;
       }
       if (mask == 0) return;
-      met[min(leaves++, most_met - 1)] = {first, mask};
-      while (mask != 0) insert(least, bits_of(squared_to(first + take_bit(mask))));
-      bound = leaves <= most_met ? sites.widened_squared(quick_root(float_of(least[room - 1]))) : 0;
+      do {
+        const int bit = highest_bit(mask);
+        mask ^= 1U << bit;
+        const Position other = load(sites.positions + first + bit);
+        shortlist.add(sites.sifted_squared(asker.position, other), other.id);
+      } while (mask != 0);
+      bound = shortlist.has_overflowed() ? 0 : shortlist.bound(sites);
     });
     // Beyond half the box, two of them might be images of one point.
-    if (leaves > most_met || 2.001 * quick_root(bound) * sites.unit >= narrowest) return false;
-
-    int kept = 0;
-    for (int leaf = 0; leaf < leaves; ++leaf) {
-      Met close = met[leaf];
-      for (Index mask = close.mask; mask != 0;) {
-        const int bit = take_bit(mask);
-        close.mask ^= squared_to(close.first + bit) > bound ? 1U << bit : 0;
-      }
-      met[kept] = close;
-      kept += close.mask != 0 ? 1 : 0;
-    }
-    const Vec3d from = askers.points.point(asker.row);
-    const Shift copy = sites.lattice.copy_holding(from);
-    Met close{};
-    for (int leaf = 0; leaf < kept || close.mask != 0;) {
-      if (close.mask == 0) close = met[leaf++];
-      const Neighbour found = sites.neighbour(from, copy, sites.positions[close.first + take_bit(close.mask)].id);
-      best.offer(found.index, found.distance);
-    }
+    if (shortlist.has_overflowed() || 2.001 * quick_root(bound) * sites.unit >= narrowest) return false;
+    shortlist.settle(sites, asker, askers.points.point(asker.row), best);
     return true;
-  }
-
- private:
-  CELLGLASS_HD static int take_bit(Index& mask) {
-    const int bit = highest_bit(mask);
-    mask ^= 1U << bit;
-    return bit;
   }
 };
 

@@ -85,6 +85,10 @@ const Sites& NeighbourIndex::prepare(const Within& query) {
 }
 
 const Sites& NeighbourIndex::prepare_nearest(Index k, const Numbers& queries) {
+  return prepare_tree_for_nearest(k, check_nearest(k, queries));
+}
+
+double NeighbourIndex::check_nearest(Index k, const Numbers& queries) {
   if (options_.structure != "auto" && options_.structure != Tree::name && options_.structure != Brute::name)
     throw InputError("'" + options_.structure +
                      "' needs a radius to size its cells by; the k nearest take 'tree' or 'brute'");
@@ -96,25 +100,30 @@ const Sites& NeighbourIndex::prepare_nearest(Index k, const Numbers& queries) {
     throw InputError(concatenated("k is ", k, ", but there ", others == 1 ? "is only " : "are only ", others,
                                   queries.is_given() ? " point" : " other point", others == 1 ? "" : "s"));
   }
-  if (for_nearest_ && askers.magnitude <= for_nearest_->plan().magnitude) return *for_nearest_;
+  if (!sample_) sample_.emplace(*device_, points_);
+  return askers.magnitude;
+}
 
-  spread_ = estimate_spread(*device_, points_);
-  double spacing = spread_.spacing;
+const Sites& NeighbourIndex::prepare_tree_for_nearest(Index k, double magnitude) {
+  if (for_nearest_ && magnitude <= for_nearest_->plan().magnitude) return *for_nearest_;
+  double spacing = sample_->spacing();
   if (spacing == 0) spacing = length(survey_.high - survey_.low) / 0x1p20;
   const double reach = guess_reach(lattice_, (k + 8.0) / static_cast<double>(max<std::size_t>(points_.rows, 1)));
   spacing = min(max(spacing, survey_.magnitude * 0x1p-40), lattice_.narrowest());
-  rebuild(for_nearest_, {reach, askers.magnitude, max(spacing, shortest_length)});
+  rebuild(for_nearest_, {reach, magnitude, max(spacing, shortest_length)});
   return *for_nearest_;
 }
 
-const Sites* NeighbourIndex::prepare_cells_for_nearest(Index k) {
+const Sites* NeighbourIndex::prepare_cells_for_nearest(Index k, double magnitude) {
   const double unit_ball = points_.columns == 2 ? std::numbers::pi : 4 * std::numbers::pi / 3;
-  const double reach = std::pow((2 * k + 6) * spread_.even_volume_each / unit_ball, 1.0 / points_.columns);
-  if (options_.structure != "auto" || reach < shortest_length || 2.01 * reach > lattice_.narrowest()) return nullptr;
-  const double magnitude = for_nearest_->plan().magnitude;
+  constexpr double farther = 1.3;
+  const double expected = k + 3.5 * std::sqrt(k) + 2;  // so about one query in a thousand finds too few
+  const double reach = std::pow(expected * sample_->even_volume_each() / unit_ball, 1.0 / points_.columns);
+  if (options_.structure != "auto" || reach < shortest_length || 2.01 * farther * reach > lattice_.narrowest())
+    return nullptr;
   if (!cells_for_nearest_ || cells_for_nearest_->plan().reach != reach ||
       cells_for_nearest_->plan().magnitude < magnitude)
-    rebuild(cells_for_nearest_, {reach, magnitude, 0});
+    rebuild(cells_for_nearest_, {reach, magnitude, 0, farther});
   return std::holds_alternative<Counting>(cells_for_nearest_->structure()) ? cells_for_nearest_.get() : nullptr;
 }
 

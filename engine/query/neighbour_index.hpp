@@ -30,8 +30,11 @@ class NeighbourIndex {
 
  private:
   Survey survey_queries(const Numbers& queries, const Numbers& radii) const;
+  /// Returns the queries' Survey::magnitude.
+  double check_nearest(Index k, const Numbers& queries);
+  const Sites& prepare_tree_for_nearest(Index k, double magnitude);
   /// Null unless the points are spread evenly enough for cells to help.
-  const Sites* prepare_cells_for_nearest(Index k);
+  const Sites* prepare_cells_for_nearest(Index k, double magnitude);
   void rebuild(std::unique_ptr<Sites>& sites, SitePlan plan);
 
   Device* device_;
@@ -40,7 +43,7 @@ class NeighbourIndex {
   IndexOptions options_;
   Survey survey_;
   std::unique_ptr<Sites> for_radius_, for_nearest_, cells_for_nearest_;
-  Spread spread_;
+  std::optional<PointSample> sample_;
 };
 
 }  // namespace cellglass

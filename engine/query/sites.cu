@@ -102,7 +102,7 @@ Sites::Sites(Device& device, const Numbers& points, const Lattice& lattice, cons
     : device_(&device),
       plan_(plan),
       view_{.points = points, .lattice = lattice, .count = static_cast<Index>(points.rows)} {
-  Vec3d margins = lattice.fractions_within(plan.reach);
+  Vec3d margins = lattice.fractions_within(plan.reach * plan.images_farther);
   const Vec3d enough = lattice.fractions_to_nearest_image();
   for (int axis = 0; axis < 3; ++axis) {
     has_nearest_images_ = has_nearest_images_ && margins[axis] >= enough[axis];

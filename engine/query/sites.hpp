@@ -13,9 +13,10 @@ namespace cellglass {
 using QueryStructure = std::variant<Counting, Slots, Sorted, Sparse, Brute, Hashed, Tree>;
 
 struct SitePlan {
-  double reach;      ///< images lie up to this far beyond the box
-  double magnitude;  ///< the largest Survey::magnitude of any query
-  double spacing;    ///< for the k nearest, which have no radius to size things by; otherwise zero
+  double reach;               ///< images lie up to this far beyond the box
+  double magnitude;           ///< the largest Survey::magnitude of any query
+  double spacing;             ///< for the k nearest, which have no radius to size things by; otherwise zero
+  double images_farther = 1;  ///< or this many times as far, for a search that may be widened
 };
 
 class Sites {

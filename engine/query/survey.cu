@@ -50,6 +50,18 @@ struct SurveyOne {
   }
 };
 
+/// Totals are large, and so costly for GPU threads to combine. Each thread takes several points first.
+struct SurveyEveryFew {
+  SurveyOne survey_one;
+  Index stride;
+
+  CELLGLASS_HD SurveyTotal operator()(Index first) const {
+    SurveyTotal total = survey_one(first);
+    for (Index i = first + stride; i < survey_one.points.rows; i += stride) total = total + survey_one(i);
+    return total;
+  }
+};
+
 struct CopyRows {
   Numbers numbers;
   Index stride;
@@ -140,23 +152,26 @@ Survey survey_points(Device& device, const Numbers& points, const Numbers& radii
 
   const SurveyOne term{points, radii, lattice};
   const auto total = device.workspace().borrow<SurveyTotal>("survey");
-  reduce(device, {"survey"}, static_cast<Index>(points.rows), term, total.data());
+  const Index terms = min<Index>(points.rows, device.is_gpu() ? device.backend().hardware().threads() / 4 : no_index);
+  reduce(device, {"survey"}, terms, SurveyEveryFew{term, terms}, total.data());
   const Survey survey = read<Survey>(device, total.data());
   if (survey.first_bad != no_index) refuse_row(device, term, survey.first_bad, noun);
   return survey;
 }
 
-Spread estimate_spread(Device& device, const Numbers& points) {
-  constexpr std::size_t most_samples = 192, fewest_for_cells = 2000;
-  const auto stride = static_cast<Index>(points.rows / most_samples + 1);
-  const std::vector<double> copy = copy_rows(device, points, stride).download();
-  const Numbers numbers = Numbers::of(copy.data(), copy.size() / points.columns, points.columns);
-  std::vector<Vec3d> sample(numbers.rows);
-  for (Index k = 0; k < sample.size(); ++k) sample[k] = numbers.point(k);
-  // Points on a surface thin out faster, when sampled, than those in a volume.
-  return {
-      least_spacing(sample) / std::sqrt(stride),
-      points.rows >= fewest_for_cells ? volume_if_even(sample, points.columns) / static_cast<double>(points.rows) : 0};
+PointSample::PointSample(Device& device, const Numbers& points)
+    : rows_(points.rows), dimensions_(points.columns), stride_(static_cast<Index>(points.rows / 192 + 1)) {
+  const std::vector<double> copy = copy_rows(device, points, stride_).download();
+  const Numbers numbers = Numbers::of(copy.data(), copy.size() / dimensions_, dimensions_);
+  for (Index k = 0; k < numbers.rows; ++k) sample_.push_back(numbers.point(k));
+}
+
+// Points on a surface thin out faster, when sampled, than those in a volume.
+double PointSample::spacing() const { return least_spacing(sample_) / std::sqrt(stride_); }
+
+double PointSample::even_volume_each() const {
+  constexpr std::size_t fewest_for_cells = 2000;
+  return rows_ >= fewest_for_cells ? volume_if_even(sample_, dimensions_) / static_cast<double>(rows_) : 0;
 }
 
 }  // namespace cellglass

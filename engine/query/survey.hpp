@@ -21,12 +21,22 @@ struct Survey {
 Survey survey_points(Device& device, const Numbers& points, const Numbers& radii, const Lattice& lattice,
                      const char* noun);
 
-struct Spread {
-  double spacing = 0;           ///< about the distance between neighbours where the points are densest; it errs low
-  double even_volume_each = 0;  ///< zero unless there are many points, and they fill a box evenly
-};
+/// A few of the points, on the host.
+class PointSample {
+ public:
+  /// Waits.
+  PointSample(Device& device, const Numbers& points);
 
-/// Waits. It goes by a sample.
-Spread estimate_spread(Device& device, const Numbers& points);
+  /// About the distance between neighbours where the points are densest. It errs low.
+  double spacing() const;
+  /// Zero unless there are many points, and they fill a box evenly.
+  double even_volume_each() const;
+
+ private:
+  std::size_t rows_;
+  int dimensions_;
+  Index stride_;
+  std::vector<Vec3d> sample_;
+};
 
 }  // namespace cellglass

@@ -34,24 +34,27 @@ struct CountWithin {
   }
 };
 
-/// Each lane of a warp writes a row of its own, so every store costs a sector. On a GPU it stores four at a time, apart
-/// from the entries before the row's first multiple of 16 bytes, and those after its last.
+/// Each lane of a warp writes a row of its own, so on a GPU it stores `width` entries at a time, apart from those
+/// before the row's first multiple of that, and those after its last. Eight fill a sector. A sector that is written in
+/// parts is first fetched from memory, but holding eight back costs registers, so it pays only for long rows.
+template <int width>
 class RowWriter {
  public:
   CELLGLASS_HD explicit RowWriter(Index* row) : row_(row) {}
 
 #ifdef __CUDA_ARCH__
   __device__ void add(Index entry) {
-    held_ = {held_.y, held_.z, held_.w, entry};
-    const int place = ++past_head_;
-    if (place <= 0) body_[place - 1] = entry;
-    if (place > 0 && (place & 3) == 0) *reinterpret_cast<uint4*>(body_ + place - 4) = held_;
+    for (int k = 0; k < width; ++k) held_[k] = k + 1 < width ? held_[k + 1] : entry;
+    const int end = ++past_head_;
+    if (end <= 0) body_[end - 1] = entry;
+    if (end <= 0 || (end & (width - 1)) != 0) return;
+    for (int k = 0; k < width; k += 4)
+      *reinterpret_cast<uint4*>(body_ + end - width + k) = {held_[k], held_[k + 1], held_[k + 2], held_[k + 3]};
   }
   __device__ void finish() {
-    const int left = max(past_head_, 0) & 3;
-    if (left > 0) body_[past_head_ - 1] = held_.w;
-    if (left > 1) body_[past_head_ - 2] = held_.z;
-    if (left > 2) body_[past_head_ - 3] = held_.y;
+    for (int k = 1; k < width; ++k) {
+      if (k <= (max(past_head_, 0) & (width - 1))) body_[past_head_ - k] = held_[width - k];
+    }
   }
 #else
   void add(Index entry) { *row_++ = entry; }
@@ -61,9 +64,9 @@ class RowWriter {
  private:
   Index* row_;
 #ifdef __CUDA_ARCH__
-  int past_head_ = -static_cast<int>(-reinterpret_cast<std::uintptr_t>(row_) % sizeof(uint4) / sizeof(Index));
+  int past_head_ = -static_cast<int>(-reinterpret_cast<std::uintptr_t>(row_) / sizeof(Index) % width);
   Index* body_ = row_ - past_head_;
-  uint4 held_{};
+  Index held_[width] = {};
 #endif
 };
 
@@ -96,7 +99,7 @@ struct DescribeNeighbours {
 
 template <class Loop>
 struct FillWithin {
-  static constexpr int least_blocks = Loop::least_blocks;
+  static constexpr int least_blocks = min(Loop::least_blocks, 4);
 
   Loop neighbours;
   const std::uint64_t* offsets;
@@ -115,9 +118,11 @@ struct FillWithin {
     if (asker.row == no_index) return;
     const std::uint64_t begin = offsets[asker.row];
     if (begin == offsets[asker.row + 1]) return;
-    RowWriter row(sites + begin);
-    neighbours.for_each(asker, [&](Index site) { row.add(site); });
-    row.finish();
+    neighbours.in_passes(asker, [&](auto for_each_site) {
+      RowWriter<Loop::is_sieved ? 8 : 4> row(sites + begin);
+      for_each_site([&](Index site) { row.add(site); });
+      row.finish();
+    });
 #ifndef __CUDA_ARCH__
     if (description.has_work()) description(asker.row);
 #endif

@@ -6,6 +6,7 @@
 #include "engine/query/in_parts.hpp"
 #include "engine/query/neighbour_index.hpp"
 #include "engine/search/cell_memo.hpp"
+#include "engine/search/joined_spans.hpp"
 #include "engine/search/sifting.hpp"
 
 namespace cellglass {
@@ -18,10 +19,7 @@ struct SievedCells {
 
   template <class Visit>
   CELLGLASS_HD void for_each_span(const Position& p, Visit visit) const {
-    cells.grid.for_each_run(p, [&](Cell first, int length) {
-      const std::uint32_t* offsets = cells.offsets + cells.grid.index_of(first);
-      visit(offsets[0], offsets[length]);
-    });
+    cells.for_each_span(p, visit);
   }
 };
 
@@ -55,23 +53,25 @@ struct WithinLoop {
   /// Calls `visit(site)` for each neighbour.
   template <class Visit>
   CELLGLASS_HD void for_each(const Asker& asker, Visit visit) const {
-    [[maybe_unused]] const auto test_at = [&](Index j) { test(asker, load(sites.positions + j), visit); };
-    if constexpr (!has_spans) {
-      view.for_each_near(asker.position, test_at);
-    } else {
-#ifndef __CUDA_ARCH__
-      for_each_batch(asker, [&](const Index* ids, Index count) { std::for_each_n(ids, count, std::ref(visit)); });
-#else
-      if constexpr (is_sieved) {
-        Sifting sifting(view.cells, view.sieve, asker.position);
-        test_masks(asker, sifting.walk, [&] { return sifting.take(); }, visit);
-      } else {
-        for_each_span(asker, [&](Index begin, Index end) {
-          for (Index j = begin; j < end; ++j) test_at(j);
-        });
-      }
-#endif
+    search(asker, exact_test(asker, visit));
+  }
+
+  /// Calls `pass(for_each)`, which must start afresh, and call `for_each(visit)` once. Float64 would take a GPU's loop
+  /// more registers than all the rest, so a first pass leaves out whatever is in doubt. Seldom is a second needed.
+  template <class Pass>
+  CELLGLASS_HD void in_passes(const Asker& asker, Pass pass) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (has_spans && !is_tree) {
+      bool has_doubt = asker.is_distorted || radii.is_given() || asker_radii.is_given();
+      const auto leave_out = [&](Index /*site*/) {
+        has_doubt = true;
+        return false;
+      };
+      if (!has_doubt) pass([&](auto visit) { search(asker, test_of(asker, visit, leave_out)); });
+      if (!has_doubt) return;
     }
+#endif
+    pass([&](auto visit) { for_each(asker, visit); });
   }
 
   CELLGLASS_HD Index count(const Asker& asker) const {
@@ -87,22 +87,73 @@ struct WithinLoop {
           count += count_bits(judged.surely);
           return CandidateMask{judged.maybe & ~judged.surely, judged.span.end - 1};
         };
-        test_masks(asker, sifting.walk, take_unsure, add_one);
+        visit_masks(sifting.walk, take_unsure, no_index, exact_test(asker, add_one));
         return count - (asker.slot != no_index && view.sieve.is_ever_sure() ? 1 : 0);
       }
+      for_each(asker, add_one);
+      return count;
     }
 #endif
-    for_each(asker, add_one);
+    in_passes(asker, [&](auto for_each_site) {
+      count = 0;
+      for_each_site(add_one);
+    });
     return count;
   }
 
  private:
-  template <class Visit>
-  CELLGLASS_HD void test(const Asker& asker, const Position& other, Visit& visit) const {
-    const float squared = sites.sifted_squared(asker.position, other);
-    if (squared >= surely_out || other.id == asker.position.id || other.id < least_id(asker)) return;
-    if (squared < sure_squared(asker) || is_exactly_within(asker.row, other.id)) visit(other.id);
+  /// The distance test in float32, of one slot or two. `settle(site)` says whether one that it doubts is a neighbour.
+  template <class Visit, class Settle>
+  struct Test {
+    const WithinLoop& loop;
+    const Asker& asker;
+    Visit visit;
+    Settle settle;
+
+    CELLGLASS_HD void operator()(Index j) const { test(load(loop.sites.positions + j)); }
+    CELLGLASS_HD void operator()(Index a, Index b) const {
+      const Position first = a != no_index ? load(loop.sites.positions + a) : asker.position;
+      const Position second = load(loop.sites.positions + b);
+      test(first);
+      test(second);
+    }
+    CELLGLASS_HD void test(const Position& other) const {
+      const float squared = loop.sites.sifted_squared(asker.position, other);
+      if (squared >= loop.surely_out || other.id == asker.position.id || other.id < loop.least_id(asker)) return;
+      if (squared < loop.sure_squared(asker) || settle(other.id)) visit(other.id);
+    }
+  };
+
+  template <class Visit, class Settle>
+  CELLGLASS_HD Test<Visit, Settle> test_of(const Asker& asker, Visit visit, Settle settle) const {
+    return {*this, asker, visit, settle};
   }
+  template <class Visit>
+  CELLGLASS_HD auto exact_test(const Asker& asker, Visit visit) const {
+    return test_of(asker, visit, [this, row = asker.row](Index site) { return is_exactly_within(row, site); });
+  }
+
+  template <class SomeTest>
+  CELLGLASS_HD void search(const Asker& asker, const SomeTest& test) const {
+    if constexpr (!has_spans) {
+      view.for_each_near(asker.position, test);
+    } else {
+#ifndef __CUDA_ARCH__
+      for_each_batch(asker, [&](const Index* ids, Index count) { std::for_each_n(ids, count, std::ref(test.visit)); });
+#else
+      if constexpr (is_sieved) {
+        Sifting(view.cells, view.sieve, asker.position).for_each_two(no_index, test);
+      } else if constexpr (is_tree) {
+        for_each_span(asker, [&](Index begin, Index end) {
+          for (Index j = begin; j < end; ++j) test(j);
+        });
+      } else {
+        visit_joined_spans([&](auto take) { for_each_span(asker, take); }, no_index, test);
+      }
+#endif
+    }
+  }
+
   CELLGLASS_HD Index least_id(const Asker& asker) const { return half ? asker.position.id : 0; }
   CELLGLASS_HD float sure_squared(const Asker& asker) const { return asker.is_distorted ? 0 : surely_in; }
 
@@ -110,16 +161,6 @@ struct WithinLoop {
     const Vec3d from = askers.points.point(row);
     const Neighbour found = sites.neighbour(from, sites.lattice.copy_holding(from), site);
     return found.distance < cutoff + (asker_radii.at_or_zero(row) + radii.at_or_zero(found.index));
-  }
-
-  template <class TakeMask, class Visit>
-  CELLGLASS_HD void test_masks(const Asker& asker, CandidateWalk& walk, TakeMask take_mask, Visit& visit) const {
-    visit_masks(walk, take_mask, no_index, [&](Index a, Index b) {
-      const Position first = a != no_index ? load(sites.positions + a) : asker.position;
-      const Position second = load(sites.positions + b);
-      test(asker, first, visit);
-      test(asker, second, visit);
-    });
   }
 
   template <class Visit>

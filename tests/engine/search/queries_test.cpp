@@ -112,6 +112,24 @@ TEST_P(Queries, ForTheNearestOfEvenPointsAreTheSameFromCellsAsFromTheTree) {
   }
 }
 
+TEST_P(Queries, ForTheNearestOfEvenPointsNeedNoTreeEvenInCornersOrAmongTies) {
+  for (int variety = 0; variety < 4; ++variety) {
+    const Box box = Box::with(variety % 2 == 0 ? Boundary::periodic : Boundary::wall, {23, 23, 23});
+    std::vector<Vec3d> points = uniform_points(box, 23 * 23 * 23, variety);
+    for (int i = 0; i < std::ssize(points) && variety >= 2; ++i)
+      points[i] = Cell{i % 23, i / 23 % 23, i / 529}.as<double>();
+    const Buffer<Vec3d> given(device(), "points", points);
+    NeighbourIndex chosen(device(), Numbers::of(given), Lattice(box));
+    const NearestLists found = chosen.nearest(8);
+    const auto is_of_a_tree = [](const MemoryUse& use) {
+      return use.label == std::string("tree nodes") && use.bytes > 0;
+    };
+    EXPECT_FALSE(std::ranges::any_of(device().allocator().uses(), is_of_a_tree)) << variety;
+    NeighbourIndex plain(device(), Numbers::of(given), Lattice(box), {.kernels = Kernels::plain});
+    EXPECT_TRUE(found.indices.download() == plain.nearest(8).indices.download()) << variety;
+  }
+}
+
 TEST_P(Queries, FindTheShellsOfCopperInItsOneAtomCell) {
   const Buffer<Vec3d> atom(device(), "points", std::vector<Vec3d>{{0.3, -7, 2}});
   const double half = 3.615 / 2;

@@ -95,6 +95,7 @@ struct InteractAndMoveAtoms {
   static constexpr bool shares_rows = true;
 
   MoveAtoms mover;
+  bool can_leap;  ///< see Leap
 
   template <class Loop>
   CELLGLASS_HD Vec3 interact(Index i, const Loop& neighbours, [[maybe_unused]] Lanes lanes) const {
@@ -122,10 +123,8 @@ struct InteractAndMoveAtoms {
     } else if constexpr (std::is_same_v<Loop, ListedNeighbours>) {
       constexpr Index ahead = 4;
       const Verlet::View& table = neighbours.view;
-      if (i + ahead < table.particles && table.row_stride >= most_lanes) {
-        for (Index k = 0; k < table.counts[i + ahead]; k += 16) __builtin_prefetch(table.first_of(i + ahead) + k);
-        return lennard_jones_force(probe, table.first_of(i), table.counts[i]);
-      }
+      if (i + ahead < table.particles && table.row_stride >= most_lanes)
+        return lennard_jones_force(probe, table.first_of(i), table.counts[i], table.first_of(i + ahead));
     }
     PairSums sums;
     neighbours.for_each_batch(
@@ -136,6 +135,17 @@ struct InteractAndMoveAtoms {
 
   CELLGLASS_HD Position move(Index i, Vec3 force, Alarm alarm) const {
     return mover.kick_and_drift(i, force * mover.dt, alarm);
+  }
+
+  template <Index count>
+  bool move_together(Index first, const Vec3 (&forces)[count], const SkinWatch& watch) const {
+    if (!can_leap || watch.anchors == nullptr) return false;
+    Packed packed[count];
+    for (Index k = 0; k < count; ++k) packed[k] = {forces[k]};
+    const auto& [space, positions, velocities] = mover.motion;
+    return leap_together({count, packed, velocities.current + first, positions.current + first, watch.anchors + first,
+                          velocities.next + first, positions.next + first, space.tick_lengths(), mover.dt,
+                          watch.limit_squared});
   }
 };
 
@@ -206,7 +216,10 @@ void LennardJonesModel::move() {
 void LennardJonesModel::interact_and_move(const Search& search, UnobservedStep step) {
   // Every thread draws its noise from the clock, so no thread may advance it meanwhile.
   if (thermostatted()) advance_clock(device(), std::exchange(step.clock, nullptr), step.dt);
-  launch_unobserved(search, step, InteractAndMoveAtoms{move_kernel()});
+  const Box& box = particles().box();
+  bool can_leap = !thermostatted() && box.dimensions == 3 && Space(box).is_upright();
+  for (int axis = 0; axis < 3; ++axis) can_leap = can_leap && box.is_periodic(axis) && box.lengths[axis] >= 4;
+  launch_unobserved(search, step, InteractAndMoveAtoms{move_kernel(), can_leap});
 }
 
 void LennardJonesModel::interact(const Search& search, float dt) {

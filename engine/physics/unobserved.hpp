@@ -45,6 +45,9 @@ struct UnobservedPass {
     decltype(body.interact(0, neighbours, {})) felt[particles_each];
     Position moved[particles_each];
     for (Index k = 0; k < count; ++k) felt[k] = body.interact(first + k, neighbours, {});
+    if constexpr (requires { body.move_together(first, felt, step.watch); }) {
+      if (thread != 0 && count == particles_each && body.move_together(first, felt, step.watch)) return;
+    }
     for (Index k = 0; k < count; ++k) moved[k] = body.move(first + k, felt[k], alarm);
     for (Index k = 0; k < count; ++k) step.watch.note(neighbours.space, first + k, moved[k]);
 #endif
@@ -54,7 +57,7 @@ struct UnobservedPass {
 
 /// The body has `interact(i, neighbours, lanes)`, whose result goes to `move(i, result, alarm)`, which returns the new
 /// position. If its `shares_rows` is true, and the particles are too few to fill a GPU, several lanes share each row of
-/// a Verlet table.
+/// a Verlet table. For a CPU it may have `move_together(first, results, watch)`, which returns false if it declines.
 template <class Body>
 void launch_unobserved(const Search& search, const UnobservedStep& step, const Body& body) {
   Device& device = search.particles().device();

@@ -24,6 +24,12 @@ template <class Tag, class PositionOf>
 HWY_INLINE hn::Vec<Tag> load_every_fourth(Tag tag, const PositionOf& position_of, Index first) {
   if constexpr (hn::MaxLanes(Tag()) == 4) {
     return hn::LoadU(tag, &position_of(first)->ticks.x);
+  } else if constexpr (hn::MaxLanes(Tag()) == 16) {
+    // AVX-512 can load a position into every quarter under a mask, which needs no shuffle.
+    const auto spread = [&](Index lane) HWY_ATTR { return hn::LoadDup128(tag, &position_of(first + lane)->ticks.x); };
+    auto all = spread(0);
+    for (Index lane = 4; lane < 16; lane += 4) all = hn::IfThenElse(hn::Not(hn::FirstN(tag, lane)), spread(lane), all);
+    return all;
   } else {
     const hn::Half<Tag> half;
     return hn::Combine(tag, load_every_fourth(half, position_of, first + hn::MaxLanes(half)),

@@ -63,8 +63,8 @@ void report_nearest(Json& result, const Arguments& arguments, NeighbourIndex& in
   }
   result["nearest"] = {
       {"k", k}, {"first_distance", least_mean_and_most(first)}, {"last_distance", least_mean_and_most(last)}};
-  if (!result.contains("structure"))
-    result["structure"] = index.prepare_nearest(k, query.within.queries).structure_name();
+  const std::string& asked_for = index.options().structure;
+  if (!result.contains("structure")) result["structure"] = asked_for == "auto" ? Tree::name : asked_for;
   if (!arguments.pairs.empty())
     write_pair_table(open_output(arguments.pairs, arguments), table, ProgressLine().of("writing"));
 }

@@ -45,6 +45,8 @@ def test_pairs_are_written_as_npz(run, clouds):
 def test_the_nearest_are_scipys(run, clouds):
     distances, indices = clouds[0].query(clouds[1].data, 5)
     summary = run("inspect points.npy --queries queries.csv --nearest 5 --pairs out.npz")
+    assert summary["structure"] == "tree"
+    assert run("inspect points.npy --nearest 5 --structure brute")["structure"] == "brute"
     assert summary["nearest"]["last_distance"]["max"] == pytest.approx(distances.max())
     with np.load("out.npz") as found:
         assert (found["indices"] == indices).all()
